@@ -1,0 +1,21 @@
+"""Limits on input, set above real use. Past one comes a refusal or a listed skip."""
+
+SOURCE_BYTES = 2_000_000
+"""A larger source file is skipped."""
+
+TEXT_BYTES = 20_000_000
+"""A larger file of any kind is not searched."""
+
+LINE_LENGTH = 20_000
+"""A source file with a longer line is taken for minified, and skipped."""
+
+NESTING = 500
+"""A source file whose syntax nests deeper is skipped."""
+
+FILES = 500_000
+"""A folder that holds more files and folders, not counting ignored ones, is refused."""
+
+QUERY_LENGTH = 2_000
+"""Characters in a query, symbol or intent."""
+
+LINEAGE_DEPTH = 50

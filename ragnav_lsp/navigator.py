@@ -1,0 +1,178 @@
+"""The one API that every front asks: plain values in, plain values out."""
+
+from __future__ import annotations
+
+import copy
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Self, TypeVar
+
+from ragnav_lsp import limits
+from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.queries import arguments, hierarchy, lineage, navigation, search, symbols, uses
+from ragnav_lsp.repository import Repository
+from ragnav_lsp.resolve import Resolver
+from ragnav_lsp.results import (
+    Answer,
+    BuildResult,
+    Calls,
+    Cursor,
+    LineageResult,
+    OutlineNode,
+    Result,
+    SearchResult,
+    Span,
+    Status,
+    SymbolInfo,
+    SymbolsResult,
+    WhereUsedResult,
+)
+from ragnav_lsp.settings import Settings
+from ragnav_lsp.snapshot.git import checkout_around
+from ragnav_lsp.snapshot.snapshot import Buffer
+
+R = TypeVar("R", bound=Result)
+
+Target = str | Cursor
+"""`save`, `Model.save`, `pkg.mod.Model.save`, `path:line:column`, a file's path, or a cursor."""
+
+
+class Navigator:
+    """Answers questions about the folder `root`, as it is on disk and in unsaved buffers.
+
+    Any number of threads may ask at once. Making one reads nothing yet. With `watch`, it learns of
+    changes from the kernel where it can, which pays off for all but a single question. With
+    `only_buffers`, it sees nothing of the folder but the buffers that it is given.
+    """
+
+    def __init__(
+        self, root: str | os.PathLike[str], *, watch: bool = False, only_buffers: bool = False
+    ) -> None:
+        self.root = Path(os.path.realpath(root))
+        if not only_buffers and not self.root.is_dir():
+            raise ArgumentError(f"repo: {os.fspath(root)} is not a folder.")
+        self._repository = Repository(self.root, watch=watch, only_buffers=only_buffers)
+        self._buffers: Mapping[str, Buffer] = {}
+        self._cancel = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stops a running build and lets go of the store and the watches."""
+        self._repository.close()
+
+    @staticmethod
+    def root_around(path: str | os.PathLike[str]) -> Path | None:
+        """The top of the git checkout that holds `path`, if there is one."""
+        checkout = checkout_around(Path(os.path.realpath(path)))
+        return checkout.top if checkout else None
+
+    @staticmethod
+    def is_source(path: str) -> bool:
+        """Whether a file of this name is in a language that we analyse."""
+        return language_of(path) is not None
+
+    def configure(self, settings: Settings) -> None:
+        self._repository.configure(settings)
+
+    def set_buffer(self, path: str, text: str) -> None:
+        """From now on `text` stands for the file `path`, which need not exist."""
+        self._buffers = {**self._buffers, path: Buffer(text)}
+
+    def drop_buffer(self, path: str) -> None:
+        self._buffers = {other: b for other, b in self._buffers.items() if other != path}
+
+    def pinned(self, cancel: threading.Event) -> Navigator:
+        """A Navigator for one request: it keeps today's buffers and stops when `cancel` is set."""
+        pinned = copy.copy(self)
+        pinned._cancel = cancel
+        return pinned
+
+    def status(self, *, idle: bool = False) -> Status:
+        """With `idle` the call is cheap enough to poll: it may put off a sweep of the files."""
+        return self._repository.status(self._buffers, idle=idle)
+
+    def build(self, progress: Callable[[int, int], None] | None = None) -> BuildResult:
+        """Brings the graph up to date, after any build already running.
+
+        `progress` is told how many files are done and how many there are to do.
+        """
+        return self._repository.build(self._buffers, progress, self._cancel)
+
+    def search(self, query: str, limit: int = 20) -> SearchResult:
+        """The lines that hold `query`, letter for letter."""
+        arguments.text("query", query)
+        arguments.count("limit", limit)
+        return self._ask(lambda r: search.search(r.view, query, limit))
+
+    def symbols(self, query: str, limit: int = 50) -> SymbolsResult:
+        """The definitions whose names match `query`, best first."""
+        arguments.text("query", query, blank=True)
+        arguments.count("limit", limit)
+        return self._ask(lambda r: symbols.symbols(r, query, limit))
+
+    def where_used(
+        self,
+        target: Target,
+        limit: int = 50,
+        roles: Iterable[str] | None = None,
+        tests: bool = True,
+        possible: bool = True,
+    ) -> WhereUsedResult:
+        arguments.target(target)
+        arguments.count("limit", limit)
+        wanted = arguments.roles(roles)
+        return self._ask(lambda r: uses.where_used(r, target, limit, wanted, tests, possible))
+
+    def lineage(
+        self,
+        target: Target,
+        direction: str = "downstream",
+        depth: int = 1,
+        limit: int = 50,
+        guesses: bool = False,
+    ) -> LineageResult:
+        """Callers (`upstream`) or callees. A match by name alone is followed only with `guesses`."""
+        arguments.target(target)
+        way = arguments.direction(direction)
+        arguments.count("depth", depth, limits.LINEAGE_DEPTH)
+        arguments.count("limit", limit)
+        return self._ask(lambda r: lineage.lineage(r, target, way, depth, limit, guesses))
+
+    def workspace_symbols(self, query: str, limit: int = 100) -> Answer[SymbolInfo]:
+        """`symbols` in an editor's terms. The extent of each is just its name."""
+        arguments.text("query", query, blank=True)
+        arguments.count("limit", limit)
+        return self._ask(lambda r: symbols.workspace_symbols(r.view, query, limit))
+
+    def references(self, cursor: Cursor, declaration: bool = False) -> Answer[Span]:
+        return self._ask(lambda r: navigation.references(r, cursor, declaration))
+
+    def definition(self, cursor: Cursor) -> Answer[Span]:
+        return self._ask(lambda r: navigation.definition(r, cursor))
+
+    def outline(self, path: str) -> Answer[OutlineNode]:
+        return self._ask(lambda r: navigation.outline(r.view, path))
+
+    def callables_at(self, cursor: Cursor) -> Answer[SymbolInfo]:
+        """Where a call hierarchy at `cursor` starts."""
+        return self._ask(lambda r: hierarchy.callables_at(r, cursor))
+
+    def incoming_calls(self, target: Target) -> Answer[Calls]:
+        """`target` is a cursor on a name, or the path of a symbol of kind `module`."""
+        return self._ask(lambda r: hierarchy.calls(r, target, "upstream"))
+
+    def outgoing_calls(self, target: Target) -> Answer[Calls]:
+        return self._ask(lambda r: hierarchy.calls(r, target, "downstream"))
+
+    def _ask(self, question: Callable[[Resolver], R]) -> R:
+        return self._repository.ask(
+            self._buffers, self._cancel, lambda view: question(Resolver(view))
+        )

@@ -1,0 +1,54 @@
+"""What a path says about a file. Paths are relative to the root and use `/`."""
+
+from __future__ import annotations
+
+import re
+
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests?__|__mocks__|specs?|testdata|e2e|unittests?)/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|(?:[._-](?:test|tests|spec)|[a-z0-9]Tests?)\.\w+$"
+)
+_SIDE = re.compile(
+    r"(?:^|/)(?:vendor(?:ed)?|_vendor|third[_-]?party|node_modules|site-packages|generated"
+    r"|examples?|samples?|demos?|benchmarks?|docs?)/"
+    r"|^(?:dist|build)/"
+    r"|(?:\.min\.js|\.pb\.go|_pb2(?:_grpc)?\.pyi?|[._]generated\.\w+|[._]gen\.\w+)$"
+)
+
+SOURCE, SIDE, TEST = range(3)
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def standing(path: str) -> int:
+    """SOURCE, then SIDE (vendored, generated, examples, docs), then TEST: the order of results."""
+    return TEST if _TEST.search(path) else SIDE if _SIDE.search(path) else SOURCE
+
+
+def reading_order(path: str) -> tuple[int, str]:
+    return standing(path), path
+
+
+def folder_of(path: str) -> str:
+    """The folder that holds `path`; the root is the empty string."""
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def folders_above(path: str) -> list[str]:
+    """The folders that hold `path`, nearest first, ending with the root."""
+    found = []
+    while path:
+        path = folder_of(path)
+        found.append(path)
+    return found

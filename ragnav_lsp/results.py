@@ -1,0 +1,192 @@
+"""The plain values that go into and come out of a Navigator.
+
+Paths are relative to the root and use `/`. `Cursor` and `Span` count as editors do: from 0, with
+columns in UTF-16 units. Everything with a `file` field counts as people do: from 1, with columns
+in characters. `to_json` gives the shape that commands return.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+FreshnessState = Literal["FRESH", "STALE", "UNKNOWN"]
+SourceTag = Literal["RAG_GRAPH", "LOCAL_FALLBACK"]
+Certainty = Literal["resolved", "possible"]
+RoleName = Literal["call", "import", "read", "write", "inherit", "type", "string"]
+Direction = Literal["upstream", "downstream"]
+
+T = TypeVar("T")
+
+
+def to_json(value: object) -> Any:
+    """`value` as dictionaries, lists, strings and numbers."""
+    return msgspec.to_builtins(value)
+
+
+class Cursor(Struct, frozen=True):
+    path: str
+    line: int
+    column: int
+
+
+class Span(Struct, frozen=True, order=True, gc=False):
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Result(Struct, kw_only=True):
+    """Every answer says where it came from."""
+
+    source: SourceTag = "LOCAL_FALLBACK"
+    freshness_state: FreshnessState = "UNKNOWN"
+
+
+class Answer(Result, Generic[T], kw_only=True):
+    items: list[T]
+    truncated: bool = False
+
+
+class SymbolInfo(Struct, frozen=True, gc=False):
+    """A definition. `span` covers its name and `extent` all of it.
+
+    `kind` is one of module, namespace, class, interface, struct, enum, type, function, method,
+    constructor, property, field, variable, constant, parameter and type_parameter.
+    """
+
+    name: str
+    kind: str
+    container: str
+    span: Span
+    extent: Span
+
+
+class OutlineNode(Struct):
+    symbol: SymbolInfo
+    children: list[OutlineNode]
+
+
+class Calls(Struct):
+    """A caller or callee, and the call sites, which lie in the caller."""
+
+    symbol: SymbolInfo
+    sites: list[Span]
+    certainty: Certainty
+
+
+class LineRange(Struct):
+    path: str
+    start_line: int
+    end_line: int
+
+
+class Snippet(Struct):
+    """The line of a hit with two lines either side."""
+
+    text: str
+    location: LineRange
+
+
+class Definition(Struct, frozen=True):
+    """`id` is a target that names this definition alone, and `symbol` its qualified name."""
+
+    id: str
+    symbol: str
+    name: str
+    kind: str
+    file: str
+    line: int
+    column: int
+
+
+class Item(Struct, kw_only=True):
+    """A place in a file. `text` is its line."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+    snippet: Snippet
+    enrichment: None = None
+
+
+class UseItem(Item, kw_only=True):
+    """A use, inside `container`, of `symbol`, whose id is `definition`."""
+
+    role: RoleName
+    certainty: Certainty
+    container: str
+    symbol: str
+    definition: str
+    test: bool
+
+
+class LineageItem(UseItem, kw_only=True):
+    """A call site. `symbol` is the caller or callee reached from the definition `parent`."""
+
+    kind: str
+    depth: int
+    parent: str
+
+
+class SearchResult(Result, kw_only=True):
+    query: str
+    items: list[Item]
+    truncated: bool
+
+
+class SymbolsResult(Result, kw_only=True):
+    query: str
+    items: list[Definition]
+    truncated: bool
+
+
+class WhereUsedResult(Result, kw_only=True):
+    """`definitions` holds what the target named. Where it is empty, `suggestions` has near names."""
+
+    symbol: str
+    items: list[UseItem]
+    truncated: bool
+    total: int
+    definitions: list[Definition]
+    suggestions: list[str]
+
+
+class LineageResult(Result, kw_only=True):
+    symbol: str
+    direction: Direction
+    items: list[LineageItem]
+    truncated: bool
+    definitions: list[Definition]
+    suggestions: list[str]
+
+
+class SkippedFile(Struct, frozen=True, order=True):
+    file: str
+    reason: str
+
+
+class Status(Result, kw_only=True):
+    """`rebuild_helps` says that the state is not FRESH and that a build could make it so."""
+
+    root: str
+    reason: str
+    indexing: bool
+    head: str | None
+    last_indexed_commit: str | None
+    last_indexed_at: str | None
+    files: int
+    changed_files: int
+    skipped_files: list[SkippedFile]
+    rebuild_helps: bool
+
+
+class BuildResult(Status, kw_only=True):
+    """The status after a build, and how many files the build had to parse."""
+
+    parsed_files: int
