@@ -1,0 +1,1 @@
+"""The ways in. Each translates a call, asks a Navigator and translates the answer back."""

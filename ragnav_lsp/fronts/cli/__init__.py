@@ -1,0 +1,78 @@
+"""The command line. Results go to standard output, and what is said about them to standard error.
+
+It never imports pygls, lsprotocol or GitPython: each takes longer than a whole warm query.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from ragnav_lsp.errors import ArgumentError, RagNavError
+from ragnav_lsp.fronts.cli import terminal
+from ragnav_lsp.fronts.cli.parser import Invocation, parse
+from ragnav_lsp.fronts.startup import quick_imports
+
+
+def run(words: list[str]) -> int:
+    """Runs one subcommand. Gives 0 for an answer, 2 for a wrong call and 1 for another failure."""
+    terminal.prepare()
+    try:
+        _answer(parse(words))
+    except BrokenPipeError:
+        terminal.abandon_output()  # the reader has seen enough, as `head` does
+    except Exception as error:
+        if os.environ.get("RAGNAV_DEBUG"):
+            raise
+        terminal.abandon_output()
+        terminal.note([f"ragnav-lsp: {_describe(error)}"])
+        return 2 if isinstance(error, ArgumentError) else 1
+    return 0
+
+
+def _answer(invocation: Invocation) -> None:
+    with quick_imports():
+        from ragnav_lsp.fronts.cli import text
+        from ragnav_lsp.navigator import Navigator
+        from ragnav_lsp.results import to_json
+
+    command, given = invocation.command, invocation.arguments
+    root = invocation.repo or Navigator.root_around(os.getcwd()) or os.getcwd()
+    with Navigator(root) as navigator:
+        if command.target and isinstance(target := given[command.target.name], str):
+            given = {**given, command.target.name: _from_root(target, navigator.root)}
+        call = command.decode(given)
+        if command.builds:
+            with terminal.progress_bar("Indexing") as progress:
+                result = call.run(navigator, progress)
+        else:
+            result = call.run(navigator)
+    if invocation.json:
+        terminal.show_json(to_json(result))
+    else:
+        lines, notes = text.render(result)
+        terminal.show(lines)
+        terminal.note(notes)
+
+
+def _from_root(target: str, root: Path) -> str:
+    """`target`, with a path that is absolute or starts at the current folder put from the root."""
+    path = re.sub(r"(:\d+){1,2}$", "", target)
+    from_root = not os.path.isabs(path) and os.path.isfile(os.path.join(root, path))
+    if from_root and not path.startswith("."):
+        return target
+    # A bare word is a name, even if a script beside us happens to be called that.
+    if os.path.isfile(path) and not path.isidentifier():
+        file = Path(os.path.realpath(path))
+        if file.is_relative_to(root):
+            return file.relative_to(root).as_posix() + target[len(path) :]
+    return target
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, RagNavError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"Internal error ({error!r}). Set RAGNAV_DEBUG=1 for a traceback."

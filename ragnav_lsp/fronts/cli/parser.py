@@ -1,0 +1,98 @@
+"""Read a command line into a command and its arguments, going by the table of commands."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any, NamedTuple, NoReturn
+
+from ragnav_lsp import __version__
+from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp.fronts.commands import COMMANDS, Argument, Command
+
+# As llmc-rag-nav spells them, so that scripts written for it keep working.
+_OTHER_FLAGS = {
+    "query": ["-q"],
+    "symbol": ["-s"],
+    "direction": ["-d"],
+    "limit": ["-l", "-m", "--max-results"],
+}
+
+
+class Invocation(NamedTuple):
+    """`arguments` has a key for each of the command's, with None for those left out."""
+
+    command: Command
+    arguments: dict[str, object]
+    repo: str | None
+    json: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ArgumentError(f"{message}. See `{self.prog} --help`.")
+
+
+def parse(words: list[str]) -> Invocation:
+    """Raises ArgumentError, or SystemExit once it has printed the help or the version."""
+    parsed = vars(_parser().parse_args(words))
+    command = next(c for c in COMMANDS if c.subcommand == parsed["subcommand"])
+    arguments = {}
+    for argument in command.arguments:
+        flagged, bare = parsed[argument.name], parsed.get(argument.name.upper())
+        if flagged is not None and bare is not None:
+            raise ArgumentError(f"{argument.name}: give it once, with or without its flag.")
+        arguments[argument.name] = flagged if bare is None else bare
+    return Invocation(command, arguments, parsed.get("repo"), parsed.get("json", False))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="ragnav-lsp",
+        description="Find your way around a large repository.",
+        epilog="With no subcommand, or with --stdio, it serves LSP on standard input and output.",
+    )
+    parser.add_argument("--version", action="version", version=f"ragnav-lsp {__version__}")
+    _add_common(parser)
+    subparsers = parser.add_subparsers(dest="subcommand", metavar="SUBCOMMAND", required=True)
+    for command in COMMANDS:
+        description = f"{command.help[0].upper()}{command.help[1:]}."
+        sub = subparsers.add_parser(command.subcommand, help=command.help, description=description)
+        for argument in command.arguments:
+            _add(sub, argument)
+        _add_common(sub)
+    return parser
+
+
+def _add_common(parser: argparse.ArgumentParser) -> None:
+    # With no default, the subcommand's copy does not erase what stood before the subcommand.
+    parser.add_argument(
+        "--repo",
+        "-r",
+        metavar="FOLDER",
+        default=argparse.SUPPRESS,
+        help="the folder to ask about (default: the repository around the current folder)",
+    )
+    parser.add_argument(
+        "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON object"
+    )
+
+
+def _add(parser: argparse.ArgumentParser, argument: Argument) -> None:
+    options: dict[str, Any] = {"dest": argument.name, "help": argument.help}
+    if argument.required or argument.kind == "target":
+        parser.add_argument(argument.name.upper(), nargs="?", help=argument.help)
+        options["help"] = f"another way to give {argument.name.upper()}"
+    elif argument.kind == "switch":
+        options["action"] = argparse.BooleanOptionalAction
+        options["help"] += f" (default: {'yes' if argument.default else 'no'})"
+    elif argument.default is not None:
+        options["help"] += f" (default: {argument.default})"
+
+    if argument.kind == "words":
+        options |= {"action": "extend", "type": argument.decode, "metavar": "A,B"}
+    elif argument.kind == "integer":
+        options |= {"type": int, "metavar": "N"}
+    elif argument.kind == "number":
+        options |= {"type": float, "metavar": "X"}
+    flag = "--" + argument.keyword.replace("_", "-")
+    parser.add_argument(flag, *_OTHER_FLAGS.get(argument.name, ()), **options)

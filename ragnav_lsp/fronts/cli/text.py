@@ -1,0 +1,164 @@
+"""Put a result into words: lines that are the answer, and notes about the answer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ragnav_lsp.results import (
+    BuildResult,
+    Definition,
+    Item,
+    LineageItem,
+    LineageResult,
+    Result,
+    SearchResult,
+    Status,
+    SymbolsResult,
+    WhereUsedResult,
+)
+
+Text = tuple[list[str], list[str]]
+
+_LINE_WIDTH = 300
+_DEFINITIONS_NAMED = 20
+
+
+def render(result: Result) -> Text:
+    """The lines for standard output and the notes for standard error."""
+    match result:
+        case BuildResult():
+            summary = f"Indexed {_count(result.files, 'file')}, parsed {result.parsed_files}."
+            return [summary, f"{_freshness(result)}: {result.reason}", *_skipped(result)], []
+        case Status():
+            return _status(result), []
+        case SearchResult():
+            lines = [_place(item) for item in result.items]
+            notes = _extent(len(lines), result.truncated, f"No line holds {result.query!r}.")
+        case SymbolsResult():
+            lines = [_definition(item) for item in result.items]
+            notes = _extent(len(lines), result.truncated, f"No symbol matches {result.query!r}.")
+        case WhereUsedResult():
+            lines, notes = _where_used(result)
+        case LineageResult():
+            lines, notes = _lineage(result)
+        case _:
+            raise TypeError(f"{type(result).__name__} has no text form")
+    return lines, [*notes, _freshness(result)]
+
+
+def _status(status: Status) -> list[str]:
+    indexed = status.last_indexed_commit or "never"
+    if status.last_indexed_at:
+        indexed = f"{status.last_indexed_commit or 'no commit'} at {status.last_indexed_at}"
+    return [
+        f"{_freshness(status)}: {status.reason}",
+        f"root:     {status.root}",
+        f"head:     {status.head or 'none'}",
+        f"indexed:  {indexed}{' (a build is running)' if status.indexing else ''}",
+        f"files:    {status.files} ({status.changed_files} changed)",
+        *_skipped(status),
+    ]
+
+
+def _skipped(status: Status) -> list[str]:
+    return [f"skipped:  {skipped.file}: {skipped.reason}" for skipped in status.skipped_files]
+
+
+def _where_used(result: WhereUsedResult) -> Text:
+    if not result.definitions and not result.items:
+        return [], _unknown(result)
+    labels = _labels(result.definitions) if len(result.definitions) > 1 else {}
+    lines = [
+        _place(item) + _tags(labels.get(item.definition), item.certainty == "possible")
+        for item in result.items
+    ]
+    notes = _named(result) + _possible(result)
+    if result.truncated:
+        return lines, [*notes, f"Showing {len(lines)} of {result.total}. Raise --limit for more."]
+    return lines, notes if lines else [*notes, "No uses found."]
+
+
+def _lineage(result: LineageResult) -> Text:
+    if not result.definitions:
+        return [], _unknown(result)
+    below: dict[tuple[str, int], list[LineageItem]] = {}
+    for item in result.items:
+        below.setdefault((item.parent, item.depth), []).append(item)
+    lines = []
+    for root in result.definitions:
+        lines += [_definition(root), *_branches(below, root.id, 1, "")]
+    nothing = f"No {'callers' if result.direction == 'upstream' else 'callees'} found."
+    return lines, _possible(result) + _extent(len(result.items), result.truncated, nothing)
+
+
+def _branches(
+    below: dict[tuple[str, int], list[LineageItem]], parent: str, depth: int, indent: str
+) -> Iterator[str]:
+    """Draws the calls under `parent` and takes them out of `below`, so that each is drawn once."""
+    items = below.pop((parent, depth), [])
+    for item in items:
+        fork, stem = ("└── ", "    ") if item is items[-1] else ("├── ", "│   ")
+        tags = _tags(None, item.certainty == "possible")
+        yield f"{indent}{fork}{item.symbol}  {_place(item)}{tags}"
+        yield from _branches(below, item.definition, depth + 1, indent + stem)
+
+
+def _unknown(result: WhereUsedResult | LineageResult) -> list[str]:
+    hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
+    return [f"No definition of {result.symbol} found.{hint}"]
+
+
+def _named(result: WhereUsedResult) -> list[str]:
+    """Which definitions the target stood for."""
+    found = result.definitions
+    if len(found) < 2:
+        return [f"Uses of {d.kind} {d.symbol} ({d.file}:{d.line}:{d.column})." for d in found]
+    notes = [f"{result.symbol} names {len(found)} definitions. Give a position to pick one:"]
+    notes += [f"  {_definition(definition)}" for definition in found[:_DEFINITIONS_NAMED]]
+    if len(found) > _DEFINITIONS_NAMED:
+        notes.append(f"  and {len(found) - _DEFINITIONS_NAMED} more, which --json lists")
+    return notes
+
+
+def _labels(definitions: list[Definition]) -> dict[str, str]:
+    """For each id the qualified name, or the id itself where two definitions share that name."""
+    counts = Counter(definition.symbol for definition in definitions)
+    return {d.id: d.symbol if counts[d.symbol] == 1 else d.id for d in definitions}
+
+
+def _possible(result: WhereUsedResult | LineageResult) -> list[str]:
+    count = sum(item.certainty == "possible" for item in result.items)
+    if not count:
+        return []
+    return [f"{_count(count, 'possible hit')}: the name matches, but the receiver is not certain."]
+
+
+def _extent(shown: int, truncated: bool, nothing: str) -> list[str]:
+    if truncated:
+        return [f"Showing the first {shown}. Raise --limit for more."]
+    return [] if shown else [nothing]
+
+
+def _place(item: Item) -> str:
+    text = item.text.strip()
+    if len(text) > _LINE_WIDTH:
+        start = max(0, item.column - _LINE_WIDTH // 3)
+        text = f"{'…' if start else ''}{item.text[start : start + _LINE_WIDTH].strip()}…"
+    return f"{item.file}:{item.line}:{item.column}: {text}"
+
+
+def _definition(found: Definition) -> str:
+    return f"{found.file}:{found.line}:{found.column}: {found.kind} {found.symbol}"
+
+
+def _tags(label: str | None, possible: bool) -> str:
+    return (f"  [{label}]" if label else "") + ("  [possible]" if possible else "")
+
+
+def _freshness(result: Result) -> str:
+    return f"{result.freshness_state} ({result.source})"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,180 @@
+"""The commands that every front offers: their names, their arguments and the Navigator call.
+
+A row in `COMMANDS` becomes an LSP command and a subcommand. Types are checked here, and ranges by
+the Navigator. Nothing heavy is imported, so that `--help` is quick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from ragnav_lsp.errors import ArgumentError
+
+if TYPE_CHECKING:
+    from ragnav_lsp.navigator import Navigator
+    from ragnav_lsp.results import Cursor, Result
+
+Kind = Literal["text", "target", "integer", "number", "switch", "words"]
+Progress = Callable[[int, int], None]
+
+_EXPECTED: dict[Kind, str] = {
+    "text": "a string",
+    "target": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "switch": "true or false",
+    "words": "a list of strings",
+}
+
+
+class Argument(NamedTuple):
+    """`name` is its key in JSON. In snake case it is the keyword of the Navigator's method."""
+
+    name: str
+    kind: Kind
+    help: str
+    default: object = None
+    required: bool = False
+
+    @property
+    def keyword(self) -> str:
+        return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in self.name)
+
+    def decode(self, value: object) -> object:
+        match self.kind, value:
+            case _, None if self.required:
+                raise ArgumentError(f"{self.name}: this argument is required.")
+            case _, None:
+                return self.default
+            case ("text" | "target", str()) | ("switch", bool()):
+                return value
+            case "integer" | "number", int() if not isinstance(value, bool):
+                return value
+            case "integer", float(number) if number.is_integer():
+                return int(number)
+            case "number", float():
+                return value
+            case "words", str(text):
+                return [word.strip() for word in text.split(",")]
+            case "words", list(words) if all(isinstance(word, str) for word in words):
+                return words
+        raise ArgumentError(f"{self.name}: expected {_EXPECTED[self.kind]}, not {value!r:.60}.")
+
+
+class Command(NamedTuple):
+    """`method` of the Navigator answers it. One that `builds` is also handed `progress`."""
+
+    name: str
+    subcommand: str
+    method: str
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    builds: bool = False
+
+    @property
+    def target(self) -> Argument | None:
+        return next((argument for argument in self.arguments if argument.kind == "target"), None)
+
+    def decode(self, given: Mapping[str, object], cursor: Cursor | None = None) -> Call:
+        """The call that a JSON object stands for. A `cursor` takes the place of the target.
+
+        A null counts as left out. Raises ArgumentError.
+        """
+        names = [argument.name for argument in self.arguments]
+        for name, value in given.items():
+            if name not in names and value is not None:
+                known = f"It takes {', '.join(names)}." if names else "It takes none."
+                raise ArgumentError(f"{name}: {self.name} has no such argument. {known}")
+        keywords: dict[str, Any] = {}
+        for argument in self.arguments:
+            if argument.kind == "target":
+                keywords["target"] = cursor or argument.decode(given.get(argument.name))
+            else:
+                keywords[argument.keyword] = argument.decode(given.get(argument.name))
+        return Call(self, keywords)
+
+
+class Call(NamedTuple):
+    command: Command
+    keywords: dict[str, Any]
+
+    def run(self, navigator: Navigator, progress: Progress | None = None) -> Result:
+        method: Callable[..., Result] = getattr(navigator, self.command.method)
+        if self.command.builds:
+            return method(**self.keywords, progress=progress)
+        return method(**self.keywords)
+
+
+def _limit(default: int) -> Argument:
+    return Argument("limit", "integer", "the most results to give", default)
+
+
+_TARGET = Argument(
+    "symbol",
+    "target",
+    "save, Model.save, pkg.mod.Model.save, path:line:column or a file's path",
+    required=True,
+)
+
+COMMANDS = (
+    Command(
+        name="buildGraph",
+        subcommand="build-graph",
+        method="build",
+        help="bring the index up to date",
+        builds=True,
+    ),
+    Command(
+        name="status",
+        subcommand="status",
+        method="status",
+        help="say how fresh the index is, and why",
+    ),
+    Command(
+        name="search",
+        subcommand="search",
+        method="search",
+        help="find the lines that hold a text",
+        arguments=(
+            Argument("query", "text", "the text, letter for letter", required=True),
+            _limit(20),
+        ),
+    ),
+    Command(
+        name="symbols",
+        subcommand="symbols",
+        method="symbols",
+        help="find definitions by name",
+        arguments=(
+            Argument("query", "text", "a name, part of one, or Class.method", required=True),
+            _limit(50),
+        ),
+    ),
+    Command(
+        name="whereUsed",
+        subcommand="where-used",
+        method="where_used",
+        help="list the uses of a symbol",
+        arguments=(
+            _TARGET,
+            _limit(50),
+            Argument("roles", "words", "any of call, import, read, write, inherit, type, string"),
+            Argument("tests", "switch", "include uses in tests", True),
+            Argument("possible", "switch", "include uses that match by name alone", True),
+        ),
+    ),
+    Command(
+        name="lineage",
+        subcommand="lineage",
+        method="lineage",
+        help="follow the callers or callees of a symbol",
+        arguments=(
+            _TARGET,
+            Argument("direction", "text", "upstream (callers) or downstream", "downstream"),
+            Argument("depth", "integer", "how many calls away to go", 1),
+            _limit(50),
+            Argument("guesses", "switch", "also follow calls that match by name alone", False),
+        ),
+    ),
+)

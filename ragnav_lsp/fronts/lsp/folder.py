@@ -1,0 +1,58 @@
+"""One Navigator, with the names that the editor has for its root and its files."""
+
+from __future__ import annotations
+
+import enum
+import threading
+from collections.abc import Mapping
+
+from ragnav_lsp.fronts.lsp import uris
+from ragnav_lsp.fronts.lsp.process import in_background
+from ragnav_lsp.navigator import Navigator
+
+
+class Origin(enum.Enum):
+    WORKSPACE = "a workspace folder"
+    CHECKOUT = "the checkout around an open file that no workspace folder covers"
+    BUFFERS = "open files in no checkout, or a buffer with no file"
+
+
+class Folder:
+    """The reading thread changes it. Any thread may read it."""
+
+    def __init__(self, uri: str, root: str, origin: Origin) -> None:
+        self.uri = uri
+        self.origin = origin
+        self.navigator = Navigator(root, watch=True, only_buffers=origin is Origin.BUFFERS)
+        self.root = str(self.navigator.root)
+        self.open_uris: Mapping[str, str] = {}
+        """The URI under which each open path was opened. Replaced, never changed in place."""
+        self._uris: dict[str, str] = {}
+        self._holders = 1
+        self._lock = threading.Lock()
+
+    def uri_of(self, path: str) -> str:
+        uri = self.open_uris.get(path) or self._uris.get(path)
+        if uri is None:
+            uri = self._uris[path] = uris.below(self.uri, path)
+        return uri
+
+    def show(self, path: str, uri: str, text: str) -> None:
+        self.navigator.set_buffer(path, text)
+        if self.open_uris.get(path) != uri:
+            self.open_uris = {**self.open_uris, path: uri}
+
+    def hide(self, path: str) -> None:
+        self.navigator.drop_buffer(path)
+        self.open_uris = {other: uri for other, uri in self.open_uris.items() if other != path}
+
+    def hold(self) -> None:
+        """Keeps the Navigator open until `release`. Whoever makes a folder holds it already."""
+        with self._lock:
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                in_background("close", self.navigator.close)
