@@ -99,12 +99,15 @@ class Navigator:
         """With `idle` the call is cheap enough to poll: it may put off a sweep of the files."""
         return self._repository.status(self._buffers, idle=idle)
 
-    def build(self, progress: Callable[[int, int], None] | None = None) -> BuildResult:
+    def build(
+        self, progress: Callable[[int, int], None] | None = None, *, outside_git: bool = False
+    ) -> BuildResult:
         """Brings the graph up to date, after any build already running.
 
-        `progress` is told how many files are done and how many there are to do.
+        `progress` is told how many files are done and how many there are to do. A folder that is
+        not a git repository gets its `.llmc/` files only with `outside_git`.
         """
-        return self._repository.build(self._buffers, progress, self._cancel)
+        return self._repository.build(self._buffers, progress, self._cancel, outside_git)
 
     def search(self, query: str, limit: int = 20) -> SearchResult:
         """The lines that hold `query`, letter for letter."""
@@ -139,7 +142,7 @@ class Navigator:
         limit: int = 50,
         guesses: bool = False,
     ) -> LineageResult:
-        """Callers (`upstream`) or callees. A match by name alone is followed only with `guesses`."""
+        """Callers (`upstream`) or callees. A mere name match is followed only with `guesses`."""
         arguments.target(target)
         way = arguments.direction(direction)
         arguments.count("depth", depth, limits.LINEAGE_DEPTH)

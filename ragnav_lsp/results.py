@@ -147,7 +147,7 @@ class SymbolsResult(Result, kw_only=True):
 
 
 class WhereUsedResult(Result, kw_only=True):
-    """`definitions` holds what the target named. Where it is empty, `suggestions` has near names."""
+    """`definitions` holds what the target named. If it is empty, `suggestions` has near names."""
 
     symbol: str
     items: list[UseItem]

@@ -1,0 +1,197 @@
+"""Collects one file's facts and encodes them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from msgspec import Raw, msgpack
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.model import (
+    BARE,
+    FUNCTIONS,
+    Def,
+    Encoded,
+    Flag,
+    Guard,
+    Kind,
+    Listed,
+    Scope,
+    ScopeKind,
+    Token,
+    Use,
+)
+
+_encode = msgpack.encode
+_NEVER_LISTED = (Kind.ALIAS, Kind.PARAMETER, Kind.TYPE_PARAMETER)
+_LOCAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+
+
+class FactsBuilder:
+    """Scope 0 is the module. The fields that `Encoded` shares mean what they mean there."""
+
+    def __init__(self) -> None:
+        self.scopes = [Scope(ScopeKind.MODULE, -1)]
+        self.defs: list[Def] = []
+        self.bindings: dict[str, dict[int, list[int]]] = {}
+        self.uses: defaultdict[str, list[Use]] = defaultdict(list)
+        self.guards: dict[str, list[Guard]] = {}
+        self.specifiers: set[str] = set()
+        self.exports = 0
+        self.imports_all: list[Expr] = []
+        self.exports_all: list[Expr] = []
+        self.public: list[str] | None = None
+        self.package = ""
+        self.problem = ""
+
+    def add_scope(self, kind: int, parent: int, owner: int = -1, attached_to: str = "") -> int:
+        self.scopes.append(Scope(kind, parent, owner, attached_to))
+        if owner >= 0:
+            self.defs[owner].body = len(self.scopes) - 1
+        return len(self.scopes) - 1
+
+    def add(self, definition: Def) -> int:
+        index = len(self.defs)
+        if definition.flags & Flag.NAMELESS:
+            definition.name = f"<{index}>"
+        self.defs.append(definition)
+        self.bindings.setdefault(definition.name, {}).setdefault(definition.scope, []).append(index)
+        return index
+
+    def add_guard(self, subject: Expr, type: Expr, start: int, end: int) -> None:
+        """Narrows a name or a member. Any other subject is passed over."""
+        if subject and (isinstance(subject, str) or subject[0] == expr.ATTR):
+            name = subject if isinstance(subject, str) else subject[2]
+            self.guards.setdefault(name, []).append(Guard(subject, type, start, end))
+
+    def module(self, specifier: str) -> Expr:
+        self.specifiers.add(specifier)
+        return (expr.MODULE, specifier)
+
+    def encode(self) -> bytes:
+        renames = self._renames()
+        tokens = self._tokens() | {Token.USE + name for name in renames}
+        return _encode(
+            Encoded(
+                [Raw(_encode(scope)) for scope in self.scopes],
+                [Raw(_encode(definition)) for definition in self.defs],
+                {name: Raw(_encode(table)) for name, table in self.bindings.items()},
+                {name: Raw(_encode(uses)) for name, uses in self.uses.items()},
+                self.guards,
+                renames,
+                Raw(_encode(sorted(tokens))),
+                Raw(_encode(self._listed())),
+                self.exports,
+                self.imports_all,
+                self.exports_all,
+                self.public,
+                self.package,
+                self.problem,
+            )
+        )
+
+    def _renames(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, alias in enumerate(self.defs):
+            if alias.kind == Kind.ALIAS and (value := alias.value):
+                if value[0] == expr.MODULE:
+                    name = re.split("[./]", value[1])[-1]
+                else:
+                    name = expr.last_name(value)
+                if name and name != alias.name:
+                    found.setdefault(name, []).append(index)
+        return found
+
+    def _tokens(self) -> set[str]:
+        tokens = {Token.MODULE + w for s in self.specifiers for w in re.findall(r"\w+", s)}
+        for name, table in self.bindings.items():
+            for scope in table:
+                if self.scopes[scope].kind == ScopeKind.MEMBERS:
+                    tokens.add(Token.MEMBER + name)
+        for name, uses in self.uses.items():
+            elsewhere = own = False
+            for use in uses:
+                if use.receiver == BARE:
+                    elsewhere = elsewhere or not self._is_bound_here(name, use.scope)
+                elif isinstance(use.receiver, tuple) and use.receiver[0] == expr.KEYWORDS:
+                    tokens.add(Token.KEYWORD + name)
+                elif self._is_own_receiver(use.receiver, use.scope):
+                    own = True
+                else:
+                    elsewhere = True
+            if elsewhere:
+                tokens.add(Token.USE + name)
+            if own:
+                tokens.add(Token.SELF_USE + name)
+        return tokens
+
+    def _bound(self, name: str, scope: int) -> list[int]:
+        """The definitions that `name` surely means in `scope`."""
+        if table := self.bindings.get(name):
+            while scope >= 0:
+                if scope in table and self.scopes[scope].kind != ScopeKind.MEMBERS:
+                    return table[scope]
+                scope = self.scopes[scope].parent
+        return []
+
+    def _is_bound_here(self, name: str, scope: int) -> bool:
+        bound = self._bound(name, scope)
+        for index in bound:
+            definition = self.defs[index]
+            if definition.kind == Kind.ALIAS or definition.flags & Flag.LATE:
+                return False
+            if definition.scope == 0 and (self.package or self.imports_all):
+                return False
+        return bool(bound)
+
+    def _is_own_receiver(self, receiver: Expr, scope: int) -> bool:
+        if isinstance(receiver, str):
+            bound = self._bound(receiver, scope)
+            if len(bound) != 1 or receiver in self.guards:
+                return False
+            receiver = self.defs[bound[0]].value
+        return isinstance(receiver, tuple) and receiver[0] in (expr.SELF, expr.SUPER)
+
+    def _listed(self) -> list[Listed]:
+        scopes, defs = self.scopes.__getitem__, self.defs.__getitem__
+        return [
+            Listed(d.name, d.kind, container_name(scopes, defs, d.scope), d.position)
+            for index, d in enumerate(self.defs)
+            if is_listed(d, scopes, defs) and self._is_first(index, d)
+        ]
+
+    def _is_first(self, index: int, definition: Def) -> bool:
+        others = self.bindings[definition.name][definition.scope]
+        return next(i for i in others if self.defs[i].kind not in _NEVER_LISTED) == index
+
+
+def is_listed(definition: Def, scopes: Callable[[int], Scope], defs: Callable[[int], Def]) -> bool:
+    """Whether outlines and symbol search show it: all but imports, locals and nameless things."""
+    if definition.kind in _NEVER_LISTED or definition.flags & Flag.NAMELESS:
+        return False
+    scope = scopes(definition.scope)
+    if scope.kind in _LOCAL:
+        return definition.kind not in (Kind.VARIABLE, Kind.CONSTANT)
+    if scope.kind == ScopeKind.MEMBERS and scope.owner >= 0 and definition.kind not in FUNCTIONS:
+        return not defs(scope.owner).flags & Flag.NAMELESS
+    return True
+
+
+def container_name(scopes: Callable[[int], Scope], defs: Callable[[int], Def], index: int) -> str:
+    """The dotted names of the definitions around the scope `index`."""
+    names = []
+    while index > 0:
+        scope = scopes(index)
+        if scope.attached_to:
+            names.append(scope.attached_to)
+        elif scope.owner >= 0:
+            owner = defs(scope.owner)
+            if not owner.flags & Flag.NAMELESS:
+                names.append(owner.name)
+            index = owner.scope
+            continue
+        index = scope.parent
+    return ".".join(reversed(names))

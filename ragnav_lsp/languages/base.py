@@ -1,0 +1,106 @@
+"""What a language must supply. The resolver knows languages through these types alone."""
+
+from __future__ import annotations
+
+import fnmatch
+import importlib
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from ragnav_lsp.facts.model import Facts
+
+PRELUDE = "\0prelude"
+"""The module, and the path, of the declarations that stand in for a standard library."""
+
+
+class Project(Struct, frozen=True):
+    """What module rules may know: the files of their language, and the ones that steer imports."""
+
+    name: str
+    sources: Collection[str]
+    configs: Collection[str]
+    read_config: Callable[[str], str]
+
+
+class ModuleRules:
+    """Which files an import means. A module is a string that only these rules interpret.
+
+    Rules live until a file is added or removed or a configuration file changes, so they may
+    remember anything but the contents of source files. As they stand, they find nothing.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def find(self, importer: str, specifier: str) -> str | None:
+        """The module that `specifier` means in the file `importer`; None if it is not ours."""
+        return None
+
+    def module_of(self, path: str) -> str:
+        return path
+
+    def files(self, module: str) -> Sequence[str]:
+        """The files whose exports make up `module`."""
+        return (module,)
+
+    def submodule(self, module: str, name: str) -> str | None:
+        return None
+
+    def is_importable(self, path: str, facts: Facts) -> bool:
+        """Whether importers of the file's module see its names."""
+        return True
+
+    def qualifier(self, path: str) -> str:
+        """The dotted name that qualifies the file's symbols."""
+        return path.rpartition(".")[0].replace("/", ".")
+
+
+class Language(Struct, frozen=True, eq=False):
+    """`extractor` and `modules` name a class as `module:Class`, imported when first needed."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    grammar: str
+    """The grammar's wheel and its function, as `module:function`."""
+    extractor: str
+    modules: str = "ragnav_lsp.languages.base:ModuleRules"
+    family: str = ""
+    """Languages of one family share their modules and may name each other's symbols."""
+    configs: tuple[str, ...] = ()
+    """Patterns for the names of files that steer imports."""
+    prelude: str = ""
+    """A file under `languages/` that declares built-in types."""
+    tuple_class: str = ""
+    """The prelude class whose members a tuple has."""
+    class_member: str = ""
+    """The member through which an instance gives its class."""
+    constructors: tuple[str, ...] = ()
+    operators: Mapping[str, tuple[str, ...]] = {}
+    """For each operator of `facts.expr`, the methods through which a class can supply it."""
+    private_prefix: str = ""
+    """An import of everything leaves out names that start so."""
+    defines: bytes = rb"[\w$\x80-\xff]+"
+    """Finds, without parsing, every name that a text may define. Too many is fine."""
+    unwritten: tuple[str, ...] = ()
+    """Names under which a file can import or export without spelling them, such as `default`."""
+    rebinds: bool = False
+    """A later function or class replaces an earlier one of its name, instead of merging with it."""
+    shared_scope: bool = False
+    """The files of a module that declare the same package see each other's top-level names."""
+    structural: bool = False
+    """Types satisfy interfaces by their methods, and only interfaces dispatch."""
+
+    def defined_in(self, text: bytes) -> set[bytes]:
+        found = set(re.findall(self.defines, text))
+        return {b"".join(one) if isinstance(one, tuple) else one for one in found}
+
+    def is_steered_by(self, path: str) -> bool:
+        return any(fnmatch.fnmatchcase(path.rpartition("/")[2], name) for name in self.configs)
+
+
+def load(reference: str) -> Any:
+    module, _, name = reference.partition(":")
+    return getattr(importlib.import_module(module), name)

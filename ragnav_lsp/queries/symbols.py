@@ -1,0 +1,149 @@
+"""Symbol search: exact matches first, then ever looser ones, and source before tests in each."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from ragnav_lsp.facts.model import KIND_NAMES
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages.base import Language
+from ragnav_lsp.paths import reading_order
+from ragnav_lsp.queries import describe
+from ragnav_lsp.resolve import Resolver
+from ragnav_lsp.results import Answer, Definition, SymbolInfo, SymbolsResult
+from ragnav_lsp.sources.view import View
+from ragnav_lsp.store import names
+from ragnav_lsp.store.names import Match, Query
+
+_ENOUGH = 10
+"""With this many close matches, or one exact match, loose ones would only be noise."""
+_MOST_EXACT = 2000
+"""An editor gets this many exact matches whatever the limit, as typing on cannot narrow them."""
+_SEPARATOR = re.compile(r"::|[./]|(?<=\w)#")
+_PLAIN = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"abcdefghijklmnopqrstuvwxyz")
+
+
+def workspace_symbols(view: View, query: str, limit: int) -> Answer[SymbolInfo]:
+    found, truncated = _best(view, query, limit, _MOST_EXACT)
+    items = []
+    for _, _, name, _, path, position, kind, container in found:
+        span = describe.span(path, position, name)
+        items.append(SymbolInfo(name, KIND_NAMES[kind], container, span, span))
+    return Answer(items=items, truncated=truncated)
+
+
+def symbols(r: Resolver, query: str, limit: int) -> SymbolsResult:
+    found, truncated = _best(r.view, query, limit, 0)
+    items = []
+    for match in found:
+        _, _, name, _, path, position, kind, _ = match
+        line, column = describe.line_and_column(r.view, path, position)
+        symbol = ".".join([*containers(r.view, match), name])
+        place = f"{path}:{line}:{column}"
+        items.append(Definition(place, symbol, name, KIND_NAMES[kind], path, line, column))
+    return SymbolsResult(query=query, items=items, truncated=truncated)
+
+
+def containers(view: View, match: Match) -> list[str]:
+    """The parts of the qualified name of what holds the symbol."""
+    path, container = match[4], match[7]
+    language = language_of(path)
+    assert language
+    return view.rules(language).qualifier(path).split(".") + (
+        container.split(".") if container else []
+    )
+
+
+def split(query: str) -> list[str]:
+    return _SEPARATOR.split("".join(query.split()))
+
+
+def graded(view: View, query: Query, grades: Sequence[int]) -> Iterator[tuple[int, Match]]:
+    """Every symbol whose name matches with one of `grades`, best first."""
+    loose, *stored = view.name_tables(_prefilter(query, grades))
+    hidden = view.coverage.hidden
+    for grade in grades:
+        streams = [(m for m in t.matches(query, grade) if m[4] not in hidden) for t in stored]
+        if loose:
+            streams.append(one for one in loose.matches(query, grade))
+        for match in heapq.merge(*streams) if len(streams) != 1 else streams[0]:
+            yield grade, match
+
+
+def _best(view: View, text: str, limit: int, most_exact: int) -> tuple[list[Match], bool]:
+    *holders, name = split(text)
+    holders = [holder for holder in holders if holder]
+    if not name:
+        found = list(islice(_members(view, holders), min(limit, 1 << 60) + 1))
+        return found[:limit], len(found) > limit
+    query, wanted = Query(name), [Query(holder) for holder in holders]
+    ranked: list[tuple[int, int, Match]] = []
+    for grades in (names.CLOSE, names.LOOSE):
+        if ranked and (len(ranked) >= _ENOUGH or ranked[0][1] <= names.SAME_LETTERS):
+            break
+        for grade, match in graded(view, query, grades):
+            if len(ranked) > (
+                limit
+                if grade and not wanted
+                else max(limit, most_exact, _MOST_EXACT * bool(wanted))
+            ):
+                break
+            if (fit := _fit(view, match, wanted) if wanted else 0) is not None:
+                ranked.append((fit, grade, match))
+    if wanted:
+        ranked.sort(key=lambda row: (row[1] > names.SAME_LETTERS, row[0], row[1]))
+    limit = max(limit, min(most_exact, sum(grade == names.EXACT for _, grade, _ in ranked)))
+    return [match for _, _, match in ranked[:limit]], len(ranked) > limit
+
+
+def _fit(view: View, match: Match, wanted: list[Query]) -> int | None:
+    """How well `Class` in `Class.method` matches what holds the symbol, in order."""
+    parts, worst = containers(view, match), 0
+    in_file = len(parts) - len(match[7].split(".")) if match[7] else len(parts)
+    for query in reversed(wanted):
+        while parts:
+            grade = query.grade(parts.pop())
+            # A folder is not matched loosely, or every long path would match.
+            if grade is not None and (len(parts) >= in_file or grade <= names.PREFIX):
+                worst = max(worst, grade)
+                break
+            worst = max(worst, names.PREFIX)
+        else:
+            return None
+    return worst
+
+
+def _members(view: View, holders: list[str]) -> Iterator[Match]:
+    """For `Class.`, its members. For an empty query, the symbols of the first files."""
+    if holders:
+        exact = graded(view, Query(holders[-1]), (names.EXACT, names.SAME_LETTERS))
+        places = [(m[4], f"{m[7]}.{m[2]}".lstrip(".")) for _, m in exact]
+    else:
+        places = [(path, "") for path in sorted(view.snapshot.keys, key=reading_order)]
+    for path, holder in places:
+        for one in view.facts(path).listed():
+            if not holder or one.container == holder:
+                yield 0, 0, one.name, 0, path, one.position, one.kind, one.container
+
+
+def _prefilter(query: Query, grades: Sequence[int]) -> Callable[[bytes, Language], bool]:
+    """Whether a text may define a matching name, so that the live scan parses no other."""
+    by_initials = names.INITIALS in grades and len(query.folded) <= names.MOST_INITIALS
+    spelt_out = not by_initials and names.HUMPS not in grades
+    plain = query.text.isascii() and query.text.strip("_") != ""
+    verdicts: dict[bytes, bool] = {}
+
+    def wanted(text: bytes, language: Language) -> bool:
+        if plain and spelt_out and query.folded not in text.translate(_PLAIN, b"_"):
+            return False
+        for word in language.defined_in(text):
+            if word not in verdicts:
+                verdicts[word] = query.grade(word.decode(errors="replace")) in grades
+            if verdicts[word]:
+                return True
+        return False
+
+    return wanted

@@ -1,0 +1,244 @@
+"""One folder's long-lived state: its tree, its hold on the store and its memos."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import structs
+
+from ragnav_lsp.errors import Cancelled, RagNavError, SnapshotMoved, StoreError
+from ragnav_lsp.repository.freshness import LONE_FILE, Freshness, Gauge
+from ragnav_lsp.repository.shelf import Shelf
+from ragnav_lsp.results import BuildResult, Result, SkippedFile, Status
+from ragnav_lsp.settings import Settings
+from ragnav_lsp.snapshot.git import checkout_around
+from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
+from ragnav_lsp.snapshot.tree import DiskState, Known, Tree
+from ragnav_lsp.sources.layout import Layout
+from ragnav_lsp.sources.library import Library
+from ragnav_lsp.sources.view import Coverage, View
+from ragnav_lsp.store.index import Index
+
+R = TypeVar("R", bound=Result)
+Buffers = Mapping[str, Buffer]
+
+_ATTEMPTS = 8
+_IDLE_SWEEP_SHARE = 0.005
+"""The share of an idle server's time that sweeps may take."""
+
+
+class Repository:
+    """Threads take turns to bring the state up to date, and then answer side by side."""
+
+    def __init__(self, root: Path, watch: bool, only_buffers: bool) -> None:
+        self.root = root
+        self.tree = Tree(root, watch, self._known_before)
+        self.library = Library(self._store_failed)
+        self._only_buffers = only_buffers
+        self._settings = Settings()
+        self._lock = threading.RLock()
+        self._closed = threading.Event()
+        self._gauge = Gauge(root)
+        self._shelf: Shelf | None = None
+        self._snapshot = Snapshot(root, DiskState(), {}, self.tree.belongs)
+        self._layout = Layout(self._snapshot)
+        self._coverage: tuple[DiskState, Coverage] | None = None
+        self._changed: tuple[DiskState, Known, set[str]] | None = None
+        self._next_idle_sweep = 0.0
+        self._builds = 0
+        self._failure = ""
+
+    def configure(self, settings: Settings) -> None:
+        self._settings = settings
+        self._next_idle_sweep = 0.0
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            self.tree.close()
+            if self._shelf:
+                self._shelf.close()
+
+    def ask(self, buffers: Buffers, cancel: threading.Event, question: Callable[[View], R]) -> R:
+        """Asks again when a file changes underfoot, and of the live scan when the store fails."""
+        attempt = 0
+        while True:
+            attempt += 1
+            with self._lock:
+                freshness = self._refresh(buffers)
+                if freshness.state == "FRESH" and attempt > _ATTEMPTS // 2:
+                    freshness = structs.replace(freshness, state="STALE")
+                view = self._view(freshness, cancel)
+            try:
+                view.check()
+                result = question(view)
+            except StoreError as error:
+                self._store_failed(error, view.coverage.index)
+            except SnapshotMoved as moved:
+                if attempt >= _ATTEMPTS:
+                    raise
+                with self._lock:
+                    self.tree.suspect(moved.path)
+            else:
+                result.source, result.freshness_state = freshness.source, freshness.state
+                return result
+            finally:
+                self._save_facts()
+
+    def status(self, buffers: Buffers, idle: bool = False) -> Status:
+        with self._lock:
+            try:
+                freshness = self._refresh(buffers, idle)
+            except Cancelled:
+                raise
+            except RagNavError as refusal:
+                freshness = Freshness("UNKNOWN", str(refusal))
+            stored, reason = freshness.status, freshness.reason
+            if freshness.state != "FRESH" and self._failure.rstrip(".") not in reason:
+                reason = f"{self._failure} {reason}"
+            return Status(
+                source=freshness.source,
+                freshness_state=freshness.state,
+                root=str(self.root),
+                reason=reason,
+                indexing=self._builds > 0,
+                head=freshness.head,
+                last_indexed_commit=stored.last_indexed_commit if stored else None,
+                last_indexed_at=stored.last_indexed_at if stored else None,
+                files=len(self._snapshot.keys),
+                changed_files=self._count_changed(),
+                skipped_files=self._skipped(),
+                rebuild_helps=freshness.rebuild_helps,
+            )
+
+    def build(
+        self,
+        buffers: Buffers,
+        progress: Callable[[int, int], None] | None,
+        cancel: threading.Event,
+        outside_git: bool,
+    ) -> BuildResult:
+        from ragnav_lsp.repository import rebuild
+
+        def check() -> None:
+            if cancel.is_set() or self._closed.is_set():
+                raise Cancelled
+
+        if self._only_buffers:
+            raise RagNavError("This file is in no project, so there is nothing to index.")
+        with self._lock:
+            before, shelf = self._refresh(buffers), self._current_shelf()
+            may_write = outside_git or (self.tree.checkout and not self.tree.git_problem)
+            self._builds += 1
+        try:
+            with rebuild.build_lock(shelf.file, shelf.owner, check):
+                with self._lock:
+                    # HEAD is read first: if it moves on meanwhile, the index is merely stale.
+                    head = self._refresh(buffers).head
+                    self._refresh(buffers)
+                    known = self.tree.known()
+                verify = before.state == "FRESH"  # then only distrust can have asked for a build
+                parsed = rebuild.write_store(
+                    shelf.file, self.root, known, verify, progress or (lambda *_: None), check
+                )
+                if may_write:
+                    rebuild.write_artifacts(self.root, known, head)
+            self._failure = ""
+        except Cancelled:
+            raise
+        except RagNavError as error:
+            self._failure = str(error)
+            if may_write and before.state != "FRESH":
+                rebuild.note_failure(self.root, before.status, self._failure)
+            raise
+        finally:
+            with self._lock:
+                self._builds -= 1
+        self.library.texts.clear()
+        return BuildResult(**structs.asdict(self.status(buffers)), parsed_files=parsed)
+
+    def _refresh(self, buffers: Buffers, idle: bool = False) -> Freshness:
+        if self._closed.is_set():
+            raise Cancelled
+        disk, tree = self._snapshot.disk, self.tree
+        if not self._only_buffers and not (idle and time.monotonic() < self._next_idle_sweep):
+            disk = tree.refresh(self._settings.exclude)
+            pause = 0 if tree.is_watched else max(1, tree.sweep_seconds / _IDLE_SWEEP_SHARE)
+            self._next_idle_sweep = time.monotonic() + pause
+        if disk is not self._snapshot.disk or buffers is not self._snapshot.buffers:
+            self._snapshot = Snapshot(self.root, disk, buffers, tree.belongs)
+            if not self._layout.adopt(self._snapshot):
+                self._layout = Layout(self._snapshot)
+        if self._only_buffers:
+            return LONE_FILE
+        shelf = self._current_shelf()
+        shelf.refresh()
+        head = self._gauge.head(tree.checkout, tree.git_problem)
+        return self._gauge.read(head, shelf.file, "" if shelf.index else shelf.problem)
+
+    def _current_shelf(self) -> Shelf:
+        checkout = self.tree.checkout or checkout_around(self.root)
+        owner = checkout.common_dir if checkout else self.root
+        if self._shelf is None or self._shelf.owner != owner:
+            if self._shelf:
+                self._shelf.close()
+            self._shelf = Shelf(self.root, owner)
+        return self._shelf
+
+    def _known_before(self) -> Known:
+        shelf = self._current_shelf()
+        shelf.refresh()
+        return shelf.known
+
+    def _view(self, freshness: Freshness, cancel: threading.Event) -> View:
+        snapshot, shelf = self._snapshot, self._shelf
+        index = shelf.index if shelf and freshness.state == "FRESH" else None
+        memo = self._coverage
+        if memo is None or memo[0] is not snapshot.disk or memo[1].index is not index:
+            memo = self._coverage = (snapshot.disk, Coverage.of(index, dict(snapshot.disk.keys)))
+        possible = self._settings.references.possible or snapshot.disk.shared.references.possible
+        return View(
+            snapshot,
+            memo[1].with_edits(snapshot.edited),
+            self._layout,
+            self.library,
+            shelf.database if shelf else None,
+            cancel,
+            possible or "distinctive",
+        )
+
+    def _store_failed(self, error: StoreError, index: Index | None = None) -> None:
+        with self._lock:
+            if self._shelf and self._shelf.database:
+                self._shelf.failed(error, index)
+
+    def _save_facts(self) -> None:
+        if pieces := self.library.take_unsaved():
+            with self._lock:
+                if self._shelf and not self._closed.is_set():
+                    self._shelf.fill(pieces, self._snapshot.disk.keys.values())
+
+    def _count_changed(self) -> int:
+        """The source files that differ from what the last build saw."""
+        snapshot, known = self._snapshot, self._shelf.known if self._shelf else {}
+        if not known:
+            return len(snapshot.edited)
+        memo = self._changed
+        if memo is None or memo[0] is not snapshot.disk or memo[1] is not known:
+            built = {path: key for path, (_, key) in known.items()}
+            differing = {path for path, _ in built.items() ^ snapshot.disk.keys.items()}
+            memo = self._changed = (snapshot.disk, known, differing)
+        return len(memo[2] | snapshot.edited.keys())
+
+    def _skipped(self) -> list[SkippedFile]:
+        snapshot, index = self._snapshot, self._shelf.index if self._shelf else None
+        skipped, problems = dict(snapshot.skipped), dict(self.library.problems)
+        if index:
+            problems |= {index.keys[path]: reason for path, reason in index.problems.items()}
+        if problems:
+            skipped |= {p: problems[key] for p, key in snapshot.keys.items() if key in problems}
+        return [SkippedFile(path, reason) for path, reason in sorted(skipped.items())]

@@ -1,0 +1,113 @@
+"""Lays unsaved buffers over the state of the disk."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from ragnav_lsp import limits
+from ragnav_lsp.errors import SnapshotMoved, Unreadable
+from ragnav_lsp.languages import language_of, steers_imports
+from ragnav_lsp.paths import name_of
+from ragnav_lsp.snapshot.text import check_source, encode, key_of, read_text
+from ragnav_lsp.snapshot.tree import DiskState
+
+
+class Buffer:
+    """An editor's text. Nothing is worked out from it until a question needs it."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._keys: dict[str, bytes] = {}
+
+    @functools.cached_property
+    def text(self) -> bytes:
+        return encode(self._text)
+
+    def key(self, language: str) -> bytes:
+        if language not in self._keys:
+            if language:
+                check_source(self.text)
+            self._keys[language] = key_of(self.text, language)
+        return self._keys[language]
+
+
+class Snapshot:
+    """A file reads the same for a snapshot's whole life, or reading it raises SnapshotMoved.
+
+    An open file that is not part of the project is `aside`: it can be asked about, but it is no
+    part of the answers about other files.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        disk: DiskState,
+        buffers: Mapping[str, Buffer],
+        belongs: Callable[[str], bool],
+    ) -> None:
+        self.root, self.disk, self.buffers = root, disk, buffers
+        self.aside: dict[str, bytes] = {}
+        self.edited: dict[str, bytes | None] = {}
+        """The source files whose buffers differ from the disk. None is for one that is skipped."""
+        self.configs, self.skipped = disk.configs, disk.skipped
+        self._prefix = os.path.join(root, "")
+        self._unsaved_files = {p for p in buffers if p not in disk.files and belongs(p)}
+        for path, buffer in buffers.items():
+            inside = path in disk.files or path in self._unsaved_files
+            if language := language_of(path):
+                self._lay(path, buffer, language.name, inside)
+            elif inside and steers_imports(name_of(path)):
+                self.configs = {**self.configs, path: buffer.key("")}
+        self.keys = disk.keys
+        """The content key of every source file."""
+        if self.edited:
+            keys = dict(disk.keys)
+            for path, key in self.edited.items():
+                if key:
+                    keys[path] = key
+                else:
+                    keys.pop(path, None)
+            self.keys = keys
+
+    @functools.cached_property
+    def files(self) -> frozenset[str]:
+        """Every file, in any language or none."""
+        return self.disk.files | self._unsaved_files if self._unsaved_files else self.disk.files
+
+    def key(self, path: str) -> bytes | None:
+        return self.keys.get(path) or self.aside.get(path)
+
+    def text(self, path: str) -> bytes:
+        """Raises Unreadable for a file that is binary or too large."""
+        if buffer := self.buffers.get(path):
+            return buffer.text
+        key, language = self.keys.get(path), language_of(path)
+        try:
+            text = read_text(self._prefix + path, limits.TEXT_BYTES)
+        except FileNotFoundError:
+            raise SnapshotMoved(path) from None
+        except Unreadable:
+            if key:
+                raise SnapshotMoved(path) from None
+            raise
+        if key and language and key != key_of(text, language.name):
+            raise SnapshotMoved(path)
+        return text
+
+    def _lay(self, path: str, buffer: Buffer, language: str, inside: bool) -> None:
+        try:
+            key = buffer.key(language)
+        except Unreadable as problem:
+            self.skipped = {**self.skipped, path: str(problem)}
+            if path in self.disk.keys:
+                self.edited[path] = None
+            return
+        if not inside:
+            self.aside[path] = key
+        elif key != self.disk.keys.get(path):
+            self.edited[path] = key
+            if path in self.skipped:
+                self.skipped = {p: reason for p, reason in self.skipped.items() if p != path}

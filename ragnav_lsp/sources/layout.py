@@ -1,0 +1,48 @@
+"""Keeps each language's module rules for as long as the paths and configuration stay the same."""
+
+from __future__ import annotations
+
+from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.languages import LANGUAGES
+from ragnav_lsp.languages.base import Language, ModuleRules, Project, load
+from ragnav_lsp.snapshot.snapshot import Snapshot
+
+
+class Layout:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._rules: dict[str, ModuleRules] = {}
+
+    def adopt(self, snapshot: Snapshot) -> bool:
+        """Moves on to a later snapshot, if the rules hold for it too."""
+        old = self._snapshot
+        if old.configs != snapshot.configs:
+            return False
+        if old.disk is snapshot.disk:
+            same = all(
+                (p in old.keys) == (p in snapshot.keys) for p in (*old.edited, *snapshot.edited)
+            )
+        else:
+            same = old.keys.keys() == snapshot.keys.keys()
+        if same:
+            self._snapshot = snapshot
+        return same
+
+    def rules(self, language: Language) -> ModuleRules:
+        if language.family not in self._rules:
+            kin = [one for one in LANGUAGES if one.family == language.family]
+            suffixes = tuple(suffix for one in kin for suffix in one.suffixes)
+            snapshot = self._snapshot
+            sources = frozenset(path for path in snapshot.keys if path.endswith(suffixes))
+            configs = sorted(path for path in snapshot.configs if language.is_steered_by(path))
+            project = Project(snapshot.root.name, sources, configs, self._read_config)
+            self._rules[language.family] = load(language.modules)(project)
+        return self._rules[language.family]
+
+    def _read_config(self, path: str) -> str:
+        if path not in self._snapshot.configs:
+            return ""
+        try:
+            return self._snapshot.text(path).decode(errors="replace")
+        except Unreadable:
+            return ""

@@ -1,0 +1,97 @@
+"""Facts and texts by content key: from memory, else from the store, else from the file."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from ragnav_lsp.errors import StoreError
+from ragnav_lsp.facts.model import Facts
+from ragnav_lsp.languages.base import Language
+from ragnav_lsp.store.database import Database
+from ragnav_lsp.store.index import FACTS
+
+V = TypeVar("V")
+
+_FACTS_BYTES = 12_000_000
+"""As encoded. In memory, with the parts that get decoded, they take some four times as much."""
+_TEXT_BYTES = 64_000_000
+
+
+class Recent(Generic[V]):
+    """The most recently used values, up to a total size."""
+
+    def __init__(self, most: int, size: Callable[[V], int]) -> None:
+        self._values: OrderedDict[bytes, V] = OrderedDict()
+        self._most, self._size, self._total = most, size, 0
+        self._lock = threading.Lock()
+
+    def get(self, key: bytes) -> V | None:
+        try:
+            self._values.move_to_end(key)
+            return self._values[key]
+        except KeyError:
+            return None
+
+    def put(self, key: bytes, value: V) -> None:
+        with self._lock:
+            if key not in self._values:
+                self._values[key] = value
+                self._total += self._size(value)
+            while self._total > self._most:
+                self._total -= self._size(self._values.popitem(last=False)[1])
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+            self._total = 0
+
+
+class Library:
+    """Outlives snapshots, and serves many threads. `parses` counts the files that it parsed."""
+
+    def __init__(self, on_failure: Callable[[StoreError], None]) -> None:
+        self.parses = 0
+        self.texts: Recent[bytes] = Recent(_TEXT_BYTES, len)
+        self.problems: dict[bytes, str] = {}
+        """Why contents that were parsed or loaded cannot be analysed."""
+        self._facts: Recent[Facts] = Recent(_FACTS_BYTES, lambda facts: facts.size + 500)
+        self._unsaved: dict[bytes, bytes] = {}
+        self._on_failure = on_failure
+
+    def facts(
+        self,
+        key: bytes,
+        language: Language,
+        database: Database | None,
+        text: Callable[[], bytes],
+        keep: bool,
+    ) -> Facts:
+        """With `keep`, facts that had to be parsed wait for `take_unsaved`."""
+        if (facts := self._facts.get(key)) is None:
+            data: bytes | memoryview | None = self._stored(key, database)
+            if data is None:
+                from ragnav_lsp.languages.extractor import extract
+
+                data = extract(language, text())
+                self.parses += 1
+                if keep:
+                    self._unsaved[FACTS + key] = data
+            facts = Facts(data)
+            if facts.file.problem:
+                self.problems[key] = facts.file.problem
+            self._facts.put(key, facts)
+        return facts
+
+    def take_unsaved(self) -> list[tuple[bytes, bytes]]:
+        unsaved, self._unsaved = self._unsaved, {}
+        return list(unsaved.items())
+
+    def _stored(self, key: bytes, database: Database | None) -> memoryview | None:
+        try:
+            return database.get(FACTS + key) if database else None
+        except StoreError as error:
+            self._on_failure(error)
+            return None

@@ -1,0 +1,159 @@
+"""What one question sees: a snapshot, and the means to find candidate files in it."""
+
+from __future__ import annotations
+
+import functools
+import heapq
+import re
+import threading
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
+from ragnav_lsp.facts.model import Facts
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
+from ragnav_lsp.settings import PossibleHits
+from ragnav_lsp.snapshot.snapshot import Snapshot
+from ragnav_lsp.snapshot.text import key_of
+from ragnav_lsp.sources.layout import Layout
+from ragnav_lsp.sources.library import Library
+from ragnav_lsp.store import names
+from ragnav_lsp.store.database import Database
+from ragnav_lsp.store.index import Index
+
+
+class Coverage:
+    """Which files an index answers for. The rest are `loose`, and are scanned.
+
+    The live scan is the case with no index, in which every file is loose.
+    """
+
+    def __init__(
+        self, index: Index | None, loose: Collection[str], hidden: Collection[str]
+    ) -> None:
+        self.index = index
+        self.loose = sorted(loose)
+        self.hidden = hidden
+        """Files of the index that have changed or gone."""
+
+    @classmethod
+    def of(cls, index: Index | None, keys: dict[str, bytes]) -> Coverage:
+        if index is None:
+            return cls(None, keys, ())
+        differing = {path for path, _ in index.keys.items() ^ keys.items()}
+        return cls(index, differing & keys.keys(), differing & index.keys.keys())
+
+    def with_edits(self, edited: dict[str, bytes | None]) -> Coverage:
+        if not edited:
+            return self
+        loose = {*self.loose, *edited} - {path for path, key in edited.items() if key is None}
+        return Coverage(self.index, loose, {*self.hidden, *edited})
+
+
+class View:
+    """For one thread. `possible` is the setting `references.possible`."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        coverage: Coverage,
+        layout: Layout,
+        library: Library,
+        database: Database | None,
+        cancel: threading.Event,
+        possible: PossibleHits,
+    ) -> None:
+        self.snapshot, self.coverage, self.possible = snapshot, coverage, possible
+        self._layout, self._library, self._database = layout, library, database
+        self._cancel = cancel
+        self._lines: dict[str, list[str]] = {}
+
+    def check(self) -> None:
+        if self._cancel.is_set():
+            raise Cancelled
+
+    def rules(self, language: Language) -> ModuleRules:
+        return self._layout.rules(language)
+
+    def text(self, path: str) -> bytes:
+        """Raises Unreadable for a file that is not text."""
+        key = self.snapshot.keys.get(path)
+        return (key and self._library.texts.get(key)) or self.snapshot.text(path)
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self.text(path).decode(errors="replace").split("\n")
+        return self._lines[path]
+
+    def is_source(self, path: str) -> bool:
+        """Whether the file has facts. Raises for a source file that we had to skip."""
+        if self.snapshot.key(path):
+            problem = self.facts(path).file.problem
+        else:
+            problem = self.snapshot.skipped.get(path, "") if language_of(path) else ""
+        if problem:
+            raise RagNavError(f"{path} is skipped: {problem}.")
+        return self.snapshot.key(path) is not None
+
+    def facts(self, path: str) -> Facts:
+        self.check()
+        key, language = self.snapshot.key(path), language_of(path)
+        if key is None or language is None:
+            raise Unreadable(f"{path} is not a source file of this project.")
+        saved = self.snapshot.disk.keys.get(path) == key
+        database = self._database if saved else None
+        return self._library.facts(key, language, database, lambda: self.text(path), saved)
+
+    def prelude(self, language: Language) -> Facts:
+        text, key = _prelude(language)
+        return self._library.facts(key, language, self._database, lambda: text, True)
+
+    def files_with(self, kind: str, name: str, family: str) -> Iterator[str]:
+        """The files of a language family that have the token, in the order of their paths."""
+        index, hidden = self.coverage.index, self.coverage.hidden
+        stored = (p for p in index.files_with(kind + name) if p not in hidden) if index else ()
+        scanned = self._scan(kind, name, family)
+        for path in heapq.merge(stored, scanned) if self.coverage.loose else stored:
+            if _family(path) == family:
+                yield path
+
+    def name_tables(self, wanted: Callable[[bytes, Language], bool]) -> list[names.NameTable]:
+        """Tables that cover every indexed file, and each loose one whose text is `wanted`."""
+        paths = []
+        for path in self.coverage.loose:
+            if (language := language_of(path)) and wanted(self.scanned_text(path), language):
+                paths.append(path)
+        loose = names.NameTable(names.pack((p, self.facts(p).listed()) for p in paths), paths)
+        return [loose, self.coverage.index.names] if self.coverage.index else [loose]
+
+    def scanned_text(self, path: str) -> bytes:
+        """The text of a loose file, which the next scan will want again."""
+        key = self.snapshot.keys[path]
+        if (text := self._library.texts.get(key)) is None:
+            self.check()
+            text = self.snapshot.text(path)
+            if path not in self.snapshot.edited:
+                self._library.texts.put(key, text)
+        return text
+
+    def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
+        word = name.encode(errors="replace")
+        whole = None
+        for path in self.coverage.loose:
+            if word in (text := self.scanned_text(path)) and _family(path) == family:
+                whole = whole or re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2))
+                if whole.search(text) and kind + name in self.facts(path).tokens():
+                    yield path
+
+
+def _family(path: str) -> str:
+    language = language_of(path)
+    return language.family if language else ""
+
+
+@functools.cache
+def _prelude(language: Language) -> tuple[bytes, bytes]:
+    folder = Path(__file__).parent.parent / "languages"
+    text = (folder / language.prelude).read_bytes().replace(b"\r", b"") if language.prelude else b""
+    return text, key_of(text, PRELUDE + language.name)

@@ -1,0 +1,174 @@
+"""A table of pieces in SQLite, shared by any number of processes.
+
+SQLite does not notice a garbled value, so each piece carries a checksum over its key and contents.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import xxhash
+
+from ragnav_lsp.errors import StoreDamaged, StoreError
+
+_SCHEMA = """
+    PRAGMA auto_vacuum = INCREMENTAL;
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS pieces (key BLOB PRIMARY KEY, data BLOB NOT NULL);
+"""
+_PASSING = {
+    sqlite3.SQLITE_BUSY: "another program keeps it busy",
+    sqlite3.SQLITE_LOCKED: "another program keeps it busy",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_READONLY: "the cache folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "the cache folder cannot be written to",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+}
+_SUM = 8
+
+
+class Database:
+    """Failures are StoreError, whose message is a clause that gives the cause."""
+
+    def __init__(self, file: Path, create: bool = False, patience: float = 60) -> None:
+        self.file = file
+        self._lock = threading.Lock()
+        with _translated():
+            self._connection = sqlite3.connect(
+                f"{file.as_uri()}?mode={'rwc' if create else 'rw'}",
+                uri=True,
+                timeout=patience,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                if create:
+                    self._connection.executescript(_SCHEMA)
+                self._connection.executescript(
+                    "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1000000;"
+                    "SELECT 1 FROM pieces LIMIT 1;"
+                )
+            except BaseException:
+                self._connection.close()
+                raise
+        self._files = self._identify()
+
+    def close(self) -> None:
+        with self._lock, contextlib.suppress(sqlite3.Error, OSError):
+            # SQLite maps this file into memory, and would crash on touching a part that is gone.
+            shared, (inode, size) = f"{self.file}-shm", self._files[-1]
+            with contextlib.suppress(OSError):
+                if (now := os.stat(shared)).st_ino == inode and now.st_size < size:
+                    os.truncate(shared, size)
+            self._connection.close()
+
+    def is_in_place(self) -> bool:
+        """False once its files have been removed, replaced or cut short behind its back."""
+        now = self._identify()
+        same = [inode for inode, _ in now] == [inode for inode, _ in self._files]
+        return same and now[-1][1] >= self._files[-1][1] and now[0][1] > 0
+
+    def version(self) -> int:
+        """Changes when another connection has written."""
+        with self._lock, _translated():
+            return int(self._connection.execute("PRAGMA data_version").fetchone()[0])
+
+    def get(self, key: bytes) -> memoryview | None:
+        with self._lock:
+            try:
+                row = self._connection.execute(_SELECT, (key,)).fetchone()
+            except sqlite3.Error as error:
+                raise _translate(error) from None
+        return _checked(key, row[0]) if row else None
+
+    def require(self, key: bytes) -> memoryview:
+        if (data := self.get(key)) is None:
+            raise StoreDamaged("a part of it is missing")
+        return data
+
+    def sizes(self, prefix: bytes) -> dict[bytes, int]:
+        """The size of each piece whose key starts with the byte `prefix`, oldest first."""
+        query = "SELECT key, length(data) FROM pieces WHERE key >= ? AND key < ? ORDER BY rowid"
+        with self._lock, _translated():
+            return dict(self._connection.execute(query, (prefix, bytes([prefix[0] + 1]))))
+
+    def write(self, pieces: Iterable[tuple[bytes, bytes]], drop: Iterable[bytes] = ()) -> None:
+        """Makes all of the changes or none."""
+        rows = [(key, _checksum(key, data) + data) for key, data in pieces]
+        with self._lock, _translated():
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                self._connection.executemany("INSERT OR REPLACE INTO pieces VALUES (?, ?)", rows)
+                self._connection.executemany("DELETE FROM pieces WHERE key = ?", zip(drop))
+
+    def shrink(self) -> None:
+        """Gives unused space back, as far as readers allow without waiting."""
+        with self._lock, _translated():
+            self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA busy_timeout = 50;")
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def verify(self) -> None:
+        with self._lock, _translated():
+            if self._connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise StoreDamaged("its pages are garbled")
+            for key, data in self._connection.execute("SELECT key, data FROM pieces"):
+                _checked(key, data)
+
+    def _identify(self) -> list[tuple[int, int]]:
+        found = []
+        for suffix in ("", "-wal", "-shm"):
+            try:
+                status = os.stat(f"{self.file}{suffix}")
+                found.append((status.st_ino, status.st_size))
+            except OSError:
+                found.append((0, 0))
+        return found
+
+
+_SELECT = "SELECT data FROM pieces WHERE key = ?"
+
+
+def damage_note(file: Path) -> Path:
+    """Whoever finds the store damaged says why in this file, and the next build starts anew."""
+    return file.with_name(f"{file.name}-damaged")
+
+
+def discard(file: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal", "-damaged"):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
+
+
+def _checksum(key: bytes, data: bytes | memoryview) -> bytes:
+    return xxhash.xxh3_64_digest(data, xxhash.xxh3_64_intdigest(key))
+
+
+def _checked(key: object, stored: object) -> memoryview:
+    if isinstance(stored, bytes) and isinstance(key, bytes):
+        data = memoryview(stored)[_SUM:]
+        if stored[:_SUM] == _checksum(key, data):
+            return data
+    raise StoreDamaged("a part of it fails its checksum")
+
+
+def _translate(error: sqlite3.Error) -> StoreError:
+    code = getattr(error, "sqlite_errorcode", 0)
+    if isinstance(error, sqlite3.ProgrammingError):
+        return StoreError("it was closed")
+    if code & 0xFF in _PASSING and code != sqlite3.SQLITE_IOERR_SHORT_READ:
+        return StoreError(_PASSING[code & 0xFF])
+    return StoreDamaged(str(error))
+
+
+@contextlib.contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise _translate(error) from None
+    except UnicodeDecodeError:
+        raise StoreDamaged("its schema is garbled") from None

@@ -1,0 +1,125 @@
+"""The inverted index of one state of a worktree, and the manifest that points at it.
+
+An index never changes. Files that differ from it are scanned, and a build replaces it once there
+are enough of them. Tokens are spread over numbered buckets that must all exist, so a lost or
+garbled piece is an error and never an empty answer.
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import xxhash
+from msgspec import Raw, Struct, msgpack
+
+from ragnav_lsp.facts.model import Facts, Listed
+from ragnav_lsp.snapshot.stamps import Stamp
+from ragnav_lsp.store import names
+from ragnav_lsp.store.database import Database
+
+# The first byte of a piece's key says what it holds.
+FACTS, INDEX, MANIFEST = b"f", b"i", b"m"
+ID_LENGTH = 8
+
+_TOKENS_PER_BUCKET = 48
+_bucket = msgpack.Decoder(dict[str, Raw]).decode
+_numbers = msgpack.Decoder(list[int]).decode
+
+
+class Manifest(Struct, array_like=True):
+    """What the last build of a worktree saw."""
+
+    index: bytes
+    paths: bytes
+    entries: list[tuple[Stamp, bytes]]
+
+    @classmethod
+    def of(cls, index: bytes, known: Mapping[str, tuple[Stamp, bytes]]) -> Manifest:
+        return cls(index, _pack_paths(list(known)), list(known.values()))
+
+    @classmethod
+    def decode(cls, data: memoryview) -> Manifest:
+        return msgpack.decode(data, type=cls)
+
+    def known(self) -> dict[str, tuple[Stamp, bytes]]:
+        return dict(zip(_unpack_paths(self.paths), self.entries, strict=True))
+
+
+def manifest_key(root: Path) -> bytes:
+    return MANIFEST + os.fsencode(root)
+
+
+class _Header(Struct, array_like=True):
+    paths: bytes
+    keys: list[bytes]
+    buckets: int
+    problems: dict[int, str]
+
+
+class Index:
+    def __init__(self, database: Database, identity: bytes) -> None:
+        self.identity = identity
+        self._database, self._prefix = database, INDEX + identity
+        header = msgpack.decode(database.require(self._prefix), type=_Header)
+        self._buckets = header.buckets
+        self.paths = _unpack_paths(header.paths)
+        self.keys = dict(zip(self.paths, header.keys, strict=True))
+        self.problems = {self.paths[file]: reason for file, reason in header.problems.items()}
+
+    def files_with(self, token: str) -> list[str]:
+        """In the order of their paths."""
+        key = self._prefix + b"%d" % _bucket_of(token, self._buckets)
+        found = _bucket(self._database.require(key)).get(token)
+        return [self.paths[file] for file in _numbers(found)] if found is not None else []
+
+    @functools.cached_property
+    def names(self) -> names.NameTable:
+        return names.NameTable(self._database.require(self._prefix + b"names"), self.paths)
+
+
+def identity_of(keys: Mapping[str, bytes]) -> bytes:
+    paths = sorted(keys)
+    return xxhash.xxh3_64_digest(_pack_paths(paths) + b"".join(keys[path] for path in paths))
+
+
+def write_index(database: Database, keys: Mapping[str, bytes]) -> None:
+    """Indexes the files given, whose facts are in the store."""
+    paths = sorted(keys)
+    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    problems = {}
+
+    def read() -> Iterator[tuple[str, list[Listed]]]:
+        for file, path in enumerate(paths):
+            facts = Facts(database.require(FACTS + keys[path]))
+            if facts.file.problem:
+                problems[file] = facts.file.problem
+            for token in facts.tokens():
+                postings[token].append(file)
+            yield path, facts.listed()
+
+    table = names.pack(read())
+    buckets: list[dict[str, Raw]] = [{} for _ in range(len(postings) // _TOKENS_PER_BUCKET + 1)]
+    while postings:
+        token, files = postings.popitem()
+        buckets[_bucket_of(token, len(buckets))][token] = Raw(msgpack.encode(files.tolist()))
+    prefix = INDEX + identity_of(keys)
+    header = _Header(_pack_paths(paths), [keys[path] for path in paths], len(buckets), problems)
+    pieces = [(prefix + b"%d" % n, msgpack.encode(bucket)) for n, bucket in enumerate(buckets)]
+    database.write([*pieces, (prefix + b"names", table), (prefix, msgpack.encode(header))])
+
+
+def _bucket_of(token: str, buckets: int) -> int:
+    return xxhash.xxh3_64_intdigest(token.encode(errors="replace")) % buckets
+
+
+def _pack_paths(paths: Sequence[str]) -> bytes:
+    return os.fsencode("\0".join(paths))
+
+
+def _unpack_paths(packed: bytes) -> list[str]:
+    return os.fsdecode(packed).split("\0") if packed else []

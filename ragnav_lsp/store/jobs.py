@@ -1,0 +1,35 @@
+"""The two kinds of work in a build. Each runs here or in a worker, and writes its own results."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages.extractor import extract
+from ragnav_lsp.snapshot.text import key_of, read_text
+from ragnav_lsp.store.database import Database
+from ragnav_lsp.store.index import FACTS, write_index
+
+
+def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
+    """Stores the facts of these files, and returns the ones that have changed in the meantime."""
+    pieces, moved = [], []
+    for path, key in keys.items():
+        language = language_of(path)
+        try:
+            text = read_text(os.path.join(root, path))
+        except (FileNotFoundError, Unreadable):
+            language = None
+        if language and key_of(text, language.name) == key:
+            pieces.append((FACTS + key, extract(language, text)))
+        else:
+            moved.append(path)
+    database.write(pieces)
+    return moved
+
+
+def index(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
+    write_index(database, keys)
+    return []
