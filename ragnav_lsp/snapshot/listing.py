@@ -123,7 +123,11 @@ class Listing:
                 self._admit(entries, rules.ignored(entries))
             for path, old in before.items():
                 if new := self.folders.get(path):
-                    self._compare(old, new)
+                    self._compare(old.files if old else [], new.files)
+            for path, old in before.items():
+                if new := self.folders.get(path):
+                    for inner in set(old.folders if old else ()).difference(new.folders):
+                        self.drop(inner)
                     pending += [inner for inner in new.folders if inner not in self.folders]
             pending = [path for path in pending if folder_of(path) in self.folders]
 
@@ -195,16 +199,11 @@ class Listing:
                     self._count += 1
         self._check_count(0)
 
-    def _compare(self, old: Folder | None, new: Folder) -> None:
-        if old is None:
-            self.added.update(new.files)
-            return
-        gone = set(old.files).difference(new.files)
+    def _compare(self, old: list[str], new: list[str]) -> None:
+        gone = set(old).difference(new)
         self.added -= gone
         self.removed |= gone
-        self.added |= set(new.files).difference(old.files)
-        for inner in set(old.folders).difference(new.folders):
-            self.drop(inner)
+        self.added.update(set(new).difference(old) if old else new)
 
     def _check_count(self, more: int) -> None:
         if self._count + more > limits.FILES:
