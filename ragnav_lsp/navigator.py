@@ -13,6 +13,7 @@ from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import arguments, hierarchy, lineage, navigation, search, symbols, uses
+from ragnav_lsp.queries.route import request, route
 from ragnav_lsp.repository import Repository
 from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import (
@@ -23,6 +24,7 @@ from ragnav_lsp.results import (
     LineageResult,
     OutlineNode,
     Result,
+    RouteResult,
     SearchResult,
     Span,
     Status,
@@ -148,6 +150,20 @@ class Navigator:
         arguments.count("depth", depth, limits.LINEAGE_DEPTH)
         arguments.count("limit", limit)
         return self._ask(lambda r: lineage.lineage(r, target, way, depth, limit, guesses))
+
+    def route(
+        self,
+        intent: str,
+        scope: str = "palace",
+        scope_path: str = "",
+        rule: str = "v2.0",
+        max_nodes: int = 10,
+        min_learning_confidence: float = 0.7,
+    ) -> RouteResult:
+        """What to read about `intent`, in order. `scope_path` is a file or a room's name."""
+        asked = request.checked(intent, scope, scope_path, max_nodes, min_learning_confidence)
+        version = request.rule_named(rule)
+        return self._ask(lambda r: route(r, asked, version))
 
     def workspace_symbols(self, query: str, limit: int = 100) -> Answer[SymbolInfo]:
         """`symbols` in an editor's terms. The extent of each is just its name."""

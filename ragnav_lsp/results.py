@@ -17,6 +17,10 @@ SourceTag = Literal["RAG_GRAPH", "LOCAL_FALLBACK"]
 Certainty = Literal["resolved", "possible"]
 RoleName = Literal["call", "import", "read", "write", "inherit", "type", "string"]
 Direction = Literal["upstream", "downstream"]
+Scope = Literal["file", "room", "palace"]
+Rule = Literal["v1.0", "v2.0"]
+RecordKind = Literal["decision", "learning"]
+NodeKind = Literal["room", "decision", "learning", "file"]
 
 T = TypeVar("T")
 
@@ -190,3 +194,44 @@ class BuildResult(Status, kw_only=True):
     """The status after a build, and how many files the build had to parse."""
 
     parsed_files: int
+
+
+class Location(Struct, frozen=True):
+    file: str
+    line: int = 1
+    column: int = 1
+
+
+class Problem(Struct, frozen=True, order=True):
+    """What is wrong with a room or a record, and what comes of it."""
+
+    file: str
+    line: int
+    message: str
+
+
+class RouteNode(Struct, frozen=True, omit_defaults=True):
+    """One stop. `id` is a room's name, a record's id or a path, and `fetch_ref` fetches it."""
+
+    order: int
+    kind: NodeKind
+    id: str
+    reason: str
+    fetch_ref: str
+    location: Location | None = None
+    symbol: str | None = None
+    score: float | None = None
+
+
+class RouteMeta(Struct, frozen=True):
+    rule_version: Rule
+    node_count: int
+
+
+class RouteResult(Result, kw_only=True):
+    """`message` says why the route is empty, if it is."""
+
+    nodes: list[RouteNode]
+    meta: RouteMeta
+    message: str = ""
+    problems: list[Problem] = []

@@ -7,7 +7,7 @@ from typing import get_args
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
-from ragnav_lsp.results import Cursor, Direction, RoleName
+from ragnav_lsp.results import Cursor, Direction, RoleName, Scope
 
 ROLES: tuple[RoleName, ...] = get_args(RoleName)
 """In the order of `facts.model.Role`."""
@@ -54,3 +54,20 @@ def direction(value: object) -> Direction:
     if not isinstance(value, str) or value.lower() not in _DIRECTIONS:
         raise ArgumentError("direction must be upstream (callers) or downstream (callees).")
     return _DIRECTIONS[value.lower()]
+
+
+def fraction(name: str, value: object) -> None:
+    if not isinstance(value, int | float) or isinstance(value, bool) or not 0 <= value <= 1:
+        raise ArgumentError(f"{name} must be a number from 0 to 1.")
+
+
+def scope(value: object, path: object) -> Scope:
+    """The wording of these errors is part of route rule v1.0."""
+    text("scopePath", path, blank=True)
+    if value == "file" and not path:
+        raise ArgumentError("scopePath is required when scope is 'file'")
+    known: tuple[Scope, ...] = get_args(Scope)
+    for level in known:
+        if (value or "palace") == level:
+            return level
+    raise ArgumentError("Invalid scope: must be 'file', 'room', or 'palace'")

@@ -1,0 +1,6 @@
+"""Rooms, decisions and learnings, read from where a team keeps them."""
+
+from ragnav_lsp.knowledge.loader import load
+from ragnav_lsp.knowledge.model import Knowledge, Problem, Record, Room, plain_path
+
+__all__ = ["Knowledge", "Problem", "Record", "Room", "load", "plain_path"]

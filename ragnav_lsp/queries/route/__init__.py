@@ -1,0 +1,41 @@
+"""From an intent to an ordered list of things to read, by the rule that the caller names."""
+
+from __future__ import annotations
+
+from msgspec import structs
+
+from ragnav_lsp.knowledge import load
+from ragnav_lsp.queries.route import v1
+from ragnav_lsp.queries.route.request import Request
+from ragnav_lsp.resolve import Resolver
+from ragnav_lsp.results import RouteMeta, RouteResult, Rule
+
+__all__ = ["Request", "route"]
+
+
+def route(r: Resolver, request: Request, rule: Rule) -> RouteResult:
+    knowledge = load(r.view.snapshot)
+    if rule == "v1.0":
+        found = v1.route(knowledge, request)
+    else:
+        from ragnav_lsp.queries.route import v2  # late, so that other questions start sooner
+
+        found = v2.route(r, knowledge, request)
+    nodes = [
+        structs.replace(node, order=order)
+        for order, node in enumerate(found[: request.max_nodes], 1)
+    ]
+    return RouteResult(
+        nodes=nodes,
+        meta=RouteMeta(rule, len(nodes)),
+        message="" if nodes else _why_empty(request, rule),
+        problems=list(knowledge.problems),
+    )
+
+
+def _why_empty(request: Request, rule: Rule) -> str:
+    if not request.max_nodes:
+        return "The route is empty because maxNodes is 0."
+    if rule == "v1.0":
+        return f"No room or record matches {request.intent!r}. Rule v2.0 also looks at the code."
+    return f"Nothing matches {request.intent!r}. Try words that the code itself would use."
