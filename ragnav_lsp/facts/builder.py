@@ -84,6 +84,7 @@ class FactsBuilder:
                 renames,
                 Raw(_encode(sorted(tokens))),
                 Raw(_encode(self._listed())),
+                Raw(_encode(sorted(self.specifiers))),
                 self.exports,
                 self.imports_all,
                 self.exports_all,

@@ -105,6 +105,8 @@ class Token:
     """...defines a member of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
+    TERM: Final = "t"
+    """...has that term (`store/terms.py`). These tokens are not in the facts."""
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -187,6 +189,7 @@ class Encoded(Struct, array_like=True, gc=False):
     """For a name, the aliases that give what it names another name."""
     tokens: Raw
     listed: Raw
+    specifiers: Raw
     exports: int
     """The scope that importers see."""
     imports_all: list[Expr]
@@ -264,6 +267,10 @@ class Facts:
 
     def tokens(self) -> list[str]:
         return _tokens(self.file.tokens)
+
+    def specifiers(self) -> list[str]:
+        """The modules that the file imports, as it spells them."""
+        return _tokens(self.file.specifiers)
 
     def listed(self) -> list[Listed]:
         return _listed(self.file.listed)

@@ -89,6 +89,12 @@ class Repository:
             finally:
                 self._save_facts()
 
+    def latest_snapshot(self, buffers: Buffers) -> Snapshot:
+        """Cheap enough to poll: it may put off a sweep of the files."""
+        with self._lock:
+            self._refresh(buffers, idle=True)
+            return self._snapshot
+
     def status(self, buffers: Buffers, idle: bool = False) -> Status:
         with self._lock:
             try:

@@ -100,7 +100,7 @@ class Shelf:
             if data is None:
                 self.index, self.known, self._manifest = None, {}, b""
                 self.problem = "the store has no index of this folder"
-            elif (encoded := bytes(data)) != self._manifest:
+            elif data != self._manifest:
                 manifest = Manifest.decode(data)
                 try:
                     if self.index is None or self.index.identity != manifest.index:
@@ -109,4 +109,4 @@ class Shelf:
                     if database.version() == version:
                         raise
                     continue
-                self.known, self._manifest, self.problem = manifest.known(), encoded, ""
+                self.known, self._manifest, self.problem = manifest.known(), data, ""

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.languages import LANGUAGES
 from ragnav_lsp.languages.base import Language, ModuleRules, Project, load
 from ragnav_lsp.snapshot.snapshot import Snapshot
+
+T = TypeVar("T")
 
 
 class Layout:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._rules: dict[str, ModuleRules] = {}
+        self._by_paths: dict[object, Any] = {}
 
     def adopt(self, snapshot: Snapshot) -> bool:
         """Moves on to a later snapshot, if the rules hold for it too."""
@@ -38,6 +44,12 @@ class Layout:
             project = Project(snapshot.root.name, sources, configs, self._read_config)
             self._rules[language.family] = load(language.modules)(project)
         return self._rules[language.family]
+
+    def by_paths(self, work: Callable[[Collection[str]], T]) -> T:
+        if work not in self._by_paths:
+            self._by_paths[work] = work(self._snapshot.keys.keys())
+        result: T = self._by_paths[work]
+        return result
 
     def _read_config(self, path: str) -> str:
         if path not in self._snapshot.configs:

@@ -10,8 +10,9 @@ from typing import Generic, TypeVar
 from ragnav_lsp.errors import StoreError
 from ragnav_lsp.facts.model import Facts
 from ragnav_lsp.languages.base import Language
+from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS
+from ragnav_lsp.store.index import FACTS, TERMS
 
 V = TypeVar("V")
 
@@ -71,7 +72,7 @@ class Library:
     ) -> Facts:
         """With `keep`, facts that had to be parsed wait for `take_unsaved`."""
         if (facts := self._facts.get(key)) is None:
-            data: bytes | memoryview | None = self._stored(key, database)
+            data = self._stored(FACTS + key, database)
             if data is None:
                 from ragnav_lsp.languages.extractor import extract
 
@@ -85,13 +86,23 @@ class Library:
             self._facts.put(key, facts)
         return facts
 
+    def terms(
+        self, key: bytes, database: Database | None, text: Callable[[], bytes], keep: bool
+    ) -> dict[str, int]:
+        if (data := self.texts.get(TERMS + key) or self._stored(TERMS + key, database)) is None:
+            data = terms.encode(text())
+            if keep:
+                self._unsaved[TERMS + key] = data
+        self.texts.put(TERMS + key, data)
+        return terms.decode(data)
+
     def take_unsaved(self) -> list[tuple[bytes, bytes]]:
         unsaved, self._unsaved = self._unsaved, {}
         return list(unsaved.items())
 
-    def _stored(self, key: bytes, database: Database | None) -> memoryview | None:
+    def _stored(self, key: bytes, database: Database | None) -> bytes | None:
         try:
-            return database.get(FACTS + key) if database else None
+            return database.get(key) if database else None
         except StoreError as error:
             self._on_failure(error)
             return None

@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
 from ragnav_lsp.facts.model import Facts
@@ -18,9 +19,11 @@ from ragnav_lsp.snapshot.snapshot import Snapshot
 from ragnav_lsp.snapshot.text import key_of
 from ragnav_lsp.sources.layout import Layout
 from ragnav_lsp.sources.library import Library
-from ragnav_lsp.store import names
+from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import Index
+from ragnav_lsp.store.index import MOST_COUNT, Index
+
+T = TypeVar("T")
 
 
 class Coverage:
@@ -76,6 +79,10 @@ class View:
     def rules(self, language: Language) -> ModuleRules:
         return self._layout.rules(language)
 
+    def by_paths(self, work: Callable[[Collection[str]], T]) -> T:
+        """`work(paths of the source files)`, remembered for as long as those stay the same."""
+        return self._layout.by_paths(work)
+
     def text(self, path: str) -> bytes:
         """Raises Unreadable for a file that is not text."""
         key = self.snapshot.keys.get(path)
@@ -117,6 +124,26 @@ class View:
         for path in heapq.merge(stored, scanned) if self.coverage.loose else stored:
             if _family(path) == family:
                 yield path
+
+    def term_counts(
+        self, wanted: Collection[str]
+    ) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
+        """For each term, how often each file has it; and the length of every file."""
+        index, hidden = self.coverage.index, self.coverage.hidden
+        found = {term: index.counts_of(term) if index else {} for term in wanted}
+        lengths = dict(index.lengths) if index else {}
+        for table in (lengths, *found.values()):
+            for path in hidden:
+                table.pop(path, None)
+        for path in self.coverage.loose:
+            self.check()
+            saved = path not in self.snapshot.edited
+            key, text = self.snapshot.keys[path], functools.partial(self.text, path)
+            counts = self._library.terms(key, self._database if saved else None, text, saved)
+            lengths[path] = counts[terms.LENGTH]
+            for term in counts.keys() & wanted:
+                found[term][path] = min(counts[term], MOST_COUNT)
+        return found, lengths
 
     def name_tables(self, wanted: Callable[[bytes, Language], bool]) -> list[names.NameTable]:
         """Tables that cover every indexed file, and each loose one whose text is `wanted`."""

@@ -13,9 +13,9 @@ from msgspec import msgpack
 from ragnav_lsp.errors import StoreError
 from ragnav_lsp.languages.extractor import unreadable
 from ragnav_lsp.snapshot.tree import Known
-from ragnav_lsp.store import jobs
+from ragnav_lsp.store import jobs, terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, INDEX, Index, Manifest, identity_of, manifest_key
+from ragnav_lsp.store.index import FACTS, INDEX, TERMS, Index, Manifest, identity_of, manifest_key
 from ragnav_lsp.store.prune import prune
 from ragnav_lsp.store.workers import Job, Worker, WorkerDied
 
@@ -61,17 +61,21 @@ class Build:
 
     def _run(self, known: Known, threads: ThreadPoolExecutor) -> None:
         keys = {path: key for path, (_, key) in known.items()}
-        stored = self._database.sizes(FACTS)
-        new = {key: path for path, key in keys.items() if FACTS + key not in stored}
+        stored = self._database.sizes(FACTS) | self._database.sizes(TERMS)
+        new = {
+            key: path
+            for path, key in keys.items()
+            if FACTS + key not in stored or TERMS + key not in stored
+        }
         order = sorted(new, key=lambda key: -known[new[key]][0][0])  # the largest first
         batches = -(-len(order) // _BATCH_FILES)
         work = [{new[key]: key for key in order[number::batches]} for number in range(batches)]
         self._progress(0, len(new))
         moved = self._each(jobs.parse, work, threads if len(new) > _FEW_FILES else None, len(new))
-        self.parsed = len(new) - len(moved)
         # What changed under us is left out: it then differs from the index, and is scanned.
         lost = {keys[path] for path in moved}
         keys = {path: key for path, key in keys.items() if key not in lost}
+        self.parsed = sum(FACTS + key not in stored for key in new.keys() - lost)
 
         identity = self._usable_index(keys)
         if identity is None:
@@ -135,7 +139,6 @@ class Build:
             worker.run(job, {})  # if this dies too, the file is not to blame
         except WorkerDied as error:
             raise StoreError(str(error)) from None
-        self._database.write(
-            (FACTS + key, unreadable("it crashes the parser")) for key in keys.values()
-        )
+        empty = {FACTS: unreadable("it crashes the parser"), TERMS: terms.encode(b"")}
+        self._database.write((k + key, data) for key in keys.values() for k, data in empty.items())
         return []

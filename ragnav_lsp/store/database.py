@@ -1,6 +1,7 @@
 """A table of pieces in SQLite, shared by any number of processes.
 
 SQLite does not notice a garbled value, so each piece carries a checksum over its key and contents.
+Pieces are compressed.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import xxhash
+import zstandard
 
 from ragnav_lsp.errors import StoreDamaged, StoreError
 
@@ -38,6 +40,7 @@ class Database:
     def __init__(self, file: Path, create: bool = False, patience: float = 60) -> None:
         self.file = file
         self._lock = threading.Lock()
+        self._expand = zstandard.ZstdDecompressor().decompress
         with _translated():
             self._connection = sqlite3.connect(
                 f"{file.as_uri()}?mode={'rwc' if create else 'rw'}",
@@ -78,15 +81,15 @@ class Database:
         with self._lock, _translated():
             return int(self._connection.execute("PRAGMA data_version").fetchone()[0])
 
-    def get(self, key: bytes) -> memoryview | None:
+    def get(self, key: bytes) -> bytes | None:
         with self._lock:
             try:
                 row = self._connection.execute(_SELECT, (key,)).fetchone()
             except sqlite3.Error as error:
                 raise _translate(error) from None
-        return _checked(key, row[0]) if row else None
+            return self._expand(_checked(key, row[0])) if row else None
 
-    def require(self, key: bytes) -> memoryview:
+    def require(self, key: bytes) -> bytes:
         if (data := self.get(key)) is None:
             raise StoreDamaged("a part of it is missing")
         return data
@@ -99,7 +102,9 @@ class Database:
 
     def write(self, pieces: Iterable[tuple[bytes, bytes]], drop: Iterable[bytes] = ()) -> None:
         """Makes all of the changes or none."""
-        rows = [(key, _checksum(key, data) + data) for key, data in pieces]
+        compress = zstandard.ZstdCompressor(level=2).compress
+        packed = ((key, compress(data)) for key, data in pieces)
+        rows = [(key, _checksum(key, data) + data) for key, data in packed]
         with self._lock, _translated():
             self._connection.execute("BEGIN IMMEDIATE")
             with self._connection:

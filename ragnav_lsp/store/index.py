@@ -17,14 +17,15 @@ from pathlib import Path
 import xxhash
 from msgspec import Raw, Struct, msgpack
 
-from ragnav_lsp.facts.model import Facts, Listed
+from ragnav_lsp.facts.model import Facts, Listed, Token
 from ragnav_lsp.snapshot.stamps import Stamp
-from ragnav_lsp.store import names
+from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
 
 # The first byte of a piece's key says what it holds.
-FACTS, INDEX, MANIFEST = b"f", b"i", b"m"
+FACTS, TERMS, INDEX, MANIFEST = b"f", b"t", b"i", b"m"
 ID_LENGTH = 8
+MOST_COUNT = 255
 
 _TOKENS_PER_BUCKET = 48
 _bucket = msgpack.Decoder(dict[str, Raw]).decode
@@ -43,7 +44,7 @@ class Manifest(Struct, array_like=True):
         return cls(index, _pack_paths(list(known)), list(known.values()))
 
     @classmethod
-    def decode(cls, data: memoryview) -> Manifest:
+    def decode(cls, data: bytes) -> Manifest:
         return msgpack.decode(data, type=cls)
 
     def known(self) -> dict[str, tuple[Stamp, bytes]]:
@@ -57,6 +58,7 @@ def manifest_key(root: Path) -> bytes:
 class _Header(Struct, array_like=True):
     paths: bytes
     keys: list[bytes]
+    lengths: list[int]
     buckets: int
     problems: dict[int, str]
 
@@ -69,13 +71,21 @@ class Index:
         self._buckets = header.buckets
         self.paths = _unpack_paths(header.paths)
         self.keys = dict(zip(self.paths, header.keys, strict=True))
+        self.lengths = dict(zip(self.paths, header.lengths, strict=True))
         self.problems = {self.paths[file]: reason for file, reason in header.problems.items()}
 
     def files_with(self, token: str) -> list[str]:
         """In the order of their paths."""
+        return [self.paths[file] for file in self._postings(token)]
+
+    def counts_of(self, term: str) -> dict[str, int]:
+        """How often each file has a term, up to MOST_COUNT."""
+        return {self.paths[n >> 8]: n & MOST_COUNT for n in self._postings(Token.TERM + term)}
+
+    def _postings(self, token: str) -> list[int]:
         key = self._prefix + b"%d" % _bucket_of(token, self._buckets)
         found = _bucket(self._database.require(key)).get(token)
-        return [self.paths[file] for file in _numbers(found)] if found is not None else []
+        return _numbers(found) if found is not None else []
 
     @functools.cached_property
     def names(self) -> names.NameTable:
@@ -88,10 +98,11 @@ def identity_of(keys: Mapping[str, bytes]) -> bytes:
 
 
 def write_index(database: Database, keys: Mapping[str, bytes]) -> None:
-    """Indexes the files given, whose facts are in the store."""
+    """Indexes the files given, whose facts and terms are in the store."""
     paths = sorted(keys)
     postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-    problems = {}
+    by_term: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    problems, lengths = {}, []
 
     def read() -> Iterator[tuple[str, list[Listed]]]:
         for file, path in enumerate(paths):
@@ -100,15 +111,23 @@ def write_index(database: Database, keys: Mapping[str, bytes]) -> None:
                 problems[file] = facts.file.problem
             for token in facts.tokens():
                 postings[token].append(file)
+            counts, high = terms.decode(database.require(TERMS + keys[path])), file << 8
+            lengths.append(counts.pop(terms.LENGTH))
+            for term, count in counts.items():
+                by_term[term].append(high + (count if count < MOST_COUNT else MOST_COUNT))
             yield path, facts.listed()
 
     table = names.pack(read())
+    postings.update((Token.TERM + term, files) for term, files in by_term.items())
+    by_term.clear()
     buckets: list[dict[str, Raw]] = [{} for _ in range(len(postings) // _TOKENS_PER_BUCKET + 1)]
     while postings:
         token, files = postings.popitem()
         buckets[_bucket_of(token, len(buckets))][token] = Raw(msgpack.encode(files.tolist()))
     prefix = INDEX + identity_of(keys)
-    header = _Header(_pack_paths(paths), [keys[path] for path in paths], len(buckets), problems)
+    header = _Header(
+        _pack_paths(paths), [keys[path] for path in paths], lengths, len(buckets), problems
+    )
     pieces = [(prefix + b"%d" % n, msgpack.encode(bucket)) for n, bucket in enumerate(buckets)]
     database.write([*pieces, (prefix + b"names", table), (prefix, msgpack.encode(header))])
 

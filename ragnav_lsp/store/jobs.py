@@ -9,12 +9,13 @@ from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.extractor import extract
 from ragnav_lsp.snapshot.text import key_of, read_text
+from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, write_index
+from ragnav_lsp.store.index import FACTS, TERMS, write_index
 
 
 def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
-    """Stores the facts of these files, and returns the ones that have changed in the meantime."""
+    """Stores these files' facts and terms, and returns the files that have changed meanwhile."""
     pieces, moved = [], []
     for path, key in keys.items():
         language = language_of(path)
@@ -23,7 +24,9 @@ def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]
         except (FileNotFoundError, Unreadable):
             language = None
         if language and key_of(text, language.name) == key:
-            pieces.append((FACTS + key, extract(language, text)))
+            pieces.append((TERMS + key, terms.encode(text)))
+            if database.get(FACTS + key) is None:
+                pieces.append((FACTS + key, extract(language, text)))
         else:
             moved.append(path)
     database.write(pieces)

@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable
 
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, ID_LENGTH, INDEX, MANIFEST, Index, Manifest
+from ragnav_lsp.store.index import FACTS, ID_LENGTH, INDEX, MANIFEST, TERMS, Index, Manifest
 
-_SPARE_BYTES = 4_000_000
+_SPARE_BYTES = 2_000_000
 _SPARE_SHARE = 0.5
 """Facts that no worktree needs are kept, newest first, up to the larger of these two."""
 
@@ -32,6 +32,10 @@ def prune(database: Database, in_use: Iterable[bytes] = (), indexes: bool = True
     for key, size in reversed(spare.items()):
         allowed -= size
         if allowed < 0:
+            drop.append(key)
+    gone = {key[1:] for key in drop if key[:1] == FACTS}
+    for key in database.sizes(TERMS):
+        if key[1:] in gone or (key[1:] not in needed and FACTS + key[1:] not in sizes):
             drop.append(key)
     if drop:
         database.write((), drop)

@@ -1,8 +1,10 @@
 """The gateway's five rows, the artifacts and the store, against real repositories."""
 
+import contextlib
 import json
 import os
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -95,7 +97,10 @@ def test_a_damaged_store_falls_back_until_the_next_build(repo):
     repo.write(FILES).commit()
     build(repo.root)
     (store,) = Path(os.environ["RAGNAV_CACHE_DIR"]).glob("*/*.db")
-    store.write_bytes(store.read_bytes().replace(b"target", b"tarxet"))
+    with contextlib.closing(sqlite3.connect(store)) as database, database:
+        database.execute(
+            "UPDATE pieces SET data = CAST(data || 'x' AS BLOB) WHERE length(key) = 10"
+        )
     assert answer(repo.root) == ("LOCAL_FALLBACK", "STALE")
     with Navigator(repo.root) as navigator:
         assert "damaged" in navigator.status().reason

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.knowledge import Room
@@ -27,8 +28,13 @@ def derived_rooms(view: View) -> list[Room]:
 
 
 def room_folders(view: View) -> list[str]:
-    """The folders of `derived_rooms`. Large packages are split first, while the parts fit."""
-    paths = [p for p in view.snapshot.keys if standing(p) == SOURCE] or view.snapshot.keys
+    """The folders of `derived_rooms`."""
+    return view.by_paths(_room_folders)
+
+
+def _room_folders(every: Collection[str]) -> list[str]:
+    """Large packages are split first, while the parts fit."""
+    paths = [path for path in every if standing(path) == SOURCE] or every
     own = Counter(map(folder_of, paths))
     sizes: Counter[str] = Counter()
     for folder, count in own.items():

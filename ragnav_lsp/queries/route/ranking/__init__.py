@@ -1,0 +1,1 @@
+"""Ranks code against an intent, for rule v2.0."""

@@ -1,0 +1,88 @@
+"""Finds the definitions in a file that best answer an intent."""
+
+from __future__ import annotations
+
+import functools
+import math
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Facts, Kind, Listed
+from ragnav_lsp.queries.route.ranking.intent import Intent
+from ragnav_lsp.store import terms
+
+_SHOWN = CLASSES | FUNCTIONS | {Kind.TYPE}
+_BODY = 0.45
+_CONTAINER = 0.4
+_MOST_MENTIONS = 60
+_MOST_BODY_TERMS = 4
+
+
+class Outline:
+    """A file's definitions in the order of the text, and which of them have each term."""
+
+    def __init__(self, facts: Facts) -> None:
+        listed = [one for one in facts.listed() if one.kind in _SHOWN or not one.container]
+        functions = {f"{f.container}.{f.name}".lstrip(".") for f in listed if f.kind in FUNCTIONS}
+        outer = (one for one in listed if one.container not in functions)
+        self.symbols = sorted(outer, key=lambda one: one.position)
+        self.lines = [one.position >> 16 for one in self.symbols]
+        self.names = {one.name for one in self.symbols if one.kind in _SHOWN}
+        self.having: dict[str, list[int]] = {}
+        for number, one in enumerate(self.symbols):
+            for term in terms.of_name(one.name):
+                self.having.setdefault(term, []).append(number)
+
+    def joined(self, intent: Intent, rarity: Mapping[str, float]) -> float:
+        """The worth of the name that comes closest to being the intent's words and no others."""
+        found: defaultdict[int, list[float]] = defaultdict(list)
+        for term in intent.spelling:
+            for number in self.having.get(term, ()):
+                found[number].append(rarity[term])
+        best = 0.0
+        for number, worths in found.items():
+            if len(worths) > 1:
+                of_name = len(worths) / len(terms.words(self.symbols[number].name))
+                of_intent = len(worths) / len(intent.spelling)
+                best = max(best, math.fsum(worths) * (of_name * of_intent) ** 2)
+        return best
+
+    def best(self, text: bytes, intent: Intent, rarity: Mapping[str, float]) -> list[Listed]:
+        """By name first, then by what their docstrings and bodies mention. At most three."""
+        scores: defaultdict[int, float] = defaultdict(float)
+        for term, worth in rarity.items():
+            for number in self.having.get(term, ()):
+                scores[number] += worth / len(terms.of_name(self.symbols[number].name)) ** 0.2
+        lowered = text.lower()
+        present = [term for term in intent.spelling if term.encode() in lowered]
+        for term in sorted(present, key=lambda term: -rarity[term])[:_MOST_BODY_TERMS]:
+            for number, count in self._mentions(lowered, term.encode()).items():
+                scores[number] += _BODY * rarity[term] * count / (count + 1)
+        for number in scores:
+            one = self.symbols[number]
+            own = terms.of_name(one.name)
+            shared = [term for term in terms.of_name(one.container) if term not in own]
+            scores[number] += _CONTAINER * math.fsum(rarity.get(term, 0) for term in shared)
+            scores[number] *= 1.5 if one.name in intent.names else 1
+            scores[number] *= 1 if one.kind in _SHOWN else 0.5
+            scores[number] *= 0.65 if one.name[0] == "_" else 1
+        return [self.symbols[n] for n in sorted(scores, key=lambda n: (-scores[n], n))[:3]]
+
+    def _mentions(self, text: bytes, word: bytes) -> Counter[int]:
+        found: Counter[int] = Counter()
+        line = counted = 0
+        offset = text.find(word)
+        for _ in range(_MOST_MENTIONS):
+            if offset < 0:
+                break
+            line, counted = line + text.count(b"\n", counted, offset), offset
+            if number := bisect_right(self.lines, line):
+                found[number - 1] += 1
+            offset = text.find(word, offset + len(word))
+        return found
+
+
+@functools.lru_cache(maxsize=200)
+def outline_of(facts: Facts) -> Outline:
+    return Outline(facts)

@@ -1,0 +1,113 @@
+"""Scores every file by its words and its path: BM25, with a prior on size and standing."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection
+
+from msgspec import Struct
+
+from ragnav_lsp.paths import SIDE, SOURCE, TEST, folder_of, name_of, standing
+from ragnav_lsp.queries.route.ranking.intent import Intent
+from ragnav_lsp.sources.view import View
+from ragnav_lsp.store import terms
+
+_SATURATION = 2.5
+_LENGTH_SHARE = 0.55
+_RARITY_POWER = 0.8
+"""Below 1, several common words can outweigh one rare word that is there by chance."""
+_PATH = 0.8
+_SIZE_PRIOR = 0.1
+_ASIDE = 0.3
+_SHORTEST_ABBREVIATION = 4
+_FOLDER_FILES = ("__init__", "index", "mod")
+
+
+class Scored(Struct):
+    """`score` is what the evidence is worth, and `prior` what to multiply it by."""
+
+    path: str
+    score: float
+    prior: float
+
+    @property
+    def total(self) -> float:
+        return self.score * self.prior
+
+
+class PathTerms:
+    """The terms of every path. The file's own name shares its weight out among its words."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        self.standings = {path: standing(path) for path in paths}
+        self.files: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        of_folder: dict[str, dict[str, int]] = {}
+        for path in paths:
+            folder, name = folder_of(path), name_of(path).partition(".")[0]
+            if folder not in of_folder:
+                of_folder[folder] = terms.of_text(folder)
+            for term in of_folder[folder]:
+                self.files[term][path] = _PATH
+            own = terms.of_name(name_of(folder) if name in _FOLDER_FILES else name)
+            share = _PATH / math.sqrt(sum(term[0] != terms.PAIR for term in own) or 1)
+            share /= 8 if name in _FOLDER_FILES else 1  # its folder has been counted
+            for term in own:
+                self.files[term][path] = self.files[term].get(path, 0) + share
+
+    def matching(self, term: str) -> dict[str, float]:
+        """Folders abbreviate: `auth` stands for "authentication" where nothing spells it out."""
+        for length in range(len(term), min(len(term), _SHORTEST_ABBREVIATION) - 1, -1):
+            if found := self.files.get(term[:length]):
+                return found if length == len(term) else {p: w / 2 for p, w in found.items()}
+            if term[0] == terms.PAIR:
+                break
+        return {}
+
+
+class FileRanking:
+    """`rarity` is what each of the intent's terms is worth in this repository."""
+
+    def __init__(self, view: View, intent: Intent) -> None:
+        self.paths = view.by_paths(PathTerms)
+        self._intent, standings = intent, self.paths.standings
+        self._counts, self._lengths = view.term_counts(intent.weights)
+        # Tests repeat the words of what they test, so rarity is judged without them.
+        sizes = [self._lengths[p] for p, place in standings.items() if place == SOURCE]
+        counted = (SOURCE,) if sizes else (SIDE, TEST)
+        sizes = sizes or list(self._lengths.values())
+        scale = _LENGTH_SHARE * len(sizes) / (sum(sizes) or 1)
+        self.rarity: dict[str, float] = {}
+        self.scores: defaultdict[str, float] = defaultdict(float)
+        for term, weight in intent.weights.items():
+            counts, in_path = self._counts[term], self.paths.matching(term)
+            holders = sum(standings[path] in counted for path in counts.keys() | in_path.keys())
+            rarity = math.log(1 + (len(sizes) - holders + 0.5) / (holders + 0.5))
+            worth = self.rarity[term] = weight * rarity**_RARITY_POWER
+            for path, count in counts.items():
+                damping = _SATURATION * (1 - _LENGTH_SHARE + scale * self._lengths[path])
+                self.scores[path] += worth * count / (count + damping)
+            for path, share in in_path.items():
+                self.scores[path] += worth * share
+
+    def best(self, count: int, pull: Callable[[str], float] | None) -> list[Scored]:
+        """`pull` gives a further factor for a path."""
+        found = (
+            Scored(path, score, self.prior(path) * (pull(path) if pull else 1))
+            for path, score in self.scores.items()
+        )
+        return heapq.nsmallest(count, found, key=lambda one: (-one.score * one.prior, one.path))
+
+    def prior(self, path: str) -> float:
+        place, intent = self.paths.standings[path], self._intent
+        wanted = place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
+        return (1 if wanted else _ASIDE) * (
+            1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
+        )
+
+    def in_text(self, path: str) -> set[str]:
+        return {term for term, counts in self._counts.items() if path in counts}
+
+    def in_path(self, path: str) -> set[str]:
+        return {term for term in self._counts if path in self.paths.matching(term)}
