@@ -111,6 +111,13 @@ def test_a_failed_build_is_told_and_tried_again(shop, monkeypatch, tmp_path_fact
         client.wait_for_status(freshness_state="FRESH")
 
 
+def test_nothing_is_written_into_a_folder_without_git(tmp_path):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    with Client(tmp_path).initialize() as client:
+        assert client.command("buildGraph")["freshness_state"] == "UNKNOWN"
+    assert [path.name for path in tmp_path.iterdir()] == ["a.py"]
+
+
 def test_a_bad_setting_is_reported_and_the_rest_apply(shop):
     with Client(shop.root).initialize({"autoIndex": "no", "exclude": ["till.py"]}) as client:
         assert "autoIndex is ignored" in client.wait_for("window/showMessage")["message"]
