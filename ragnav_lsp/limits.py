@@ -19,3 +19,12 @@ QUERY_LENGTH = 2_000
 """Characters in a query, symbol or intent."""
 
 LINEAGE_DEPTH = 50
+
+KNOWLEDGE_BYTES = 1_000_000
+"""A larger room, record or architecture decision record is left out."""
+
+MEMORY_BYTES = 1_000_000_000
+"""A larger `memory.db` is left out."""
+
+RECORD_LENGTH = 100_000
+"""Characters in the text of a new record."""

@@ -9,10 +9,21 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Self, TypeVar
 
-from ragnav_lsp import limits
-from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp import knowledge, limits
+from ragnav_lsp.errors import ArgumentError, RagNavError
 from ragnav_lsp.languages import language_of
-from ragnav_lsp.queries import arguments, hierarchy, lineage, navigation, search, symbols, uses
+from ragnav_lsp.queries import (
+    arguments,
+    fetch,
+    hierarchy,
+    lineage,
+    navigation,
+    records,
+    search,
+    symbols,
+    uses,
+)
+from ragnav_lsp.queries.fetch import recall
 from ragnav_lsp.queries.route import request, route
 from ragnav_lsp.repository import Repository
 from ragnav_lsp.resolve import Resolver
@@ -21,8 +32,13 @@ from ragnav_lsp.results import (
     BuildResult,
     Calls,
     Cursor,
+    FetchResult,
     LineageResult,
     OutlineNode,
+    Problem,
+    ProposalsResult,
+    RecordKind,
+    RecordResult,
     Result,
     RouteResult,
     SearchResult,
@@ -34,7 +50,7 @@ from ragnav_lsp.results import (
 )
 from ragnav_lsp.settings import Settings
 from ragnav_lsp.snapshot.git import checkout_around
-from ragnav_lsp.snapshot.snapshot import Buffer
+from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 
 R = TypeVar("R", bound=Result)
 
@@ -57,6 +73,7 @@ class Navigator:
         if not only_buffers and not self.root.is_dir():
             raise ArgumentError(f"repo: {os.fspath(root)} is not a folder.")
         self._repository = Repository(self.root, watch=watch, only_buffers=only_buffers)
+        self._only_buffers = only_buffers
         self._buffers: Mapping[str, Buffer] = {}
         self._cancel = threading.Event()
 
@@ -165,6 +182,46 @@ class Navigator:
         version = request.rule_named(rule)
         return self._ask(lambda r: route(r, asked, version))
 
+    def fetch(self, ref: str) -> FetchResult:
+        """What a route node's `fetch_ref` leads to, as Markdown."""
+        reference = fetch.parse(ref)
+        return self._ask(lambda r: fetch.fetch(r.view, reference))
+
+    def recall(self, id: str = "", query: str = "", limit: int = 10) -> FetchResult:
+        """The record `id` whatever its status, or else the approved learnings that match."""
+        return self._recall("learning", id, query, limit)
+
+    def recall_decisions(self, id: str = "", query: str = "", limit: int = 10) -> FetchResult:
+        """The record `id` whatever its status, or else the approved decisions that match."""
+        return self._recall("decision", id, query, limit)
+
+    def store(
+        self,
+        content: str,
+        kind: str = "decision",
+        scope: str = "palace",
+        scope_path: str = "",
+        confidence: float | None = None,
+        direct: bool = False,
+    ) -> RecordResult:
+        """Proposes a record. With `direct`, which is for a person, it is approved at once."""
+        given = content, kind, scope, scope_path, confidence, direct
+        return self._write(lambda snapshot: records.store(snapshot.root, *given))
+
+    def proposals(self) -> ProposalsResult:
+        """The records that await a verdict, oldest first."""
+        return self._ask(lambda r: records.proposals(r.view.snapshot))
+
+    def approve(self, id: str) -> RecordResult:
+        return self._write(lambda snapshot: records.decide(snapshot, id, "approved"))
+
+    def reject(self, id: str) -> RecordResult:
+        return self._write(lambda snapshot: records.decide(snapshot, id, "rejected"))
+
+    def knowledge_problems(self) -> list[Problem]:
+        """What is wrong with the rooms and records. Cheap enough to poll."""
+        return list(knowledge.load(self._repository.latest_snapshot(self._buffers)).problems)
+
     def workspace_symbols(self, query: str, limit: int = 100) -> Answer[SymbolInfo]:
         """`symbols` in an editor's terms. The extent of each is just its name."""
         arguments.text("query", query, blank=True)
@@ -190,6 +247,23 @@ class Navigator:
 
     def outgoing_calls(self, target: Target) -> Answer[Calls]:
         return self._ask(lambda r: hierarchy.calls(r, target, "downstream"))
+
+    def _recall(self, kind: RecordKind, id: str, query: str, limit: int) -> FetchResult:
+        arguments.text("id", id, blank=True)
+        arguments.text("query", query, blank=True)
+        arguments.count("limit", limit)
+        if id:
+            return self._ask(lambda r: recall.by_id(r.view, id))
+        return self._ask(lambda r: recall.matching(r.view, kind, query, limit))
+
+    def _write(self, write: Callable[[Snapshot], R]) -> R:
+        """Writes once and last, since a question may be asked twice or be cancelled."""
+        if self._only_buffers:
+            raise RagNavError("This file is in no project, so there is nowhere to keep a record.")
+        seen = self._ask(lambda r: Answer(items=[r.view.snapshot]))
+        result = write(seen.items[0])
+        result.source, result.freshness_state = seen.source, seen.freshness_state
+        return result
 
     def _ask(self, question: Callable[[Resolver], R]) -> R:
         return self._repository.ask(

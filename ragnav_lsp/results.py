@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 FreshnessState = Literal["FRESH", "STALE", "UNKNOWN"]
 SourceTag = Literal["RAG_GRAPH", "LOCAL_FALLBACK"]
@@ -229,9 +229,57 @@ class RouteMeta(Struct, frozen=True):
 
 
 class RouteResult(Result, kw_only=True):
-    """`message` says why the route is empty, if it is."""
+    """`message` says why the route is empty, if it is.
+
+    `titles` has a line for a person about each written room and each record, by its id.
+    """
 
     nodes: list[RouteNode]
     meta: RouteMeta
+    titles: dict[str, str] = {}
     message: str = ""
     problems: list[Problem] = []
+
+
+class FetchResult(Result, kw_only=True):
+    """`location` is set when the page is about one file that an editor can open."""
+
+    markdown: str
+    location: Location | UnsetType = UNSET
+
+
+class Proposal(Struct, kw_only=True):
+    id: str
+    kind: RecordKind
+    status: str
+    content: str
+    scope: Scope
+    scope_path: str
+    confidence: float
+    file: str
+    created_by: str
+    created_at: str
+
+
+class ProposalsResult(Result, kw_only=True):
+    items: list[Proposal]
+    problems: list[Problem]
+
+
+class RecordResult(Result, kw_only=True):
+    """A record as it was just written. `message` warns of anything that the writer should know."""
+
+    id: str
+    kind: RecordKind
+    status: str
+    content: str
+    scope: Scope
+    scope_path: str
+    confidence: float
+    file: str
+    created_by: str
+    created_at: str
+    reviewed_by: str
+    reviewed_at: str
+    fetch_ref: str
+    message: str = ""

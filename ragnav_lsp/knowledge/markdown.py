@@ -73,6 +73,13 @@ def shortened(line: str) -> str:
     return line[: _SENTENCE_LENGTH - 1].rsplit(" ", 1)[0] + "…"
 
 
+def code(text: str) -> str:
+    """`text` as a code span, whatever it holds."""
+    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    space = " " * (len(ticks) > 1)
+    return f"{ticks}{space}{text.replace(chr(10), ' ')}{space}{ticks}"
+
+
 def _ends_with_lone_line(lines: list[str]) -> bool:
     if not lines or not lines[-1].strip() or lines[-1].startswith(("* ", "- ")):
         return False

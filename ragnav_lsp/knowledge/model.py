@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from typing import Literal
 
 from msgspec import Struct
 
+from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.results import Problem as Problem
 from ragnav_lsp.results import RecordKind, Scope
 
 Origin = Literal["record", "adr", "memory"]
+
+
+class Malformed(Unreadable):
+    """A file does not say what its format asks for. The message is a clause giving the cause."""
+
+    def __init__(self, cause: str, line: int = 1) -> None:
+        super().__init__(cause)
+        self.line = line
 
 
 class Room(Struct, frozen=True):
@@ -52,6 +62,8 @@ class Record(Struct, frozen=True, kw_only=True):
     reviewed_by: str = ""
     outcome: str = ""
     use_count: int = 0
+    document: str = ""
+    """All of an architecture decision record."""
 
     @property
     def fetch_ref(self) -> str:
@@ -80,3 +92,13 @@ def plain_path(path: str) -> str:
     """`.\\src\\auth\\` as `src/auth`. The root is the empty string. A leading `..` or `/` stays."""
     path = posixpath.normpath(path.replace("\\", "/"))
     return "" if path == "." else path
+
+
+def leaves_root(path: str) -> bool:
+    """Whether `path` is absolute, climbs above the root, or could name no file."""
+    return re.search(r"^(?:/|[A-Za-z]:/|\.\.(?:/|$))|\0", plain_path(path)) is not None
+
+
+def field_name(key: str) -> str:
+    """The same for `scope_path`, `scopePath` and `Scope-Path`."""
+    return re.sub(r"[\s_-]", "", key).lower()

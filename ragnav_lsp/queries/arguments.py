@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import get_args
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp.knowledge.model import leaves_root, plain_path
 from ragnav_lsp.results import Cursor, Direction, RoleName, Scope
 
 ROLES: tuple[RoleName, ...] = get_args(RoleName)
@@ -71,3 +74,12 @@ def scope(value: object, path: object) -> Scope:
         if (value or "palace") == level:
             return level
     raise ArgumentError("Invalid scope: must be 'file', 'room', or 'palace'")
+
+
+def path_inside(name: str, path: str, root: Path) -> str:
+    """`path`, which may be absolute, as a tidy path from the root."""
+    if os.path.isabs(path) and Path(path).is_relative_to(root):
+        path = Path(path).relative_to(root).as_posix()
+    if leaves_root(path):
+        raise ArgumentError(f"{name}: {path!r:.80} lies outside the repository.")
+    return plain_path(path)

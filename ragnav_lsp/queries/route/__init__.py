@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import structs
 
-from ragnav_lsp.knowledge import load
+from ragnav_lsp.knowledge import Knowledge, load
 from ragnav_lsp.queries.route import v1
 from ragnav_lsp.queries.route.request import Request
 from ragnav_lsp.resolve import Resolver
-from ragnav_lsp.results import RouteMeta, RouteResult, Rule
+from ragnav_lsp.results import RouteMeta, RouteNode, RouteResult, Rule
 
 __all__ = ["Request", "route"]
 
@@ -28,9 +28,16 @@ def route(r: Resolver, request: Request, rule: Rule) -> RouteResult:
     return RouteResult(
         nodes=nodes,
         meta=RouteMeta(rule, len(nodes)),
+        titles=_titles(knowledge, nodes),
         message="" if nodes else _why_empty(request, rule),
         problems=list(knowledge.problems),
     )
+
+
+def _titles(knowledge: Knowledge, nodes: list[RouteNode]) -> dict[str, str]:
+    stops = {(node.kind, node.id) for node in nodes}
+    rooms = {room.name: room.summary for room in knowledge.rooms if ("room", room.name) in stops}
+    return rooms | {r.id: r.title for r in reversed(knowledge.records) if (r.kind, r.id) in stops}
 
 
 def _why_empty(request: Request, rule: Rule) -> str:

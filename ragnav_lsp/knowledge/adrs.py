@@ -1,0 +1,122 @@
+"""Architecture decision records in Markdown, in the styles of Nygard and of MADR.
+
+A record's id is its path. Its content is its title and its decision, and the rest is its rationale.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from ragnav_lsp.knowledge.markdown import Section, sections, shortened, unstyled
+from ragnav_lsp.knowledge.model import Record, plain_path
+from ragnav_lsp.knowledge.reader import Reader
+from ragnav_lsp.paths import folder_of, is_test, name_of
+
+_POINTER = ".adr-dir"
+"""The file in which adr-tools names its folder."""
+
+_FOLDER = re.compile(
+    r"(?:^|/)\.?(?:adrs?"
+    r"|(?:(?:architectur(?:e|al)|design)[-_ ])?decision(?:s|[-_ ](?:records|log)))/",
+    re.IGNORECASE,
+)
+_FOREIGN = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages)/")
+_NO_RECORD = re.compile(r"(?:readme|index|_index|(?:\d+-)?(?:m?adr-)?template(?:-\w+)*)\.\w+", re.I)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(
+    r"^[-*+>|_ \t]*+(status|date|title)[*_ \t]*+[:=|][*_ \t]*+(.*)$", re.IGNORECASE | re.MULTILINE
+)
+_NUMBERING = re.compile(r"^(?:\[?adr[-_ ]*#?\d+\]?[\s.:)\u2013\u2014-]+|\d+[.:)]\s+|\d+ - )", re.I)
+_DECISION = re.compile(r"(?:the )?decisions?(?: outcome)?")
+_STRUCK_OUT = re.compile(r"~~.*?~~")
+_RETIRED = re.compile(
+    r"(?:^|[,;.(]|\b(?:then|now|later|but))[^\w\n]*+(?:[\d-]++[^\w\n]*+)?"
+    r"(super[sc]eded|deprecated|obsolete|replaced|reversed|withdrawn)\b",
+    re.MULTILINE,
+)
+_ACCEPTED = ("accepted", "approved", "adopted", "decided", "implemented", "active", "amended")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def read(reader: Reader) -> list[Record]:
+    named = reader.parsed(_POINTER, "file", lambda _, text: plain_path(text.strip())) or ""
+    unsaved = (path for path in reader.buffers if _is_record(path, named))
+    paths = sorted({*_records_among(reader.files, named), *unsaved})
+    found = [one for path in paths if (one := reader.parsed(path, "decision record", _parse))]
+    # One report for all, since MADR lets a team leave out the status everywhere.
+    if undecided := [record.file for record in found if not record.status]:
+        others = f" The same goes for {len(undecided) - 1} more." * (len(undecided) > 1)
+        message = "This decision record reaches no route: it has no status, such as Accepted."
+        reader.report(undecided[0], 1, message + others)
+    return found
+
+
+@functools.lru_cache(maxsize=4)
+def _records_among(files: frozenset[str], named: str) -> list[str]:
+    return [path for path in files if _is_record(path, named)]
+
+
+def _is_record(path: str, named: str) -> bool:
+    if not path.lower().endswith((".md", ".markdown")) or _NO_RECORD.fullmatch(name_of(path)):
+        return False
+    if named and folder_of(path) == named:
+        return True
+    found = _FOLDER.search(path)
+    return bool(found) and not is_test(f"{folder_of(path)}/") and not _FOREIGN.search(path)
+
+
+def _parse(path: str, text: str) -> Record | None:
+    """None for a page that has neither a status nor a decision."""
+    front = _FRONT_MATTER.match(text)
+    document = text[front.end() :] if front else text
+    parts = sections(document)
+    heading = next((part for part in parts if part.level and not _is_status(part)), None)
+    head = [front[2] if front else "", parts[0].body, heading.body if heading else ""]
+    head += [part.body for part in parts if _topic(part) in ("metadata", "meta")]
+    fields: dict[str, str] = {}
+    for name, value in _FIELD.findall("\n".join(head)):
+        fields.setdefault(name.lower(), value.strip("\"'| \t"))
+    stated = [f"{part.heading}\n{part.body}" for part in parts if _is_status(part)]
+    status = _status("\n".join([fields.get("status", ""), *stated[:1]]))
+    decision = next((part for part in parts if _DECISION.fullmatch(_topic(part))), None)
+    if not status and not decision:
+        return None
+    if heading and _topic(heading).startswith(("context", "decision outcome")):
+        heading = None
+    title = fields.get("title") or (heading.heading if heading else name_of(path).rsplit(".")[0])
+    title = shortened(_NUMBERING.sub("", unstyled(title)))
+    rest = (
+        _FIELD.sub("", p.body).strip() for p in parts if p is not decision and not _is_status(p)
+    )
+    date = _DATE.search(fields.get("date", ""))
+    return Record(
+        id=path,
+        kind="decision",
+        title=title,
+        content=f"{title}\n\n{decision.body if decision else ''}".strip(),
+        rationale="\n\n".join(filter(None, rest)),
+        authoritative=status in _ACCEPTED,
+        current=not _RETIRED.match(status) and status != "rejected",
+        file=path,
+        origin="adr",
+        status=status,
+        created_at=date[0] if date else "",
+        document=document.strip(),
+    )
+
+
+def _topic(section: Section) -> str:
+    return unstyled(section.heading).lower().lstrip("0123456789. ").rstrip(": ")
+
+
+def _is_status(section: Section) -> bool:
+    return _topic(section).partition(":")[0].strip() == "status"
+
+
+def _status(text: str) -> str:
+    """One word. Being superseded outranks the `Accepted` that is often left above it."""
+    text = _STRUCK_OUT.sub("", text.lower()).replace("_", " ")
+    text = re.sub(r"\b(?:status|date)\b", "", text)
+    word = _RETIRED.search(text) or re.search(r"([^\W\d]{2,})", text)
+    return word[1] if word else ""

@@ -1,0 +1,52 @@
+"""Follows a route node's `fetch_ref` to a page of Markdown."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp.queries import arguments
+from ragnav_lsp.queries.fetch import explore, recall
+from ragnav_lsp.results import FetchResult
+from ragnav_lsp.sources.view import View
+
+# A value is not quoted. It runs to the end, so that a path may hold spaces.
+_REFERENCE = re.compile(r"\s*(\w+)(?:\s+--(\w+)(?:=|\s+)(.+)|\s*)", re.DOTALL)
+_FLAGS = {
+    "explore_rooms": ("",),
+    "explore_file": ("file",),
+    "recall": ("id", "query", ""),
+    "recall_decisions": ("id", "query", ""),
+}
+
+
+class Reference(NamedTuple):
+    tool: str
+    flag: str
+    value: str
+
+
+def parse(ref: str) -> Reference:
+    arguments.text("ref", ref)
+    if found := _REFERENCE.fullmatch(ref):
+        tool, flag, value = found[1], found[2] or "", (found[3] or "").strip()
+        if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
+            value = value[1:-1]
+        if flag in _FLAGS.get(tool, ()) and bool(flag) == bool(value):
+            return Reference(tool, flag, value)
+    raise ArgumentError(
+        f"ref: {ref!r:.80} is not one of explore_rooms, explore_file --file PATH, "
+        "recall --id ID and recall_decisions --id ID."
+    )
+
+
+def fetch(view: View, reference: Reference) -> FetchResult:
+    tool, flag, value = reference
+    if tool == "explore_rooms":
+        return explore.rooms(view)
+    if tool == "explore_file":
+        return explore.path(view, value)
+    if flag == "id":
+        return recall.by_id(view, value)
+    return recall.matching(view, "learning" if tool == "recall" else "decision", value)

@@ -1,0 +1,148 @@
+"""Pages that outline the rooms, a folder or a file. None of them reads outside the repository."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.knowledge import Room, load
+from ragnav_lsp.knowledge.markdown import code, sections, shortened
+from ragnav_lsp.queries import arguments, navigation
+from ragnav_lsp.queries.route.rooms import derived_rooms, room_for
+from ragnav_lsp.results import FetchResult, Location, OutlineNode, SymbolInfo
+from ragnav_lsp.snapshot.disk import inside
+from ragnav_lsp.sources.view import View
+
+_MOST_ROWS = 400
+_MOST_FILES = 100
+_NAMES_PER_FILE = 6
+_HEADER_LINES = 20
+_DATA = ("field", "variable", "constant")
+_TYPES = ("namespace", "class", "interface", "struct", "enum", "type")
+_DOCSTRING = re.compile(r"""\s*[rRuU]?(\"\"\"|''')\s*(.+?)(?:\1|\n\s*\n|(?<=\.)\s)""", re.DOTALL)
+
+
+def rooms(view: View) -> FetchResult:
+    if written := load(view.snapshot).rooms:
+        return _page("Rooms", *map(_written_room, written))
+    rows = [
+        f"- {code(room.entry_points[0])}{f': {room.summary}' if room.summary else ''}"
+        for room in derived_rooms(view)
+    ]
+    if not rows:
+        return _page("Rooms", "There are none in `.palace/rooms/`, and no source files.")
+    note = "There are none in `.palace/rooms/`, so these are the repository's main packages."
+    return _page("Rooms", note, "\n".join(rows))
+
+
+def path(view: View, given: str) -> FetchResult:
+    snapshot = view.snapshot
+    place = arguments.path_inside("file", given, snapshot.root)
+    try:
+        file = inside(snapshot.root, place)
+    except Unreadable as error:
+        return _page(code(place), f"It is not followed: {error}.")
+    if place in snapshot.files or place in snapshot.buffers:
+        return _file(view, place)
+    prefix = f"{place}/" if place else ""
+    if held := sorted(p[len(prefix) :] for p in snapshot.files if p.startswith(prefix)):
+        return _folder(view, prefix, held)
+    if os.path.lexists(file):
+        return _page(code(place or "."), "It has no outline: it is ignored, excluded or empty.")
+    return _page(code(place), "It does not exist in this repository.")
+
+
+def _written_room(room: Room) -> str:
+    lists = {"Entry points": room.entry_points, "Capabilities": room.capabilities}
+    rows = [f"- {name}: {', '.join(map(code, items))}" for name, items in lists.items() if items]
+    facts = "\n".join([*rows, f"- Written in {code(room.file)}"])
+    return "\n\n".join(filter(None, (f"## {room.name}", room.summary, facts)))
+
+
+def _folder(view: View, prefix: str, held: list[str]) -> FetchResult:
+    below = Counter(name.partition("/")[0] for name in held if "/" in name)
+    folders = [
+        f"- {code(f'{prefix}{name}/')}: {count} file{'s' * (count > 1)}"
+        for name, count in below.items()
+    ]
+    files = [prefix + name for name in held if "/" not in name]
+    files.sort(key=lambda file: file not in view.snapshot.keys)
+    rows = [f"- {code(file)}{_main_names(view, file)}" for file in files[:_MOST_FILES]]
+    return _page(
+        code(prefix or "./"),
+        room_for(view, prefix[:-1]).summary,
+        _listed(rows, len(files), "files"),
+        _listed(folders[:_MOST_FILES], len(folders), "folders"),
+    )
+
+
+def _main_names(view: View, file: str) -> str:
+    if file not in view.snapshot.keys or view.facts(file).file.problem:
+        return ""
+    top = [node.symbol for node in navigation.outline(view, file).items]
+    top.sort(key=lambda symbol: symbol.kind in _DATA)
+    names = list(dict.fromkeys(s.name for s in top if not s.name.startswith("_")))
+    more = f" and {len(names) - _NAMES_PER_FILE} more" * (len(names) > _NAMES_PER_FILE)
+    return f": {', '.join(map(code, names[:_NAMES_PER_FILE]))}{more}" if names else ""
+
+
+def _file(view: View, file: str) -> FetchResult:
+    title, location = code(file), Location(file)
+    is_source = view.snapshot.key(file) is not None
+    problem = view.facts(file).file.problem if is_source else view.snapshot.skipped.get(file)
+    if problem:
+        return _page(title, f"It has no outline: {problem}.", location=location)
+    if is_source:
+        rows = list(_rows(navigation.outline(view, file).items, view.lines(file), ""))
+        outline = _listed(rows[:_MOST_ROWS], len(rows), "definitions")
+        return _page(title, outline or "It has no outline: it defines nothing.", location=location)
+    rows = _headings(view, file) if file.lower().endswith((".md", ".markdown")) else []
+    outline = _listed(rows[:_MOST_ROWS], len(rows), "headings")
+    nothing = "It has no outline: it is not in a language that is analysed."
+    return _page(title, outline or nothing, location=location)
+
+
+def _headings(view: View, file: str) -> list[str]:
+    try:
+        parts = sections(view.text(file).decode(errors="replace"))[1:]
+    except Unreadable:
+        return []
+    top = min((part.level for part in parts), default=1)
+    return [f"{'  ' * (part.level - top)}- {part.heading}" for part in parts]
+
+
+def _rows(nodes: list[OutlineNode], lines: list[str], indent: str) -> Iterator[str]:
+    for node in nodes:
+        symbol = node.symbol
+        first, last = symbol.extent.line + 1, symbol.extent.end_line + 1
+        where = f"line {first}" if first == last else f"lines {first}-{last}"
+        header, about = (symbol.name, "") if symbol.kind in _DATA else _opening(symbol, lines)
+        yield f"{indent}- {symbol.kind} {code(header)}, {where}{f': {about}' if about else ''}"
+        if symbol.kind in _TYPES:
+            yield from _rows(node.children, lines, indent + "  ")
+
+
+def _opening(symbol: SymbolInfo, lines: list[str]) -> tuple[str, str]:
+    """The definition from its name to the end of its signature, and its docstring's first words."""
+    start, header = symbol.span.line, ""
+    body = lines[start : min(symbol.extent.end_line + 1, start + _HEADER_LINES)]
+    while body and (not header or header.count("(") > header.count(")")):
+        header += f" {body.pop(0).partition('  # ')[0].strip()}"
+    named = re.search(rf"(?<!\w){re.escape(symbol.name)}(?!\w).*", header)
+    header = re.sub(r"(?<=\() |,? (?=\))", "", named[0] if named else symbol.name).rstrip(":{ ")
+    docstring = _DOCSTRING.match("\n".join(body))
+    return shortened(header), shortened(" ".join(docstring[2].split())) if docstring else ""
+
+
+def _listed(rows: list[str], total: int, noun: str) -> str:
+    return "\n".join(rows + [f"- and {total - len(rows)} more {noun}"] * (total > len(rows)))
+
+
+def _page(title: str, *blocks: str, location: Location | None = None) -> FetchResult:
+    page = FetchResult(markdown="\n\n".join([f"# {title}", *filter(None, blocks)]) + "\n")
+    if location:
+        page.location = location
+    return page

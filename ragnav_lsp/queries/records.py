@@ -1,0 +1,103 @@
+"""Proposes records, lists the proposals, and approves or rejects one."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from ragnav_lsp import limits
+from ragnav_lsp.errors import ArgumentError
+from ragnav_lsp.knowledge import Knowledge, Record, load, records
+from ragnav_lsp.queries import arguments
+from ragnav_lsp.results import Proposal, ProposalsResult, RecordKind, RecordResult, Result
+from ragnav_lsp.snapshot.snapshot import Snapshot
+
+_ELSEWHERE = {
+    "adr": "is an architecture decision record. Change its status in the file",
+    "memory": "is in Mind Palace's database, which is only read. Decide on it there",
+}
+
+
+def named(knowledge: Knowledge, record_id: str) -> Record:
+    """Raises ArgumentError, with the cause if the record's file cannot be read."""
+    for record in knowledge.records:
+        if record.id == record_id:
+            return record
+    for problem in knowledge.problems:
+        if problem.file in (f"{records.FOLDER}/{record_id}.md", record_id):
+            raise ArgumentError(f"id: {problem.file}:{problem.line}: {problem.message}")
+    raise ArgumentError(f"id: there is no record {record_id!r:.80}.")
+
+
+def proposals(snapshot: Snapshot) -> ProposalsResult:
+    knowledge = load(snapshot)
+    waiting = [r for r in knowledge.records if r.origin == "record" and r.status == "proposed"]
+    waiting.sort(key=lambda record: (record.created_at, record.id))
+    items = [Proposal(**_fields(record, Proposal.__struct_fields__)) for record in waiting]
+    return ProposalsResult(items=items, problems=list(knowledge.problems))
+
+
+def store(
+    root: Path,
+    content: str,
+    kind: str,
+    scope: str,
+    scope_path: str,
+    confidence: float | None,
+    direct: bool,
+) -> RecordResult:
+    from ragnav_lsp.knowledge import writer
+    from ragnav_lsp.snapshot import history
+
+    _check_content(content)
+    record_kind, level = _kind(kind), arguments.scope(scope, scope_path)
+    if level == "file":
+        scope_path = arguments.path_inside("scopePath", scope_path, root)
+    if level != "palace" and not scope_path.strip():
+        raise ArgumentError(f"scopePath is required when scope is '{level}'")
+    if level == "palace" and scope_path:
+        raise ArgumentError("scopePath needs a scope of 'file' or 'room'.")
+    if confidence is not None:
+        arguments.fraction("confidence", confidence)
+    record = writer.create(root, content, record_kind, level, scope_path, confidence, direct)
+    result = _result(record)
+    if history.is_ignored(root, record.file):
+        result.message = f"Git ignores {record.file}, so your team will not get it."
+    return result
+
+
+def decide(snapshot: Snapshot, record_id: str, status: str) -> RecordResult:
+    from ragnav_lsp.knowledge import writer
+
+    arguments.text("id", record_id)
+    record = named(load(snapshot), record_id.strip())
+    if record.origin != "record":
+        raise ArgumentError(f"id: {record.id} {_ELSEWHERE[record.origin]}.")
+    writer.check_undecided(record)
+    return _result(writer.decide(snapshot.root, record, status))
+
+
+def _check_content(content: object) -> None:
+    if not isinstance(content, str) or not content.strip():
+        raise ArgumentError("content must be a string that is not blank.")
+    if len(content) > limits.RECORD_LENGTH:
+        raise ArgumentError(f"content is longer than {limits.RECORD_LENGTH:,} characters.")
+    if "\0" in content:
+        raise ArgumentError("content must be text, but it holds a NUL character.")
+
+
+def _kind(kind: str) -> RecordKind:
+    if kind == "decision":
+        return "decision"
+    if kind == "learning":
+        return "learning"
+    raise ArgumentError("kind must be decision or learning.")
+
+
+def _result(record: Record) -> RecordResult:
+    names = set(RecordResult.__struct_fields__) - {"message", *Result.__struct_fields__}
+    return RecordResult(**_fields(record, tuple(names)))
+
+
+def _fields(record: Record, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}
