@@ -54,8 +54,9 @@ class Database:
                     self._connection.executescript(_SCHEMA)
                 self._connection.executescript(
                     "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1000000;"
-                    "SELECT 1 FROM pieces LIMIT 1;"
                 )
+                if not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+                    raise StoreError("it is empty")  # or another connection is just making it
             except BaseException:
                 self._connection.close()
                 raise

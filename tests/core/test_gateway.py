@@ -108,6 +108,17 @@ def test_a_damaged_store_falls_back_until_the_next_build(repo):
     assert answer(repo.root) == ("RAG_GRAPH", "FRESH")
 
 
+def test_a_store_that_is_just_being_made_is_not_taken_for_damaged(repo):
+    repo.write(FILES).commit()
+    build(repo.root)
+    (store,) = Path(os.environ["RAGNAV_CACHE_DIR"]).glob("*/*.db")
+    store.unlink()
+    with contextlib.closing(sqlite3.connect(store)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+    assert answer(repo.root) == ("LOCAL_FALLBACK", "STALE")
+    assert not list(store.parent.glob("*damaged"))
+
+
 def test_a_build_parses_only_contents_that_it_has_not_seen(repo):
     repo.write({f"m{n}.py": f"def f{n}(): ...\n" for n in range(250)}).commit()
     assert build(repo.root).parsed_files == 250
