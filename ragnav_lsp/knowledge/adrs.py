@@ -36,6 +36,8 @@ _RETIRED = re.compile(
     re.MULTILINE,
 )
 _ACCEPTED = ("accepted", "approved", "adopted", "decided", "implemented", "active", "amended")
+_VERDICTS = (*_ACCEPTED, "rejected")
+_DATED_ENTRY = re.compile(r"^\W*+\d{4}-\d\d-\d\d\W++([^\W\d]{2,})", re.MULTILINE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -68,6 +70,7 @@ def _is_record(path: str, named: str) -> bool:
 
 def _parse(path: str, text: str) -> Record | None:
     """None for a page that has neither a status nor a decision."""
+    text = text.replace("\xa0", " ")
     front = _FRONT_MATTER.match(text)
     document = text[front.end() :] if front else text
     parts = sections(document)
@@ -115,8 +118,9 @@ def _is_status(section: Section) -> bool:
 
 
 def _status(text: str) -> str:
-    """One word. Being superseded outranks the `Accepted` that is often left above it."""
+    """One word: the first, or the last verdict of a dated list. Being retired outranks both."""
     text = _STRUCK_OUT.sub("", text.lower()).replace("_", " ")
     text = re.sub(r"\b(?:status|date)\b", "", text)
-    word = _RETIRED.search(text) or re.search(r"([^\W\d]{2,})", text)
+    history = [entry for entry in _DATED_ENTRY.finditer(text) if entry[1] in _VERDICTS]
+    word = _RETIRED.search(text) or (history and history[-1]) or re.search(r"([^\W\d]{2,})", text)
     return word[1] if word else ""

@@ -14,7 +14,7 @@ import yaml
 from ragnav_lsp.knowledge.model import Malformed, field_name
 
 _BLOCK = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
-_PLAIN = re.compile(r"(?!null$)\w[\w./+@<>-]*(?:[ :][\w./+@<>-]+)*", re.ASCII | re.IGNORECASE)
+_PLAIN = re.compile(r"(?!null\Z)\w[\w./:-]*(?<!:)", re.ASCII | re.IGNORECASE)
 _LONGEST = 100_000
 
 
@@ -48,8 +48,8 @@ def parse(text: str) -> Page:
         return text.count("\n", 0, offset + index) + 1
 
     try:
-        # YAML forbids most tabs, and a person cannot see them. A space keeps the offsets.
-        top = yaml.compose(block[1].replace("\t", " "), yaml.SafeLoader)
+        # YAML trips over tabs and no-break spaces, which a person cannot tell from a space.
+        top = yaml.compose(re.sub("[\t\xa0]", " ", block[1]), yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         line = line_at(mark.index if mark else 0)

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 _SENTENCE_LENGTH = 160
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|([^\W\d].*))")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+(.*)|([^\W\d].*))")
 _UNDERLINE = re.compile(r" {0,3}([=~^-])\1{2,}\s*")
 _FENCE = re.compile(r" {0,3}(```|~~~\w)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
