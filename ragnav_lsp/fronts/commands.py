@@ -99,11 +99,10 @@ class Call(NamedTuple):
     command: Command
     keywords: dict[str, Any]
 
-    def run(self, navigator: Navigator, progress: Progress | None = None) -> Result:
+    def run(self, navigator: Navigator, **from_front: object) -> Result:
+        """`from_front` holds the keywords that the front chooses, not its user."""
         method: Callable[..., Result] = getattr(navigator, self.command.method)
-        if self.command.builds:
-            return method(**self.keywords, progress=progress)
-        return method(**self.keywords)
+        return method(**self.keywords, **from_front)
 
 
 def _limit(default: int) -> Argument:
@@ -116,6 +115,12 @@ _TARGET = Argument(
     "save, Model.save, pkg.mod.Model.save, path:line:column or a file's path",
     required=True,
 )
+
+_SCOPE = (
+    Argument("scope", "text", "file, room, or palace for the whole repository", "palace"),
+    Argument("scopePath", "text", "the file's path or the room's name", ""),
+)
+_ID = Argument("id", "text", "the id of a proposal", required=True)
 
 COMMANDS = (
     Command(
@@ -176,5 +181,60 @@ COMMANDS = (
             _limit(50),
             Argument("guesses", "switch", "also follow calls that match by name alone", False),
         ),
+    ),
+    Command(
+        name="getRoute",
+        subcommand="route",
+        method="route",
+        help="list what to read about a question, in order",
+        arguments=(
+            Argument("intent", "text", "what you want to understand or do", required=True),
+            *_SCOPE,
+            Argument("rule", "text", "v2.0, or v1.0 for Mind Palace's rule", "v2.0"),
+            Argument("maxNodes", "integer", "the most stops to give", 10),
+            Argument("minLearningConfidence", "number", "leave out less certain learnings", 0.7),
+        ),
+    ),
+    Command(
+        name="fetch",
+        subcommand="fetch",
+        method="fetch",
+        help="show a stop of a route",
+        arguments=(
+            Argument("ref", "text", "a fetch_ref, such as explore_file --file PATH", required=True),
+        ),
+    ),
+    Command(
+        name="store",
+        subcommand="store",
+        method="store",
+        help="propose a decision or a learning",
+        arguments=(
+            Argument("content", "text", "its text, in Markdown", required=True),
+            Argument("kind", "text", "decision or learning", "decision"),
+            *_SCOPE,
+            Argument("confidence", "number", "how sure a learning is, from 0 to 1 (default: 0.7)"),
+            Argument("direct", "switch", "approve it at once", False),
+        ),
+    ),
+    Command(
+        name="proposals",
+        subcommand="proposals",
+        method="proposals",
+        help="list the records that await a verdict",
+    ),
+    Command(
+        name="approve",
+        subcommand="approve",
+        method="approve",
+        help="let a proposed record reach routes",
+        arguments=(_ID,),
+    ),
+    Command(
+        name="reject",
+        subcommand="reject",
+        method="reject",
+        help="turn down a proposed record",
+        arguments=(_ID,),
     ),
 )

@@ -1,6 +1,6 @@
 """The command line. Results go to standard output, and what is said about them to standard error.
 
-It never imports pygls, lsprotocol or GitPython: each takes longer than a whole warm query.
+No query imports pygls, lsprotocol or GitPython: each takes longer than a whole warm query.
 """
 
 from __future__ import annotations
@@ -42,10 +42,12 @@ def _answer(invocation: Invocation) -> None:
     with Navigator(root) as navigator:
         if command.target and isinstance(target := given[command.target.name], str):
             given = {**given, command.target.name: _from_root(target, navigator.root)}
+        if given.get("scope") == "file" and isinstance(path := given["scopePath"], str):
+            given = {**given, "scopePath": _from_root(path, navigator.root)}
         call = command.decode(given)
         if command.builds:
             with terminal.progress_bar("Indexing") as progress:
-                result = call.run(navigator, progress)
+                result = call.run(navigator, progress=progress, outside_git=True)
         else:
             result = call.run(navigator)
     if invocation.json:

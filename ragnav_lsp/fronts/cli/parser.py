@@ -16,6 +16,8 @@ _OTHER_FLAGS = {
     "direction": ["-d"],
     "limit": ["-l", "-m", "--max-results"],
 }
+# So that a fetch_ref can be pasted after `fetch` without quotes.
+_REFERENCE_FLAGS = ("file", "id", "query")
 
 
 class Invocation(NamedTuple):
@@ -42,6 +44,9 @@ def parse(words: list[str]) -> Invocation:
         if flagged is not None and bare is not None:
             raise ArgumentError(f"{argument.name}: give it once, with or without its flag.")
         arguments[argument.name] = flagged if bare is None else bare
+    for flag in _REFERENCE_FLAGS:
+        if (value := parsed.get(f"ref {flag}")) and arguments["ref"]:
+            arguments["ref"] = f"{arguments['ref']} --{flag} {' '.join(value)}"
     return Invocation(command, arguments, parsed.get("repo"), parsed.get("json", False))
 
 
@@ -59,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
         sub = subparsers.add_parser(command.subcommand, help=command.help, description=description)
         for argument in command.arguments:
             _add(sub, argument)
+        for flag in _REFERENCE_FLAGS if command.name == "fetch" else ():
+            sub.add_argument(f"--{flag}", dest=f"ref {flag}", nargs="+", help=argparse.SUPPRESS)
         _add_common(sub)
     return parser
 
@@ -85,7 +92,7 @@ def _add(parser: argparse.ArgumentParser, argument: Argument) -> None:
     elif argument.kind == "switch":
         options["action"] = argparse.BooleanOptionalAction
         options["help"] += f" (default: {'yes' if argument.default else 'no'})"
-    elif argument.default is not None:
+    elif argument.default not in (None, ""):
         options["help"] += f" (default: {argument.default})"
 
     if argument.kind == "words":

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from ragnav_lsp.fronts.cli import knowledge_text
 from ragnav_lsp.results import (
     BuildResult,
     Definition,
+    FetchResult,
     Item,
     LineageItem,
     LineageResult,
+    ProposalsResult,
+    RecordResult,
     Result,
+    RouteResult,
     SearchResult,
     Status,
     SymbolsResult,
@@ -42,6 +47,14 @@ def render(result: Result) -> Text:
             lines, notes = _where_used(result)
         case LineageResult():
             lines, notes = _lineage(result)
+        case RouteResult():
+            lines, notes = knowledge_text.route(result)
+        case FetchResult():
+            lines, notes = knowledge_text.page(result)
+        case ProposalsResult():
+            return knowledge_text.proposals(result)
+        case RecordResult():
+            return knowledge_text.record(result)
         case _:
             raise TypeError(f"{type(result).__name__} has no text form")
     return lines, [*notes, _freshness(result)]

@@ -17,6 +17,7 @@ from ragnav_lsp.fronts.commands import Progress
 from ragnav_lsp.fronts.lsp import to_lsp
 from ragnav_lsp.fronts.lsp.diagnostics import FreshnessDiagnostics
 from ragnav_lsp.fronts.lsp.folder import Folder, Origin
+from ragnav_lsp.fronts.lsp.problems import ProblemDiagnostics
 from ragnav_lsp.fronts.lsp.process import in_background
 from ragnav_lsp.fronts.lsp.progress import BuildProgress
 from ragnav_lsp.results import Status
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.25
+_KNOWLEDGE_POLL_SECONDS = 1.0
 _POLL_AFTER_FAILURE_SECONDS = 5.0
 _FIRST_RETRY_SECONDS = 0.5
 _LAST_RETRY_SECONDS = 300.0
@@ -40,6 +42,8 @@ class Keeper:
 
     def __init__(self, server: RagNavServer, folder: Folder) -> None:
         self.diagnostics = FreshnessDiagnostics(server)
+        self._problems = ProblemDiagnostics(server, folder)
+        self._problems_due = 0.0
         self._server = server
         self._folder = folder
         self._wake = threading.Event()
@@ -84,6 +88,7 @@ class Keeper:
                 self._wake.clear()
                 self._tend()
                 self._wake.wait(_POLL_AFTER_FAILURE_SECONDS if self._failure else _POLL_SECONDS)
+            self._problems.show(())
         finally:
             self._folder.release()
 
@@ -101,13 +106,26 @@ class Keeper:
             self._tried_head = status.head
             self._folder.hold()
             self._builder = in_background("build", self._build)
+        if not self._failure and time.monotonic() >= self._problems_due:
+            self._check_knowledge()
+            self._problems_due = time.monotonic() + _KNOWLEDGE_POLL_SECONDS
+
+    def _check_knowledge(self) -> None:
+        folder, settings = self._folder, self._server.configuration.settings
+        wanted = settings.diagnostics and folder.origin is Origin.WORKSPACE
+        try:
+            self._problems.show(folder.navigator.knowledge_problems() if wanted else ())
+        except RagNavError:
+            pass  # the status says why the folder cannot be read
+        except Exception as error:
+            _log_failure(f"Cannot read the rooms and records of {folder.root}", error)
 
     def _look(self) -> Status:
         try:
             status = self._folder.navigator.status(idle=True)
         except Exception as error:
             reason = _explain(error)
-            if reason != self._failure:
+            if reason != self._failure and not isinstance(error, Cancelled):
                 _log_failure(f"Cannot read {self._folder.root}", error)
             self._failure = reason
             return _unreadable(self._folder.root, reason)

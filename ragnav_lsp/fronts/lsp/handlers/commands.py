@@ -29,7 +29,7 @@ def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> Deferred:
 
     def build(nav: Navigator) -> to_lsp.Json:
         with keeper.building(params.work_done_token) as progress:
-            return to_lsp.result(folder, call.run(nav, progress))
+            return to_lsp.result(folder, call.run(nav, progress=progress))
 
     return ls.ask(folder, build)
 
@@ -101,7 +101,7 @@ def _first_finding(call: Call, navigators: dict[Folder, Navigator]) -> to_lsp.Js
     results = []
     for folder, nav in navigators.items():
         results.append(result := to_lsp.result(folder, call.run(nav)))
-        if result.get("items", True) or result.get("definitions"):
+        if result.get("items", result.get("nodes", True)) or result.get("definitions"):
             return result
     return results[0]
 
