@@ -63,6 +63,12 @@ def test_status_follows_the_commits(shop):
     assert cli(shop.root, "status").stdout.startswith("STALE (LOCAL_FALLBACK): ")
 
 
+def test_a_folder_without_git_gets_its_artifacts(tmp_path):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    assert as_json(tmp_path, "build-graph")["freshness_state"] == "UNKNOWN"
+    assert (tmp_path / ".llmc/rag_graph.json").is_file()
+
+
 def test_the_repository_is_the_one_around_the_current_folder(shop, tmp_path_factory):
     found = "shop/till.py:4:9: method shop.till.Till.total\n"
     elsewhere = tmp_path_factory.mktemp("elsewhere")
