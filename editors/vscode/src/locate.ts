@@ -1,0 +1,100 @@
+// Finds the server, and installs it. A workspace has no say in either: the settings are
+// machine-scoped, and nothing is looked up relative to a folder.
+
+import { execFile } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+
+const WINDOWS = process.platform === "win32";
+
+function userSetting(name: string): string {
+  const value = vscode.workspace.getConfiguration("ragnav.server").get(name, "").trim();
+  return value.replace(/^~(?=[\\/])/, homedir());
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return isAbsolute(file) && statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function executable(folder: string, name: string): string {
+  return join(folder, WINDOWS ? `${name}.exe` : name);
+}
+
+function onPath(name: string): string | undefined {
+  return (process.env.PATH ?? "").split(delimiter).map((folder) => executable(folder, name)).find(isProgram);
+}
+
+export class Locator {
+  private readonly environment: string;
+
+  constructor(
+    storage: vscode.Uri,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.environment = join(storage.fsPath, "server");
+  }
+
+  /** Throws a sentence that says how to fix it. */
+  find(): string {
+    const chosen = userSetting("path");
+    if (chosen && !isProgram(chosen)) {
+      throw new Error(`The setting ragnav.server.path is ${chosen}, which is not an executable's absolute path.`);
+    }
+    const candidates = { setting: chosen, PATH: onPath("ragnav-lsp"), installation: this.installed("ragnav-lsp") };
+    for (const [place, program] of Object.entries(candidates)) {
+      const found = program && isProgram(program);
+      this.log.info(`Server by ${place}: ${found ? program : "none"}`);
+      if (found) return program;
+    }
+    throw new Error("ragnav-lsp is not on PATH. Install it, or set ragnav.server.path.");
+  }
+
+  /** Says whether a server was installed. */
+  async install(): Promise<boolean> {
+    const source =
+      userSetting("installFrom") ||
+      (await vscode.window.showInputBox({
+        title: "Install ragnav-lsp from",
+        prompt: "The absolute path of a clone or a wheel, or a git+https:// URL",
+        ignoreFocusOut: true,
+        validateInput: refusal,
+      }));
+    if (!source) return false;
+    const python = onPath("python3") ?? onPath("python");
+    const problem = refusal(source) ?? (python ? undefined : "Installing needs Python 3.11 or later on PATH.");
+    if (problem || !python) throw new Error(problem);
+    const progress = { location: vscode.ProgressLocation.Notification, title: "Installing ragnav-lsp" };
+    await vscode.window.withProgress(progress, async () => {
+      await this.run(python, ["-I", "-m", "venv", "--clear", this.environment]);
+      await this.run(this.installed("python"), ["-I", "-m", "pip", "install", source.trim()]);
+    });
+    return true;
+  }
+
+  private installed(name: string): string {
+    return executable(join(this.environment, WINDOWS ? "Scripts" : "bin"), name);
+  }
+
+  private async run(program: string, parameters: string[]): Promise<void> {
+    this.log.info([program, ...parameters].join(" "));
+    try {
+      await promisify(execFile)(program, parameters, { cwd: homedir(), maxBuffer: 1 << 24 });
+    } catch (error) {
+      this.log.error(String(error));
+      throw new Error(`Installing failed: ${String(error).trim().split("\n").at(-1)}`);
+    }
+  }
+}
+
+function refusal(source: string): string | undefined {
+  const located = isAbsolute(source.trim()) || /^(git\+\w+|https|file):\/\//.test(source.trim());
+  return located ? undefined : "Give an absolute path or a URL. ragnav-lsp is not on PyPI, so a bare name is unsafe.";
+}

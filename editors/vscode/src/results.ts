@@ -1,0 +1,75 @@
+// The shapes of the server's results. Lines and columns count from 1, in characters.
+
+export interface Result {
+  root: string;
+  source: "RAG_GRAPH" | "LOCAL_FALLBACK";
+  freshness_state: "FRESH" | "STALE" | "UNKNOWN";
+}
+
+export interface Status extends Result {
+  reason: string;
+  indexing: boolean;
+  files: number;
+  skipped_files: { file: string; reason: string }[];
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Definition extends Place {
+  id: string;
+  symbol: string;
+  name: string;
+  kind: string;
+}
+
+export interface Use extends Place {
+  text: string;
+  role: string;
+  certainty: "resolved" | "possible";
+  container: string;
+  symbol: string;
+  definition: string;
+}
+
+export interface Listing<Item> extends Result {
+  symbol: string;
+  items: Item[];
+  truncated: boolean;
+  definitions: Definition[];
+}
+
+export interface Uses extends Listing<Use> {
+  total: number;
+}
+
+export type Lineage = Listing<Use & { kind: string }>;
+
+export interface Stop {
+  order: number;
+  kind: "room" | "decision" | "learning" | "file";
+  id: string;
+  reason: string;
+  fetch_ref: string;
+  location?: Place;
+  symbol?: string;
+}
+
+export interface Route extends Result {
+  nodes: Stop[];
+  titles: Record<string, string>;
+  message: string;
+}
+
+export interface TeamRecord {
+  id: string;
+  kind: string;
+  status: string;
+  content: string;
+  scope_path: string;
+  file: string;
+  created_by: string;
+}
