@@ -18,6 +18,11 @@ class References(Struct, frozen=True):
     """None leaves the choice to the shared file, and then to `distinctive`."""
 
 
+class CodeActions(Struct, frozen=True):
+    pages: bool = True
+    """Whether to offer callers, callees and a route, which a plugin shows in its own way."""
+
+
 class Features(Struct, frozen=True, rename="camel"):
     """A switch for each standard request."""
 
@@ -36,6 +41,7 @@ class Settings(Struct, frozen=True, rename="camel"):
     diagnostics: bool = True
     exclude: tuple[str, ...] = ()
     references: References = References()
+    code_actions: CodeActions = CodeActions()
     features: Features = Features()
 
 

@@ -63,7 +63,7 @@ def test_the_diagnostic_lasts_until_its_quick_fix_has_run(shop):
         params = {
             "textDocument": {"uri": published["uri"]},
             "range": diagnostic["range"],
-            "context": {"diagnostics": [diagnostic]},
+            "context": {"diagnostics": [diagnostic], "only": ["quickfix"]},
         }
         (fix,) = client.request("textDocument/codeAction", params)
         mark = len(client.received)

@@ -14,6 +14,13 @@ from ragnav_lsp.settings import Features
 
 COMMANDS_BY_NAME = {f"ragnav.{command.name}": command for command in COMMANDS}
 
+SHOW_ROUTE, SHOW_LINEAGE = "ragnav.showRoute", "ragnav.showLineage"
+SHOWING = {
+    SHOW_ROUTE: COMMANDS_BY_NAME["ragnav.getRoute"],
+    SHOW_LINEAGE: COMMANDS_BY_NAME["ragnav.lineage"],
+}
+"""The commands for a person, each with the command whose result it shows."""
+
 
 class Editor(NamedTuple):
     """The little that we need to know of the client. What is missing or malformed counts as no."""
@@ -22,6 +29,8 @@ class Editor(NamedTuple):
     folders: tuple[str, ...] = ()
     options: object = None
     shows_progress: bool = False
+    shows_documents: bool = False
+    is_helix: bool = False
     gives_settings: bool = False
     nests_symbols: bool = False
 
@@ -31,11 +40,15 @@ class Editor(NamedTuple):
             return _dig(params, "capabilities", *keys) is True
 
         pid = params.get("processId")
+        is_helix = _dig(params, "clientInfo", "name") == "helix"
         return cls(
             pid=pid if isinstance(pid, int) and 0 < pid < 2**31 else None,
             folders=_folders(params),
             options=params.get("initializationOptions"),
             shows_progress=can("window", "workDoneProgress"),
+            # Helix opens documents, but does not say so.
+            shows_documents=can("window", "showDocument", "support") or is_helix,
+            is_helix=is_helix,
             gives_settings=can("workspace", "configuration"),
             nests_symbols=can(
                 "textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"
@@ -44,7 +57,8 @@ class Editor(NamedTuple):
 
 
 def capabilities(features: Features) -> lsp.ServerCapabilities:
-    quick_fixes = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+    kinds = [lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.Empty]
+    actions = lsp.CodeActionOptions(code_action_kinds=kinds)
     return lsp.ServerCapabilities(
         position_encoding=lsp.PositionEncodingKind.Utf16,
         text_document_sync=lsp.TextDocumentSyncOptions(
@@ -55,8 +69,8 @@ def capabilities(features: Features) -> lsp.ServerCapabilities:
         definition_provider=features.definition or None,
         document_symbol_provider=features.document_symbol or None,
         call_hierarchy_provider=features.call_hierarchy or None,
-        code_action_provider=quick_fixes if features.code_action else None,
-        execute_command_provider=lsp.ExecuteCommandOptions(list(COMMANDS_BY_NAME)),
+        code_action_provider=actions if features.code_action else None,
+        execute_command_provider=lsp.ExecuteCommandOptions([*COMMANDS_BY_NAME, *SHOWING]),
         workspace=lsp.WorkspaceOptions(
             workspace_folders=lsp.WorkspaceFoldersServerCapabilities(
                 supported=True, change_notifications=True

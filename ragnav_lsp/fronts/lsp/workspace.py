@@ -113,6 +113,11 @@ class Workspace:
                 return places[0]
         raise ArgumentError(f"{argument}: {uri} is not open, and is in no workspace folder.")
 
+    def source_text(self, uri: str) -> str:
+        """The text of an open source file. It is empty for any other."""
+        document = self._documents.get(_key(uri))
+        return document.text if document and Navigator.is_source(document.places[0].path) else ""
+
     def sources_of(self, folder: Folder) -> tuple[str, ...]:
         """The URIs of the open source files that `folder` answers for."""
         return tuple(

@@ -1,30 +1,34 @@
-"""`workspace/executeCommand` for the table of commands, and the code action that offers one."""
+"""`workspace/executeCommand` for the table of commands, and for those that show a page."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from lsprotocol import types as lsp
 
-from ragnav_lsp.errors import ArgumentError, RagNavError
+from ragnav_lsp.errors import ArgumentError, Cancelled, RagNavError
 from ragnav_lsp.fronts.commands import Call, Command
-from ragnav_lsp.fronts.lsp import diagnostics, to_lsp
+from ragnav_lsp.fronts.lsp import to_lsp
 from ragnav_lsp.fronts.lsp.folder import Folder
-from ragnav_lsp.fronts.lsp.handshake import COMMANDS_BY_NAME
+from ragnav_lsp.fronts.lsp.handshake import COMMANDS_BY_NAME, SHOWING
+from ragnav_lsp.fronts.lsp.pages import display
 from ragnav_lsp.fronts.lsp.protocol import Deferred
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 from ragnav_lsp.navigator import Navigator
-from ragnav_lsp.results import Cursor
+from ragnav_lsp.results import Cursor, Result
 
 
 def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> Deferred:
+    if params.command in SHOWING:
+        return _show(ls, SHOWING[params.command], params.arguments)
     if (command := COMMANDS_BY_NAME.get(params.command)) is None:
-        known = ", ".join(COMMANDS_BY_NAME)
+        known = ", ".join([*COMMANDS_BY_NAME, *SHOWING])
         raise ArgumentError(f"command: there is no {params.command}. There are {known}.")
     folders, call = _decode(ls, command, _one_object(params.arguments))
     if not command.builds:
-        return ls.ask_several(folders, lambda navigators: _first_finding(call, navigators))
+        return ls.ask_several(folders, lambda navs: to_lsp.result(*_first_finding(call, navs)))
     folder, keeper = folders[0], ls.keepers[folders[0]]
 
     def build(nav: Navigator) -> to_lsp.Json:
@@ -34,19 +38,30 @@ def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> Deferred:
     return ls.ask(folder, build)
 
 
-def code_actions(ls: RagNavServer, params: lsp.CodeActionParams) -> list[lsp.CodeAction] | None:
-    if not ls.features.code_action:
-        return None
-    uri, context = params.text_document.uri, params.context
-    if context.only and lsp.CodeActionKind.QuickFix not in context.only:
-        return []
-    if params.range.start.line and all(d.source != diagnostics.SOURCE for d in context.diagnostics):
-        return []
-    return [
-        diagnostics.quick_fix(shown, folder.uri)
-        for folder, keeper in ls.keepers.items()
-        if (shown := keeper.diagnostics.shown_on(uri))
-    ]
+def _show(ls: RagNavServer, command: Command, arguments: Sequence[Any] | None) -> Deferred:
+    """A person may type the intent or the symbol alone, as a string."""
+    with _told(ls):
+        if arguments and all(isinstance(word, str) for word in arguments):
+            arguments = [{command.arguments[0].name: " ".join(arguments)}]
+        folders, call = _decode(ls, command, _one_object(arguments))
+
+    def show(navigators: dict[Folder, Navigator]) -> None:
+        with _told(ls):
+            folder, result = _first_finding(call, navigators)
+            display.show(ls, folder, navigators[folder], call, result)
+
+    return ls.ask_several(folders, show)
+
+
+@contextmanager
+def _told(ls: RagNavServer) -> Iterator[None]:
+    """Helix writes a failed command to its log and shows nothing."""
+    try:
+        yield
+    except RagNavError as error:
+        if not isinstance(error, Cancelled):
+            ls.warn(str(error))
+        raise
 
 
 def _one_object(arguments: Sequence[Any] | None) -> dict[str, object]:
@@ -96,17 +111,16 @@ def _cursor(path: str, position: object) -> Cursor:
     raise ArgumentError("position: expected a line and a character, each from 0.")
 
 
-def _first_finding(call: Call, navigators: dict[Folder, Navigator]) -> to_lsp.Json:
+def _first_finding(call: Call, navigators: dict[Folder, Navigator]) -> tuple[Folder, Result]:
     """The result from the first folder that finds something, or else from the first folder."""
     results = []
     for folder, nav in navigators.items():
-        results.append(result := to_lsp.result(folder, call.run(nav)))
-        if result.get("items", result.get("nodes", True)) or result.get("definitions"):
-            return result
+        result = call.run(nav)
+        found = getattr(result, "items", getattr(result, "nodes", True))
+        if found or getattr(result, "definitions", None):
+            return folder, result
+        results.append((folder, result))
     return results[0]
 
 
-HANDLERS = {
-    lsp.WORKSPACE_EXECUTE_COMMAND: execute,
-    lsp.TEXT_DOCUMENT_CODE_ACTION: code_actions,
-}
+HANDLERS = {lsp.WORKSPACE_EXECUTE_COMMAND: execute}

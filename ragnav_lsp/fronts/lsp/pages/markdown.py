@@ -1,0 +1,111 @@
+"""Put a route or a lineage into words.
+
+All that comes from the repository or the user stands in a code span, where Markdown has no links,
+images or HTML.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from ragnav_lsp.results import LineageItem, LineageResult, Location, Result, RouteResult
+
+UriOf = Callable[[Location], str]
+
+_WIDTH = 300
+_SUMMED_UP = 10
+
+
+class Page(NamedTuple):
+    """`summary` is one plain line, for a message. With nothing to list, `markdown` is empty."""
+
+    name: str
+    summary: str
+    markdown: str = ""
+
+
+def one_line(text: str, width: int = _WIDTH) -> str:
+    text = " ".join(text.split())
+    shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in text[:width])
+    return shown + "…" * (len(text) > width)
+
+
+def route(result: RouteResult, intent: str, places: Mapping[int, Location], uri_of: UriOf) -> Page:
+    """`places` has the place of each stop that lies in a file, by its order."""
+    if not result.nodes:
+        return Page("route", one_line(result.message or f"No route found for {intent}."))
+    lines, stops = [f"# Route for {_code(intent)}", ""], []
+    for node in result.nodes:
+        place, title = places.get(node.order), result.titles.get(node.id, "")
+        label = node.symbol or title or node.id
+        number = f"{node.order}. "
+        about = [
+            _code(node.reason.removesuffix(f": {title}")),
+            _link(place, uri_of) if place else f"For `ragnav-lsp fetch`: {_code(node.fetch_ref)}",
+        ]
+        lines.append(f"{number}{node.kind.capitalize()} {_code(label)}")
+        lines += [f"{' ' * len(number)}- {line}" for line in about]
+        stops.append(f"{place.file}:{place.line}" if place else label)
+    summary = _summary(f"Route for {one_line(intent, 60)}", stops, more=False)
+    return Page("route", summary, _text(lines, result))
+
+
+def lineage(result: LineageResult, uri_of: UriOf) -> Page:
+    name = "callers" if result.direction == "upstream" else "callees"
+    if not result.definitions:
+        hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
+        return Page(name, one_line(f"No definition of {result.symbol} found.{hint}"))
+    symbols = ", ".join(dict.fromkeys(found.symbol for found in result.definitions))
+    if not result.items:
+        return Page(name, f"No {name} of {one_line(symbols)} found.")
+    below: dict[tuple[str, int], list[LineageItem]] = {}
+    for item in result.items:
+        below.setdefault((item.parent, item.depth), []).append(item)
+    lines = [f"# {name.capitalize()} of {_code(symbols)}"]
+    for root in result.definitions:
+        link = _link(Location(root.file, root.line, root.column), uri_of)
+        lines += ["", f"{root.kind.capitalize()} {_code(root.symbol)} {link}", ""]
+        lines += _branches(below, root.id, 1, uri_of)
+    if result.truncated:
+        lines += ["", f"Showing the first {len(result.items)}. `ragnav-lsp lineage` can list more."]
+    calls = [f"{i.symbol}{_doubt(i)} at {i.file}:{i.line}" for i in result.items if i.depth == 1]
+    summary = _summary(f"{name.capitalize()} of {symbols}", calls, more=result.truncated)
+    return Page(name, summary, _text(lines, result))
+
+
+def _branches(
+    below: dict[tuple[str, int], list[LineageItem]], parent: str, depth: int, uri_of: UriOf
+) -> Iterator[str]:
+    """Lists the calls under `parent` and takes them out of `below`, so that each is listed once."""
+    indent = "  " * (depth - 1)
+    for item in below.pop((parent, depth), []):
+        yield f"{indent}- {_code(item.symbol)}{_doubt(item)}: {_code(item.text)}"
+        yield f"{indent}  {_link(Location(item.file, item.line, item.column), uri_of)}"
+        yield from _branches(below, item.definition, depth + 1, uri_of)
+
+
+def _doubt(item: LineageItem) -> str:
+    return " (possible)" if item.certainty == "possible" else ""
+
+
+def _summary(title: str, entries: list[str], more: bool) -> str:
+    shown = [one_line(entry) for entry in entries[:_SUMMED_UP]]
+    rest = "; and more" if more or len(entries) > _SUMMED_UP else ""
+    return f"{one_line(title)}: {'; '.join(shown)}{rest}."
+
+
+def _text(lines: list[str], result: Result) -> str:
+    return "\n".join([*lines, "", f"Index: {result.freshness_state} ({result.source})", ""])
+
+
+def _link(place: Location, uri_of: UriOf) -> str:
+    return f"[{_code(f'{place.file}:{place.line}')}]({uri_of(place)})"
+
+
+def _code(text: str) -> str:
+    text = one_line(text) or " "
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence, gap = "`" * (longest + 1), " " * bool(longest)
+    return f"{fence}{gap}{text}{gap}{fence}"
