@@ -39,13 +39,14 @@ def route(result: RouteResult, intent: str, places: Mapping[int, Location], uri_
     lines, stops = [f"# Route for {_code(intent)}", ""], []
     for node in result.nodes:
         place, title = places.get(node.order), result.titles.get(node.id, "")
-        label = node.symbol or title or node.id
+        label = title or node.id
+        symbol = f", at {_code(node.symbol)}" if node.symbol else ""
         number = f"{node.order}. "
         about = [
             _code(node.reason.removesuffix(f": {title}")),
             _link(place, uri_of) if place else f"For `ragnav-lsp fetch`: {_code(node.fetch_ref)}",
         ]
-        lines.append(f"{number}{node.kind.capitalize()} {_code(label)}")
+        lines.append(f"{number}{node.kind.capitalize()} {_code(label)}{symbol}")
         lines += [f"{' ' * len(number)}- {line}" for line in about]
         stops.append(f"{place.file}:{place.line}" if place else label)
     summary = _summary(f"Route for {one_line(intent, 60)}", stops, more=False)
