@@ -1,0 +1,24 @@
+--- Makes text from a repository fit to show.
+local M = {}
+
+--- The text on one line. Each control character becomes a space, so byte offsets still hold.
+function M.line(text)
+  return (text:gsub("[%z\1-\31\127]", " "))
+end
+
+--- The byte offset, from 0, of a result's column, which counts characters from 1.
+function M.offset(line, column)
+  return vim.str_byteindex(M.line(line), "utf-32", column - 1, false)
+end
+
+--- Where a result came from, and how fresh the index was at the time.
+function M.origin(result)
+  return result.source == "RAG_GRAPH" and "from the graph"
+    or ("from a live scan, the index was %s"):format(result.freshness_state)
+end
+
+function M.count(number, noun)
+  return ("%d %s%s"):format(number, noun, number == 1 and "" or "s")
+end
+
+return M

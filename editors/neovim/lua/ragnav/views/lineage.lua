@@ -1,0 +1,142 @@
+--- Callers or callees as a tree that asks for each level when it is opened.
+local config = require("ragnav.config")
+local panel = require("ragnav.ui.panel")
+local server = require("ragnav.server")
+local target = require("ragnav.target")
+local text = require("ragnav.ui.text")
+local window = require("ragnav.ui.window")
+
+local M = {}
+
+local ask = server.latest()
+local view = { name = "lineage" }
+local tree
+
+--- The path beside a name says the rest, and a whole name would push it off the screen.
+local function short(symbol)
+  return symbol:match("[^.]+%.[^.]+$") or symbol
+end
+
+--- Gives the node one child for each caller or callee, with all of its call sites.
+local function adopt(node, result, items, limit)
+  local by_id = {}
+  node.children, node.open, node.cut_at = {}, true, result.truncated and limit or nil
+  for _, site in ipairs(items) do
+    local id = site.definition
+    if not by_id[id] then
+      by_id[id] = { id = id, name = short(site.symbol), sites = {}, parent = node }
+      table.insert(node.children, by_id[id])
+    end
+    table.insert(by_id[id].sites, site)
+  end
+end
+
+local function is_recursive(node)
+  local above = node.parent
+  while above and above.id ~= node.id do
+    above = above.parent
+  end
+  return above ~= nil
+end
+
+local function site_row(node, site, lead, name)
+  return {
+    item = { node = node, site = site },
+    { lead },
+    name,
+    { ("  %s:%d"):format(site.file, site.line), "RagNavPath" },
+    { site.certainty == "possible" and " (possible)" or "", "RagNavWarning" },
+    { site.text and "  " .. vim.trim(site.text) or "", "RagNavNote" },
+  }
+end
+
+local function add_rows(rows, node, indent)
+  local sign = is_recursive(node) and "↻ " or node.open and "▾ " or "▸ "
+  table.insert(rows, site_row(node, node.sites[1], indent .. sign, { node.name, "RagNavName" }))
+  for index = 2, #node.sites do
+    table.insert(rows, site_row(node, node.sites[index], indent .. "  ", { "also", "RagNavNote" }))
+  end
+  if not node.open then
+    return
+  end
+  for _, child in ipairs(node.children) do
+    add_rows(rows, child, indent .. "  ")
+  end
+  if node.cut_at then
+    local note = ("%s  … cut short at %d. <CR> shows more."):format(indent, node.cut_at)
+    table.insert(rows, { item = { node = node }, { note, "RagNavWarning" } })
+  elseif #node.children == 0 then
+    table.insert(rows, { { ("%s  no %s found"):format(indent, tree.direction), "RagNavNote" } })
+  end
+end
+
+function view.rows()
+  local title = ("%s of %s"):format(tree.direction:gsub("^c", "C"), tree.result.symbol)
+  local rows = { { { title, "RagNavTitle" }, { "  " .. text.origin(tree.result), "RagNavNote" } } }
+  for _, node in ipairs(tree.tops) do
+    add_rows(rows, node, "")
+  end
+  return rows
+end
+
+local function load(node, limit)
+  local arguments = { symbol = node.id, direction = tree.direction, limit = limit }
+  server.ask(view.root, "lineage", arguments, function(result)
+    adopt(node, result, result.items, limit)
+    panel.grow(view)
+  end)
+end
+
+local function plant(root, named, direction)
+  local limit = config.get().limit
+  local arguments = vim.tbl_extend("error", named, { direction = direction, limit = limit })
+  ask(root, "lineage", arguments, function(result)
+    if not target.found(result) then
+      return
+    end
+    view.root, tree = root, { named = named, direction = direction, result = result, tops = {} }
+    for _, definition in ipairs(result.definitions) do
+      local node = { id = definition.id, name = definition.symbol, sites = { definition } }
+      local items = vim.tbl_filter(function(site)
+        return site.parent == node.id
+      end, result.items)
+      adopt(node, result, items, limit)
+      table.insert(tree.tops, node)
+    end
+    panel.open(view)
+  end)
+end
+
+local function visit(item)
+  if item and item.site then
+    window.jump(tree.result.root, item.site)
+  elseif item then
+    load(item.node, item.node.cut_at * 5)
+  end
+end
+
+local function toggle(item)
+  local node = item and item.node
+  if node and node.children then
+    node.open = not node.open
+    panel.grow(view)
+  elseif node and not is_recursive(node) then
+    load(node, config.get().limit)
+  end
+end
+
+local function switch()
+  plant(view.root, tree.named, tree.direction == "callers" and "callees" or "callers")
+end
+
+view.keys = { { "<CR>", "jump", visit }, { "o", "expand", toggle }, { "s", "switch", switch } }
+
+for _, direction in ipairs({ "callers", "callees" }) do
+  M[direction] = function(typed)
+    target.choose(typed, function(root, named)
+      plant(root, named, direction)
+    end)
+  end
+end
+
+return M
