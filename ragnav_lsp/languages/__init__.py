@@ -7,8 +7,10 @@ import re
 
 from ragnav_lsp.languages.base import Language
 from ragnav_lsp.languages.python import PYTHON
+from ragnav_lsp.languages.tags import TAGGED
+from ragnav_lsp.languages.typescript import SCRIPTS
 
-LANGUAGES: tuple[Language, ...] = (PYTHON,)
+LANGUAGES: tuple[Language, ...] = (PYTHON, *SCRIPTS, *TAGGED)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _CONFIG = re.compile("|".join(fnmatch.translate(c) for one in LANGUAGES for c in one.configs))

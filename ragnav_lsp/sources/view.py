@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
 from ragnav_lsp.facts.model import Facts
-from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages import LANGUAGES, language_of
 from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.snapshot import Snapshot
@@ -167,6 +167,10 @@ class View:
     def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
         word = name.encode(errors="replace")
         whole = None
+        if any(name in one.unwritten for one in LANGUAGES if one.family == family):
+            kin = (path for path in self.coverage.loose if _family(path) == family)
+            yield from (path for path in kin if kind + name in self.facts(path).tokens())
+            return
         for path in self.coverage.loose:
             if word in (text := self.scanned_text(path)) and _family(path) == family:
                 whole = whole or re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2))
