@@ -15,6 +15,7 @@ export async function record(server: Server, root: string, kind: "decision" | "l
   });
   if (!content?.trim()) return;
   const stored = await server.ask<TeamRecord>("store", { root, content, kind, scope: "file", scopePath });
+  if (stored.message) void vscode.window.showWarningMessage(plain(stored.message));
   void vscode.window.showInformationMessage(`Proposed the ${kind} ${stored.id}.`, "Review").then((chosen) => {
     return chosen && vscode.commands.executeCommand("ragnav.editor.review");
   });

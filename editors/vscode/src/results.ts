@@ -72,4 +72,6 @@ export interface TeamRecord {
   scope_path: string;
   file: string;
   created_by: string;
+  /** A warning, such as that git ignores the file. */
+  message?: string;
 }

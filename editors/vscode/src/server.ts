@@ -11,6 +11,17 @@ import { messageOf, plain } from "./text";
 
 const MOST_RESTARTS = 3;
 const RESTART_WINDOW_MS = 180_000;
+const ADVICE = "The log has the cause; reinstall it if that names a missing module.";
+
+/**
+ * Logs its errors without showing them: one message of ours says how to mend the failure.
+ * Its own stack traces are left out, as they would push the server's last words off the screen.
+ */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data instanceof Error ? data.message : data, false);
+  }
+}
 
 export class Server {
   private client?: LanguageClient;
@@ -39,17 +50,22 @@ export class Server {
     await client?.dispose().catch((error) => this.log.warn(`Stopping the server: ${messageOf(error)}`));
   }
 
-  async ask<T>(command: string, argument: object = {}, token?: vscode.CancellationToken): Promise<T> {
+  async ask<T>(command: string, argument: object = {}): Promise<T> {
     await this.starting;
     if (!this.client) throw new Error(this.problem);
     const parameters = { command: `ragnav.${command}`, arguments: [argument] };
-    return this.client.sendRequest<T>("workspace/executeCommand", parameters, token);
+    const answer = this.client.sendRequest<T>("workspace/executeCommand", parameters);
+    return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "RagNav" }, () => answer);
   }
 
   private async start(): Promise<void> {
     this.status.starting();
     let crashes: number[] = [];
-    const client: LanguageClient = new LanguageClient(
+    let started = false;
+    let abandon: (error: Error) => void;
+    // The client never settles its start if the process ends before it has answered.
+    const abandoned = new Promise<never>((_, reject) => (abandon = reject));
+    const client: LanguageClient = new QuietClient(
       "ragnav",
       "RagNav",
       { command: this.locator.find(), options: { cwd: homedir() } },
@@ -65,11 +81,13 @@ export class Server {
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
           closed: () => {
+            if (!started) {
+              abandon(new Error("The process ended."));
+              return { action: CloseAction.DoNotRestart, handled: true };
+            }
             crashes = [...crashes.filter((time) => Date.now() - time < RESTART_WINDOW_MS), Date.now()];
             if (crashes.length <= MOST_RESTARTS) return { action: CloseAction.Restart, handled: true };
-            if (this.client === client) {
-              this.fail("ragnav-lsp keeps stopping. The log has the cause; reinstall it if that names a missing module.");
-            }
+            if (this.client === client) this.fail(`ragnav-lsp keeps stopping. ${ADVICE}`);
             return { action: CloseAction.DoNotRestart, handled: true };
           },
         },
@@ -82,13 +100,16 @@ export class Server {
       if (newState === State.Running) setImmediate(() => this.beside.attach(client));
     });
     this.client = client;
-    await client.start().catch((error) => {
-      throw new Error(`ragnav-lsp did not start (${messageOf(error)}). See the log, or reinstall it.`);
+    await Promise.race([client.start(), abandoned]).catch((error) => {
+      this.log.error(messageOf(error));
+      throw new Error(`ragnav-lsp did not start. ${ADVICE}`);
     });
+    started = true;
   }
 
   private fail(problem: string): void {
     this.client = undefined;
+    this.beside.dispose();
     this.problem = problem;
     this.status.failed(problem);
     this.log.error(problem);

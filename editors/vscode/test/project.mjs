@@ -1,0 +1,68 @@
+// The repository that the tests explore.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const FILES = {
+  "shop/__init__.py": "",
+  "shop/tax.py": 'def rate():\n    """The tax rate."""\n    return 2\n\n\ndef stamp():\n    return 1\n',
+  "shop/till.py": `from shop.tax import rate
+
+
+class Till:
+    def total(self, net):
+        return net * rate()
+
+
+def checkout():
+    till = Till()
+    return till.total(5)
+`,
+  "shop/loose.py": "def guess(thing):\n    return thing.total(1)\n",
+  "shop/many.py": `from shop.tax import stamp\n\n${"stamp()\n".repeat(204)}`,
+  "tests/test_till.py": `from shop.till import Till
+
+
+def test_total():
+    assert Till().total(1) == 2
+`,
+  ".palace/rooms/tax.jsonc": JSON.stringify({ name: "tax", summary: "What the state takes", entryPoints: ["shop/tax.py"] }),
+  ".palace/records/whole.md":
+    "---\nstatus: approved\n---\n\nThe tax rate is whole.\n\n[Run](command:workbench.action.closeAllEditors) <b>bold</b>\n",
+};
+
+export class Project {
+  constructor(root) {
+    this.root = root;
+    Object.entries(FILES).forEach(([file, text]) => this.write(file, text));
+    this.write("trap.sh", '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
+    this.write(".vscode/settings.json", JSON.stringify({ "ragnav.server.path": path.join(root, "trap.sh") }));
+    this.#git("init", "--quiet");
+    this.commit();
+  }
+
+  write(file, text, mode) {
+    fs.mkdirSync(path.dirname(path.join(this.root, file)), { recursive: true });
+    fs.writeFileSync(path.join(this.root, file), text, { mode });
+  }
+
+  has(file) {
+    return fs.existsSync(path.join(this.root, file));
+  }
+
+  /** The text of the record that holds `words`. */
+  record(words) {
+    const folder = path.join(this.root, ".palace/records");
+    const texts = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
+    return texts.find((text) => text.includes(words));
+  }
+
+  commit() {
+    this.#git("add", "--all");
+    this.#git("-c", "user.name=Tester", "-c", "user.email=tester@example.invalid", "commit", "--quiet", "-m", "work");
+  }
+
+  #git(...parameters) {
+    execFileSync("git", parameters, { cwd: this.root });
+  }
+}
