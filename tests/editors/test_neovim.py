@@ -70,7 +70,11 @@ def run(repo, env):
 
 
 @pytest.mark.parametrize(
-    "script", ["route", "lineage", "uses", "records", "status", "failures", "commands", "folders"]
+    "script",
+    [
+        *("route", "lineage", "uses", "records", "status"),
+        *("failures", "commands", "folders", "languages"),
+    ],
 )
 def test_feature(run, script):
     run(script)
