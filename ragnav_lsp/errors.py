@@ -34,3 +34,11 @@ class SnapshotMoved(RagNavError):
 
 class Unreadable(RagNavError):
     """One file cannot be analysed. The message is the reason that `status` lists."""
+
+
+class Malformed(Unreadable):
+    """A file does not say what its format asks for. The message is a clause giving the cause."""
+
+    def __init__(self, cause: str, line: int = 1) -> None:
+        super().__init__(cause)
+        self.line = line

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import yaml
 
-from ragnav_lsp.knowledge.model import Malformed, field_name
+from ragnav_lsp.errors import Malformed
+from ragnav_lsp.knowledge.model import field_name
 
 _BLOCK = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 _PLAIN = re.compile(r"(?!null\Z)\w[\w./:-]*(?<!:)", re.ASCII | re.IGNORECASE)

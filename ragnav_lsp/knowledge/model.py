@@ -8,19 +8,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.results import Problem as Problem
 from ragnav_lsp.results import RecordKind, Scope
 
 Origin = Literal["record", "adr", "memory"]
-
-
-class Malformed(Unreadable):
-    """A file does not say what its format asks for. The message is a clause giving the cause."""
-
-    def __init__(self, cause: str, line: int = 1) -> None:
-        super().__init__(cause)
-        self.line = line
 
 
 class Room(Struct, frozen=True):

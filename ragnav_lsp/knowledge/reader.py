@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ragnav_lsp import limits
-from ragnav_lsp.errors import Unreadable
-from ragnav_lsp.knowledge.model import Malformed, Problem
+from ragnav_lsp.errors import Malformed, Unreadable
+from ragnav_lsp.knowledge.model import Problem
 from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.snapshot.disk import inside
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot

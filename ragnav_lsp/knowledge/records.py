@@ -10,8 +10,9 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, TypeVar, get_args
 
+from ragnav_lsp.errors import Malformed
 from ragnav_lsp.knowledge.markdown import title_of
-from ragnav_lsp.knowledge.model import Malformed, Record, field_name, plain_path
+from ragnav_lsp.knowledge.model import Record, field_name, plain_path
 from ragnav_lsp.knowledge.reader import Reader
 from ragnav_lsp.paths import name_of
 from ragnav_lsp.results import RecordKind, Scope

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ragnav_lsp.errors import Unreadable
-from ragnav_lsp.knowledge.model import Malformed, Room, field_name, leaves_root, plain_path
+from ragnav_lsp.errors import Malformed, Unreadable
+from ragnav_lsp.knowledge.model import Room, field_name, leaves_root, plain_path
 from ragnav_lsp.knowledge.reader import Reader
 from ragnav_lsp.paths import name_of
 from ragnav_lsp.snapshot.text import encode
@@ -49,7 +49,7 @@ def _fault(reader: Reader, entry: str) -> str:
 
 
 def _parse(path: str, text: str) -> _Written:
-    from ragnav_lsp.knowledge import jsonc
+    from ragnav_lsp import jsonc
 
     data = jsonc.parse(text)
     if not isinstance(data, dict):

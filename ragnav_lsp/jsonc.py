@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 
-from ragnav_lsp.knowledge.model import Malformed
+from ragnav_lsp.errors import Malformed
 
 _STRING = r'("(?:\\.|[^"\\\n])*+"?)'
 _COMMENT = re.compile(_STRING + r"|(?://|#).*|/\*[\s\S]*?(?:\*/|\Z)|[^\S\n ]")
@@ -17,10 +17,12 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[\]}])")
 _CHARACTER = re.compile(".")
 
 
-def parse(text: str) -> object:
-    """Raises Malformed."""
+def parse(text: str, may_be_empty: bool = False) -> object:
+    """Raises Malformed. With `may_be_empty`, a text of nothing but comments is an empty object."""
     plain = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
     if not plain.strip():
+        if may_be_empty:
+            return {}
         raise Malformed("it is empty")
     try:
         return json.loads(plain, strict=False)
