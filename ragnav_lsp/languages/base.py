@@ -53,6 +53,10 @@ class ModuleRules:
         """Whether importers of the file's module see its names."""
         return True
 
+    def problems(self) -> Mapping[str, str]:
+        """For each configuration file that is not followed in full, a clause giving the cause."""
+        return {}
+
     def qualifier(self, path: str) -> str:
         """The dotted name that qualifies the file's symbols."""
         return path.rpartition(".")[0].replace("/", ".")
@@ -92,6 +96,8 @@ class Language(Struct, frozen=True, eq=False):
     """The files of a module that declare the same package see each other's top-level names."""
     structural: bool = False
     """Types satisfy interfaces by their methods, and only interfaces dispatch."""
+    closed_outside: bool = False
+    """Code outside the repository declares its types, so it hands back ours only by generics."""
 
     def defined_in(self, text: bytes) -> set[bytes]:
         found = set(re.findall(self.defines, text))

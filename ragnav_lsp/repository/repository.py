@@ -242,7 +242,8 @@ class Repository:
 
     def _skipped(self) -> list[SkippedFile]:
         snapshot, index = self._snapshot, self._shelf.index if self._shelf else None
-        skipped, problems = dict(snapshot.skipped), dict(self.library.problems)
+        skipped = {**self._layout.problems(), **snapshot.skipped}
+        problems = dict(self.library.problems)
         if index:
             problems |= {index.keys[path]: reason for path, reason in index.problems.items()}
         if problems:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.errors import SnapshotMoved, Unreadable
 from ragnav_lsp.languages import LANGUAGES
 from ragnav_lsp.languages.base import Language, ModuleRules, Project, load
 from ragnav_lsp.snapshot.snapshot import Snapshot
@@ -18,6 +18,7 @@ class Layout:
         self._snapshot = snapshot
         self._rules: dict[str, ModuleRules] = {}
         self._by_paths: dict[object, Any] = {}
+        self._problems: dict[str, str] | None = None
 
     def adopt(self, snapshot: Snapshot) -> bool:
         """Moves on to a later snapshot, if the rules hold for it too."""
@@ -44,6 +45,18 @@ class Layout:
             project = Project(snapshot.root.name, sources, configs, self._read_config)
             self._rules[language.family] = load(language.modules)(project)
         return self._rules[language.family]
+
+    def problems(self) -> dict[str, str]:
+        """What is wrong with the configuration of each language that has source files."""
+        if self._problems is None:
+            configs = self._snapshot.configs
+            steered = {one.family: one for one in LANGUAGES if any(map(one.is_steered_by, configs))}
+            used = [rules for rules in map(self.rules, steered.values()) if rules.project.sources]
+            try:
+                self._problems = {p: why for rules in used for p, why in rules.problems().items()}
+            except SnapshotMoved:
+                return {}  # a file has just gone, and the next snapshot brings a new layout
+        return self._problems
 
     def by_paths(self, work: Callable[[Collection[str]], T]) -> T:
         if work not in self._by_paths:

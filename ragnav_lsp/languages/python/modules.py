@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import posixpath
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
 from ragnav_lsp.paths import folder_of, folders_above, is_test, join, name_of
@@ -60,6 +60,9 @@ class PythonModules(ModuleRules):
                 if self._exists(inner := join(root, f"{name_of(module)}/{name}")):
                     return inner
         return None
+
+    def problems(self) -> Mapping[str, str]:
+        return {path: cause for path, (_, cause) in self._configured.items() if cause}
 
     def qualifier(self, path: str) -> str:
         module = self.module_of(path)
@@ -127,11 +130,14 @@ class PythonModules(ModuleRules):
         marks = [*self.project.configs, *(p for p in self._sources if p.endswith("/setup.py"))]
         folders = {"", *map(folder_of, marks)}
         roots = {join(folder, inner) for folder in folders for inner in ("", "src", "lib")}
-        for config in self.project.configs:
-            if config.endswith(".toml"):
-                for named in _configured_roots(self.project.read_config(config)):
-                    roots.add(posixpath.normpath(join(folder_of(config), named)))
+        for config, (named, _) in self._configured.items():
+            roots |= {posixpath.normpath(posixpath.join(folder_of(config), one)) for one in named}
         return {root for root in roots if root in self._folders}
+
+    @functools.cached_property
+    def _configured(self) -> dict[str, tuple[list[str], str]]:
+        tomls = (path for path in self.project.configs if path.endswith(".toml"))
+        return {path: _configured_roots(self.project.read_config(path)) for path in tomls}
 
     @functools.cached_property
     def _far_roots(self) -> dict[str, list[str]]:
@@ -150,14 +156,14 @@ class PythonModules(ModuleRules):
         return not any(folder and self._is_package(folder) for folder in folders_above(package))
 
 
-def _configured_roots(text: str) -> list[str]:
-    """The source folders that any tool's table in `pyproject.toml` names."""
+def _configured_roots(text: str) -> tuple[list[str], str]:
+    """The source folders that any tool's table in `pyproject.toml` names, or why there are none."""
     import tomllib
 
     try:
         pending: list[tuple[bool, object]] = [(False, tomllib.loads(text).get("tool"))]
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return []  # half typed; the roots that need no configuration still hold
+    except (ValueError, RecursionError) as error:
+        return [], f"it is not valid TOML: {error}"  # the roots that need no configuration hold
     found = []
     while pending:
         wanted, value = pending.pop()
@@ -167,4 +173,4 @@ def _configured_roots(text: str) -> list[str]:
             pending += [(wanted, inner) for inner in value]
         elif wanted and isinstance(value, str):
             found.append(value)
-    return found
+    return found, ""
