@@ -1,0 +1,1 @@
+"""Black-box measurements of any language server. See README.md."""
