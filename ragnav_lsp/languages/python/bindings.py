@@ -120,8 +120,6 @@ class Bindings(Expressions):
 
     def _publish(self, node: Node) -> None:
         """Adds the strings of `node` to `__all__`. A list that is computed hides nothing."""
-        if node.type not in _SEQUENCES or self.facts.public is None:
-            self.facts.public = None
         pending = [node]
         while pending:
             part = pending.pop()
@@ -131,7 +129,7 @@ class Bindings(Expressions):
                     name = self.use(content, Role.IMPORT)
                     if self.facts.public is not None:
                         self.facts.public.append(name)
-            elif part.type in _SEQUENCES or part.type == "binary_operator":
+            elif part.type in _SEQUENCES or part.type in ("binary_operator", "argument_list"):
                 pending += part.named_children
             elif not part.is_extra:
                 self.facts.public = None
@@ -149,8 +147,12 @@ class Bindings(Expressions):
         return None
 
     def on_expression_statement(self, node: Node) -> Expr:
-        if self.scope == 0 and self.source.startswith(b"__all__.", node.start_byte):
-            self.facts.public = None
+        if self.source.startswith(b"__all__.", node.start_byte):
+            adds = self.source.startswith((b"__all__.append(", b"__all__.extend("), node.start_byte)
+            if adds and (added := node.named_children[0].child_by_field_name("arguments")):
+                self._publish(added)
+            else:
+                self.facts.public = None
         return self.children(node)
 
     def on_global_statement(self, node: Node) -> Expr:

@@ -233,7 +233,11 @@ class Expressions(Annotations):
             generator = self.visit(listed)
             return callee and (expr.CALL, callee, [generator])
         nodes, name = listed.named_children, last_name(callee)
-        if name == "cast" and len(nodes) == 2 and self.is_from_typing(callee):
+        if (
+            name == "cast"
+            and len(nodes) == 2
+            and self._is_from(callee, "typing", "typing_extensions")
+        ):
             self.visit(nodes[1])
             return (expr.INSTANCE, self.annotation(nodes[0]))
         arguments, keywords = self._arguments(node, callee, nodes)
@@ -249,17 +253,24 @@ class Expressions(Annotations):
             (expr.CALL, callee, arguments, keywords) if keywords else (expr.CALL, callee, arguments)
         )
 
-    def is_from_typing(self, name: Expr) -> bool:
-        """Whether a name such as `cast` or `t.cast` was imported from `typing`."""
+    def _is_from(self, name: Expr, *modules: str) -> bool:
+        """Whether a name such as `cast` or `t.cast` was imported from one of `modules`."""
         first = name if isinstance(name, str) else name[1]
         table = self.facts.bindings.get(first, {}) if isinstance(first, str) else {}
         for indexes in table.values():
             value = self.facts.defs[indexes[0]].value
             if isinstance(value, tuple) and value[0] == expr.ATTR:
                 value = value[1]
-            if value in ((expr.MODULE, "typing"), (expr.MODULE, "typing_extensions")):
+            if any(value == (expr.MODULE, module) for module in modules):
                 return True
         return False
+
+    def _keyword_taker(self, callee: Expr, arguments: list[Expr]) -> Expr:
+        """`replace(record, field=1)` hands its keywords to the record's class."""
+        copies = arguments and arguments[0] and last_name(callee) in ("replace", "evolve")
+        if copies and self._is_from(callee, "dataclasses", "copy", "attr", "attrs"):
+            return (expr.CLASS_OF, arguments[0])
+        return callee
 
     def _arguments(
         self, call: Node, callee: Expr, nodes: list[Node]
@@ -275,7 +286,8 @@ class Expressions(Annotations):
                 name, inner = node.child_by_field_name("name"), node.child_by_field_name("value")
                 if name is None or inner is None:
                     continue
-                key = self.use(name, Role.WRITE, (expr.KEYWORDS, callee)) if callee else ""
+                taker = self._keyword_taker(callee, arguments)
+                key = self.use(name, Role.WRITE, (expr.KEYWORDS, taker)) if callee else ""
                 node, kind = inner, inner.type
             elif kind in ("comment", "list_splat", "dictionary_splat"):
                 counted = counted and kind == "comment"

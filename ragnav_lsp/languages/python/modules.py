@@ -10,7 +10,9 @@ import posixpath
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 
+from ragnav_lsp.errors import Malformed
 from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.languages.python.roots import named_roots
 from ragnav_lsp.paths import folder_of, folders_above, is_test, join, name_of
 
 _IN_PRELUDE = {
@@ -18,7 +20,8 @@ _IN_PRELUDE = {
     *("dataclasses", "enum", "functools", "itertools", "queue", "typing", "typing_extensions"),
     "weakref",
 }
-_ROOT_KEYS = {"where", "from", "pythonpath", "extraPaths", "mypy_path", "package-dir", "sources"}
+_STUB_FOLDERS = ("typings", "stubs")
+_SCRIPT_FOLDERS = ("scripts", "bin", "examples")
 
 
 class PythonModules(ModuleRules):
@@ -41,7 +44,8 @@ class PythonModules(ModuleRules):
         key = (self._import_root(folder), specifier)
         if key not in self._found:
             self._found[key] = self._absolute(*key)
-        return self._found[key]
+        found = self._found[key]
+        return self._beside_script(importer, specifier) if found is None else found
 
     def module_of(self, path: str) -> str:
         return f"/{path.rpartition('.')[0]}".removesuffix("/__init__")[1:]
@@ -56,9 +60,13 @@ class PythonModules(ModuleRules):
         if self._exists(inner := join(module, name)):
             return inner
         if not self.files(module):  # a namespace package may go on under another root
-            for root in self._far_roots.get(name_of(module), ()):
-                if self._exists(inner := join(root, f"{name_of(module)}/{name}")):
-                    return inner
+            for top in (module, *folders_above(module)):
+                roots = self._far_roots.get(name_of(top), ())
+                if top == module or folder_of(top) in roots:
+                    rest = join(name_of(top) + module[len(top) :], name)
+                    for root in roots:
+                        if self._exists(inner := join(root, rest)):
+                            return inner
         return None
 
     def problems(self) -> Mapping[str, str]:
@@ -87,7 +95,20 @@ class PythonModules(ModuleRules):
         if namespace is None and top == self.project.name and self._is_package(""):
             inner = path.partition("/")[2]
             return inner if self._exists(inner) else None
+        if namespace is None and f"{top}-stubs" in self._far_roots:
+            return self._absolute(home, specifier.replace(top, f"{top}-stubs", 1))
         return namespace
+
+    def _beside_script(self, importer: str, specifier: str) -> str | None:
+        """A folder of scripts is an import root even if it has an `__init__.py`.
+
+        In any other package, a neighbour such as `celery.py` merely shares a library's name.
+        """
+        folder, top = folder_of(importer), specifier.partition(".")[0]
+        if name_of(folder) not in _SCRIPT_FOLDERS or top in sys.stdlib_module_names:
+            return None
+        module = join(folder, specifier.replace(".", "/"))
+        return module if self.files(module) and module != self.module_of(importer) else None
 
     def _roots(self, home: str, top: str) -> Iterator[str]:
         """The folders to import from: those around the importer, then others, nearest first."""
@@ -100,9 +121,8 @@ class PythonModules(ModuleRules):
             r for r in self._far_roots.get(top, ()) if is_test(f"{home}/") >= is_test(f"{r}/")
         ]
         shared = {home, *folders_above(home)}
-        yield from sorted(
-            others, key=lambda r: (-len(shared.intersection(folders_above(f"{r}/"))), len(r), r)
-        )
+        others.sort(key=lambda r: (-len(shared.intersection(folders_above(f"{r}/"))), len(r), r))
+        yield from sorted(others, key=lambda r: name_of(r) in _STUB_FOLDERS)
 
     def _import_root(self, folder: str) -> str:
         while folder and self._is_package(folder):
@@ -129,15 +149,22 @@ class PythonModules(ModuleRules):
         """The folders that a project file, or plain custom, puts on the import path."""
         marks = [*self.project.configs, *(p for p in self._sources if p.endswith("/setup.py"))]
         folders = {"", *map(folder_of, marks)}
-        roots = {join(folder, inner) for folder in folders for inner in ("", "src", "lib")}
+        customary = ("", "src", "lib", *_STUB_FOLDERS)
+        roots = {join(folder, inner) for folder in folders for inner in customary}
         for config, (named, _) in self._configured.items():
             roots |= {posixpath.normpath(posixpath.join(folder_of(config), one)) for one in named}
         return {root for root in roots if root in self._folders}
 
     @functools.cached_property
     def _configured(self) -> dict[str, tuple[list[str], str]]:
-        tomls = (path for path in self.project.configs if path.endswith(".toml"))
-        return {path: _configured_roots(self.project.read_config(path)) for path in tomls}
+        """For each project file, the roots that it names, or why it cannot be read."""
+        found = {}
+        for path in self.project.configs:
+            try:
+                found[path] = named_roots(path, self.project.read_config(path)), ""
+            except Malformed as cause:
+                found[path] = [], str(cause)
+        return found
 
     @functools.cached_property
     def _far_roots(self) -> dict[str, list[str]]:
@@ -154,23 +181,3 @@ class PythonModules(ModuleRules):
 
     def _is_outermost(self, package: str) -> bool:
         return not any(folder and self._is_package(folder) for folder in folders_above(package))
-
-
-def _configured_roots(text: str) -> tuple[list[str], str]:
-    """The source folders that any tool's table in `pyproject.toml` names, or why there are none."""
-    import tomllib
-
-    try:
-        pending: list[tuple[bool, object]] = [(False, tomllib.loads(text).get("tool"))]
-    except (ValueError, RecursionError) as error:
-        return [], f"it is not valid TOML: {error}"  # the roots that need no configuration hold
-    found = []
-    while pending:
-        wanted, value = pending.pop()
-        if isinstance(value, dict):
-            pending += [(wanted or key in _ROOT_KEYS, inner) for key, inner in value.items()]
-        elif isinstance(value, list):
-            pending += [(wanted, inner) for inner in value]
-        elif wanted and isinstance(value, str):
-            found.append(value)
-    return found, ""
