@@ -21,6 +21,7 @@ from ragnav_lsp.queries import (
     records,
     search,
     symbols,
+    type_hierarchy,
     uses,
 )
 from ragnav_lsp.queries.fetch import recall
@@ -233,6 +234,20 @@ class Navigator:
 
     def definition(self, cursor: Cursor) -> Answer[Span]:
         return self._ask(lambda r: navigation.definition(r, cursor))
+
+    def implementation(self, cursor: Cursor) -> Answer[Span]:
+        """The subtypes of a type, or the overrides of a member."""
+        return self._ask(lambda r: type_hierarchy.implementation(r, cursor))
+
+    def types_at(self, cursor: Cursor) -> Answer[SymbolInfo]:
+        """Where a type hierarchy at `cursor` starts."""
+        return self._ask(lambda r: type_hierarchy.types_at(r, cursor))
+
+    def supertypes(self, cursor: Cursor) -> Answer[SymbolInfo]:
+        return self._ask(lambda r: type_hierarchy.supertypes(r, cursor))
+
+    def subtypes(self, cursor: Cursor) -> Answer[SymbolInfo]:
+        return self._ask(lambda r: type_hierarchy.subtypes_of(r, cursor))
 
     def outline(self, path: str) -> Answer[OutlineNode]:
         return self._ask(lambda r: navigation.outline(r.view, path))

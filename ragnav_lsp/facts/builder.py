@@ -45,6 +45,7 @@ class FactsBuilder:
         self.exports_all: list[Expr] = []
         self.public: list[str] | None = None
         self.package = ""
+        self.packages: list[str] = []
         self.problem = ""
 
     def add_scope(self, kind: int, parent: int, owner: int = -1, attached_to: str = "") -> int:
@@ -90,6 +91,7 @@ class FactsBuilder:
                 self.exports_all,
                 self.public,
                 self.package,
+                self.packages,
                 self.problem,
             )
         )

@@ -55,6 +55,10 @@ DOTTED: Final = 22
 """`(DOTTED, text)`: what a string such as `pkg.mod.Class` names."""
 EXPECTED: Final = 23
 """`(EXPECTED, value)`: a receiver for the keys of a literal. It never gives a possible hit."""
+KEY: Final = 40
+"""`(KEY, literal)`: a receiver for a key that is a field's name, or a bare name in a collection."""
+TYPE_PARAMETER: Final = 41
+"""`(TYPE_PARAMETER, generic, number)`: the value of another name for that type parameter."""
 
 NULL: Final = (UNION,)
 

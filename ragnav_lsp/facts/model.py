@@ -200,6 +200,8 @@ class Encoded(Struct, array_like=True, gc=False):
     """The names that an import of everything takes, where the file lists them."""
     package: str
     """The package that the file declares itself part of."""
+    packages: list[str]
+    """Imports that give no name, as the package that each finds declares its own."""
     problem: str
     """Why the file could not be analysed. Its other facts are then empty."""
 

@@ -6,11 +6,12 @@ import fnmatch
 import re
 
 from ragnav_lsp.languages.base import Language
+from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.python import PYTHON
 from ragnav_lsp.languages.tags import TAGGED
 from ragnav_lsp.languages.typescript import SCRIPTS
 
-LANGUAGES: tuple[Language, ...] = (PYTHON, *SCRIPTS, *TAGGED)
+LANGUAGES: tuple[Language, ...] = (PYTHON, GO, *SCRIPTS, *TAGGED)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _CONFIG = re.compile("|".join(fnmatch.translate(c) for one in LANGUAGES for c in one.configs))

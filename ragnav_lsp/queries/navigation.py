@@ -39,8 +39,8 @@ def trusted_level(r: Resolver, symbol: Symbol) -> int:
 
 
 def definition(r: Resolver, cursor: Cursor) -> Answer[Span]:
-    found = []
-    for symbol in targets.at_cursor(r, cursor):
+    found, meant = [], targets.at_cursor(r, cursor)
+    for symbol in meant:
         for twin in family.twins(r, symbol):
             path, defs = twin.unit.path, twin.definitions()
             if not defs:
@@ -49,7 +49,14 @@ def definition(r: Resolver, cursor: Cursor) -> Answer[Span]:
             defs = defs[:1] if defs[0].kind in VARIABLES else defs
             shown = [one for one in defs if not one.flags & Flag.OVERLOAD] or defs
             found += [describe.span(path, one.position, one.name) for one in shown]
-    return Answer(items=list(dict.fromkeys(found)))
+    # A name that both defines one thing and uses another, as an embedded field does, leads on.
+    onward = [s for s in found if not _holds(s, cursor)] if len(meant) > 1 else found
+    return Answer(items=list(dict.fromkeys(onward or found)))
+
+
+def _holds(span: Span, cursor: Cursor) -> bool:
+    on_line = (span.path, span.line) == (cursor.path, cursor.line)
+    return on_line and span.column <= cursor.column <= span.end_column
 
 
 def outline(view: View, path: str) -> Answer[OutlineNode]:

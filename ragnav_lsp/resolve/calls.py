@@ -55,6 +55,11 @@ class Arguments:
             self._values[key] = evaluate.value(self._r, self._site, self._given[key])
         return self._values[key]
 
+    def hold_ours(self) -> bool:
+        """Whether an outside function that is generic could make its result from them."""
+        given = [one for key in self for one in self[key]]
+        return bool(self._types) or not all(one is UNKNOWN or type(one) is Outside for one in given)
+
     def types(self) -> tuple[Values, ...]:
         return tuple(evaluate.of_type(self._r, self._site, one) for one in self._types)
 
@@ -74,6 +79,9 @@ def results(r: Resolver, callees: Values, arguments: Arguments | None = None) ->
             found.append(_constructed(r, callee.instance, arguments))
         elif isinstance(callee, Signature):
             found += callee.result
+        elif isinstance(callee, Outside) and callee.closed:
+            generic = not callee.made and arguments is not None and arguments.hold_ours()
+            found.append(UNKNOWN if generic else Outside(callee.name, True, True))
         elif isinstance(callee, Outside):
             # By custom only a class has a capital. A function may hand back an object of ours.
             is_class = callee.name[:1].isupper() and not callee.made

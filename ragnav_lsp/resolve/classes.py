@@ -5,11 +5,12 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind
-from ragnav_lsp.resolve import evaluate, names
+from ragnav_lsp.resolve import evaluate, method_sets, names
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
     NOT_KNOWN,
     Binding,
+    ClassOf,
     Instance,
     Known,
     Outside,
@@ -160,30 +161,16 @@ def owner_of(r: Resolver, member: Symbol) -> Symbol | None:
     return None
 
 
-def method_names(r: Resolver, cls: Symbol) -> frozenset[str]:
-    """The methods that the class declares or inherits."""
-    return r.once(_method_names, (cls,), frozenset(), frozenset())
-
-
-def _method_names(r: Resolver, cls: Symbol) -> frozenset[str]:
-    found = set()
-    for ancestor in ancestry(r, cls).classes:
-        bodies = {one.body for one in ancestor.definitions()}
-        for unit in names.siblings(r, ancestor.unit):
-            for one in unit.facts.definitions():
-                attached = unit.facts.scope(one.scope).attached_to == ancestor.name
-                if one.kind in FUNCTIONS and (
-                    attached or (unit is ancestor.unit and one.scope in bodies)
-                ):
-                    found.add(one.name)
-    return frozenset(found)
+def type_parameter(r: Resolver, site: Site, generic: str, number: int) -> Values:
+    """A type parameter of the class that is named `generic` at `site`."""
+    for found in names.lookup(r, site, generic):
+        if isinstance(found, Binding):
+            return tuple(map(ClassOf, ancestry(r, found.symbol).parameters[number : number + 1]))
+    return NOT_KNOWN
 
 
 def is_subtype(r: Resolver, cls: Symbol, other: Symbol) -> bool:
     """Whether a value declared as `other` may be a `cls`."""
     if not cls.unit.language.structural:
         return other in ancestry(r, cls).classes
-    if other.kind() != Kind.INTERFACE:
-        return cls == other
-    wanted = method_names(r, other)
-    return cls == other or (bool(wanted) and wanted <= method_names(r, cls))
+    return cls == other or (other.kind() == Kind.INTERFACE and method_sets.satisfies(r, cls, other))

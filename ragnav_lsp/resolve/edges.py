@@ -91,6 +91,8 @@ def _runs(use: Use, symbol: Symbol) -> bool:
     if not uses.is_call(use, symbol) or symbol.scope < 0:
         return False
     first = symbol.definitions()[0]
+    if first.kind in (*CLASSES, Kind.TYPE) and symbol.unit.language.structural:
+        return False  # a conversion
     if first.kind in FUNCTIONS or first.kind in CLASSES:
         return not first.flags & Flag.NAMELESS
     return first.kind != Kind.ALIAS and (symbol.scope == 0 or symbol.is_member())

@@ -74,7 +74,7 @@ def _instances(types: Values) -> Values:
         if isinstance(one, ClassOf):
             found.append(one.instance)
         elif isinstance(one, Outside):
-            found.append(Outside(one.name, made=True))
+            found.append(Outside(one.name, True, one.closed))
         else:
             found.append(one if isinstance(one, Function) else UNKNOWN)
     return tuple(found)
@@ -91,6 +91,7 @@ def _applied(r: Resolver, site: Site, generic: Expr, arguments: tuple[Values, ..
             parameters = declared or dict.fromkeys(variables_in(plain))
             found += substituted(plain, dict(zip(parameters, arguments, strict=False)))
         else:
+            plain = tuple(Outside(v.name, True) if type(v) is Outside else v for v in plain)
             found += [Instance(v.cls, arguments) if isinstance(v, Instance) else v for v in plain]
     return merged(found) or NOT_KNOWN
 
@@ -131,6 +132,8 @@ def _of_binding(r: Resolver, binding: Binding, as_type: bool) -> Values:
         if one.kind in CLASSES or one.kind == Kind.NAMESPACE:
             nameless = one.flags & Flag.NAMELESS  # it shares the type parameters around it
             found.append(ClassOf(classes.own_instance(r, symbol) if nameless else Instance(symbol)))
+        elif one.kind == Kind.TYPE_PARAMETER and one.value and one.value[0] == expr.TYPE_PARAMETER:
+            found += classes.type_parameter(r, Site(unit, 0, 0), *one.value[1:])
         elif one.kind == Kind.TYPE_PARAMETER:
             found.append(ClassOf(Variable(symbol)))
         elif one.kind == Kind.TYPE:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ragnav_lsp.facts.model import ScopeKind, Token, Use
-from ragnav_lsp.resolve import classes
+from ragnav_lsp.facts.model import Kind, ScopeKind, Token, Use
+from ragnav_lsp.resolve import classes, subtypes
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Symbol, Unit, symbol_of
 
@@ -40,11 +40,25 @@ def _members_in(unit: Unit, name: str) -> list[Symbol]:
 
 
 def overridden(r: Resolver, member: Symbol) -> list[Symbol]:
-    """The member, and those of its name in its class's ancestors."""
+    """The member, and those of its name in its class's supertypes."""
     owner = classes.owner_of(r, member)
+    if owner and owner.unit.language.structural:
+        return [member, *_interface_methods(r, owner, member)]
     ancestors = classes.ancestry(r, owner).classes if owner else {}
     found = [b.symbol for cls in ancestors for b in classes.declared(r, cls, member.name)]
     return list(dict.fromkeys([member, *found]))
+
+
+def _interface_methods(r: Resolver, owner: Symbol, member: Symbol) -> Iterator[Symbol]:
+    for other in members_named(r, member.name, member.unit.language.family):
+        interface = classes.owner_of(r, other)
+        if interface and interface != owner and classes.is_subtype(r, owner, interface):
+            yield other
+
+
+def is_abstract(r: Resolver, symbol: Symbol) -> bool:
+    """Whether it is an interface or one of an interface's members."""
+    return (classes.owner_of(r, symbol) or symbol).kind() == Kind.INTERFACE
 
 
 def overrides(r: Resolver, classes_above: tuple[Symbol, ...], name: str) -> list[Symbol]:
@@ -52,8 +66,7 @@ def overrides(r: Resolver, classes_above: tuple[Symbol, ...], name: str) -> list
     found = []
     family = classes_above[0].unit.language.family if classes_above else ""
     for member in members_named(r, name, family) if family else ():
-        owner = classes.owner_of(r, member)
-        if owner and any(owner != c and classes.is_subtype(r, owner, c) for c in classes_above):
+        if any(subtypes.may_run(r, member, cls) for cls in classes_above):
             found.append(member)
     return found
 

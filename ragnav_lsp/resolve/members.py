@@ -57,7 +57,7 @@ def _find(r: Resolver, receiver: Value, name: str) -> tuple[Member, ...]:
     if isinstance(receiver, Module):
         return tuple(map(Member, names.exported(r, receiver, name)))
     if isinstance(receiver, Outside):
-        return (Member(Outside(name, receiver.made)),)
+        return (Member(Outside(name, receiver.made, receiver.closed)),)
     if isinstance(receiver, ClassOf):
         inner = find(r, receiver.instance, name)
         exact = isinstance(receiver.instance, Instance)
@@ -114,7 +114,7 @@ def _has_type(found: Value) -> bool:
 def read(r: Resolver, member: Member, as_type: bool = False) -> Values:
     """A member's value, in the receiver's terms."""
     found, owner, receiver = member.found, member.owner, member.receiver
-    if isinstance(found, Outside) and found.made:
+    if isinstance(found, Outside) and found.made and not found.closed:
         return NOT_KNOWN  # an outside object may well hold one of ours
     values = evaluate.value_of_name(r, found, as_type)
     if owner is None or not isinstance(found, Binding):
@@ -162,6 +162,8 @@ def _operate(r: Resolver, operand: Value, operator: str) -> Values:
                 return found
         if members := find(r, operand, operator):
             return merged(value for member in members for value in read(r, member))
+    if isinstance(operand, Outside) and operand.closed:
+        return (operand,)
     if operator == expr.AWAITED:  # an async function is taken to return its result at once
         return NOT_KNOWN if isinstance(operand, Outside) else (operand,)
     return NOT_KNOWN

@@ -130,7 +130,9 @@ def denoted(r: Resolver, site: Site, named: Expr) -> Values:
 
 def module(r: Resolver, importer: Unit, specifier: str) -> Value:
     found = r.view.rules(importer.language).find(importer.path, specifier)
-    return Outside(specifier) if found is None else Module(found, importer.language)
+    if found is None:
+        return Outside(specifier, closed=importer.language.closed_outside)
+    return Module(found, importer.language)
 
 
 def builtin(r: Resolver, unit: Unit, name: str) -> Values:
@@ -171,7 +173,7 @@ def exported(r: Resolver, found: Module, name: str) -> Values:
     if result:
         return result
     if found.name == PRELUDE:
-        return (Outside(name),)
+        return (Outside(name, closed=found.language.closed_outside),)
     inner = r.view.rules(found.language).submodule(found.name, name)
     return () if inner is None else (Module(inner, found.language),)
 
@@ -215,6 +217,8 @@ def _is_public(r: Resolver, source: Module, name: str) -> bool:
 
 
 def _beyond_file(r: Resolver, unit: Unit, name: str) -> Values:
+    if package := _imported_package(r, unit, name, spelt=True):
+        return package
     found = [
         one
         for other in siblings(r, unit)
@@ -227,8 +231,29 @@ def _beyond_file(r: Resolver, unit: Unit, name: str) -> Values:
         or _from_all(r, unit, unit.facts.file.imports_all, name)
         or _own_submodule(r, unit, name)
         or builtin(r, unit, name)
-        or (Outside(name),)
+        or _imported_package(r, unit, name, spelt=False)
+        or (Outside(name, closed=unit.language.closed_outside),)
     )
+
+
+def _imported_package(r: Resolver, unit: Unit, name: str, spelt: bool) -> Values:
+    """An import takes the name that its package declares, which the path mostly has `spelt`."""
+    for specifier in unit.facts.file.packages:
+        if (name in specifier) == spelt and isinstance(found := module(r, unit, specifier), Module):
+            if found.name == PRELUDE:
+                declared = specifier.rpartition("/")[2]
+            else:
+                declared = r.once(_package_name, (found,), "", "")
+            if declared == name:
+                return (found,)
+    return ()
+
+
+def _package_name(r: Resolver, found: Module) -> str:
+    rules = r.view.rules(found.language)
+    units = (r.unit(path) for path in rules.files(found.name) if r.view.snapshot.key(path))
+    named = (u.facts.file.package for u in units if rules.is_importable(u.path, u.facts))
+    return next(filter(None, named), "")
 
 
 def _own_submodule(r: Resolver, unit: Unit, name: str) -> Values:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.base import PRELUDE, Language
-from ragnav_lsp.resolve.values import Unit
+from ragnav_lsp.resolve.values import Symbol, Unit
 from ragnav_lsp.sources.view import View
 
 T = TypeVar("T")
@@ -23,6 +23,8 @@ class Resolver:
 
     def __init__(self, view: View) -> None:
         self.view = view
+        self.heirs: dict[Symbol, list[Symbol]] = {}
+        """Kept apart from `once`, as finding them is a search and no one step."""
         self._units: dict[str, Unit] = {}
         self._preludes: dict[str, Unit] = {}
         self._settled: dict[object, Any] = {}

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import BARE, VARIABLES, Flag, Kind, Role, ScopeKind, Token, Use
-from ragnav_lsp.resolve import calls, classes, family, names, uses
+from ragnav_lsp.resolve import calls, classes, family, names, subtypes, uses
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Binding, Instance, Symbol, Unit, symbol_of
 
@@ -64,6 +64,12 @@ def uses_of_each(
     return [row for place, row in unique.items() if place not in declarations]
 
 
+def uses_as_base(r: Resolver, cls: Symbol) -> list[Hit]:
+    search = _Search(r, [cls], RESOLVED, ())
+    search.only_role = Role.INHERIT
+    return [hit for hit, _ in search.run()]
+
+
 def _constructions(r: Resolver, cls: Symbol, constructor: Symbol, seen: set[Symbol]) -> list[Hit]:
     """The calls of the class, and of the subclasses that inherit the constructor."""
     own = (member.found for member in calls.constructors(r, Instance(cls)))
@@ -103,6 +109,7 @@ class _Search:
         self._members = [symbol for symbol in group if symbol.is_member()]
         self._only_members = len(self._members) == len(group)
         self._level = level if self._members else RESOLVED
+        self.only_role: int | None = None
         self._names = [self._name]
         self._hits: list[tuple[Hit, Symbol]] = []
         self._overriders: dict[Symbol, Symbol | None] = {}
@@ -124,6 +131,8 @@ class _Search:
         skip_bare = self._only_members and name == self._name and unit.path not in self._own
         for use in unit.facts.uses(name):
             receiver = use.receiver
+            if self.only_role is not None and use.role != self.only_role:
+                continue
             if receiver == BARE:
                 if skip_bare:
                     continue
@@ -153,10 +162,9 @@ class _Search:
         if receiver not in self._overriders:
             self._overriders[receiver] = None
             for member in self._members:
-                owner = (
-                    classes.owner_of(self._r, member) if member.kind() != Kind.CONSTRUCTOR else None
-                )
-                if owner and owner != receiver and classes.is_subtype(self._r, owner, receiver):
+                if member.kind() != Kind.CONSTRUCTOR and subtypes.may_run(
+                    self._r, member, receiver
+                ):
                     self._overriders[receiver] = member
                     break
         return self._overriders[receiver]

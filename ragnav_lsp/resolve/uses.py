@@ -15,6 +15,7 @@ from ragnav_lsp.resolve.values import (
     ClassOf,
     Instance,
     Module,
+    Outside,
     OwnInstance,
     Site,
     Super,
@@ -49,6 +50,8 @@ def meaning(r: Resolver, unit: Unit, name: str, use: Use) -> Meaning:
     if operator == expr.KEYWORDS:
         callees = evaluate.value(r, site, receiver[1])
         return Meaning(_ours(calls.keyword(r, callees, name)))
+    if operator == expr.KEY:
+        return _key(r, site, name, evaluate.value(r, site, receiver[1]))
     found = r.once(_on_receivers, (evaluate.value(r, site, receiver), name), _LOST, _LOST)
     if use.role == Role.IMPORT and not found.symbols:
         return Meaning(_own_import(site, name, at_site=True))
@@ -58,6 +61,21 @@ def meaning(r: Resolver, unit: Unit, name: str, use: Use) -> Meaning:
 
 
 _LOST = Meaning((), (), True)
+
+
+def _key(r: Resolver, site: Site, name: str, literals: Values) -> Meaning:
+    """A key is a field of its literal, unless that is a collection or lies outside."""
+    for literal in literals:
+        if isinstance(literal, Outside):
+            is_bare = not name[0].isupper()  # no other package's field can be spelt so
+        else:
+            fields = (member.owner for member in members.find(r, literal, name))
+            is_bare = isinstance(literal, Instance) and not any(fields)
+            is_bare = is_bare and bool(members.find(r, literal, expr.INDEXED))
+        if is_bare:
+            return Meaning(symbols_of(r, names.lookup(r, site, name)))
+    found: Meaning = r.once(_on_receivers, (literals, name), _LOST, _LOST)
+    return Meaning(found.symbols)
 
 
 def _on_receivers(r: Resolver, receivers: Values, name: str) -> Meaning:

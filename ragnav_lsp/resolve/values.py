@@ -82,6 +82,8 @@ class Outside(Value, frozen=True):
 
     name: str
     made: bool = False
+    closed: bool = False
+    """Its members and results are all outside things too."""
 
 
 class Module(Value, frozen=True):

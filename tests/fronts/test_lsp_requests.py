@@ -49,6 +49,17 @@ def test_document_symbols_nest_only_for_an_editor_that_can_show_it(client):
     ]
 
 
+def test_implementation_and_the_type_hierarchy(client, repo):
+    repo.write({"own.py": "from shop.till import Till\nclass Own(Till):\n    def total(self): ..."})
+    assert client.request("textDocument/implementation", client.at("shop/till.py", 3, 8)) == [
+        {"uri": client.uri("own.py"), "range": span(2, 8, 13)}
+    ]
+    (till,) = client.request("textDocument/prepareTypeHierarchy", client.at("shop/till.py", 2, 6))
+    (own,) = client.request("typeHierarchy/subtypes", {"item": till})
+    assert (own["name"], own["selectionRange"]) == ("Own", span(1, 6, 9))
+    assert client.request("typeHierarchy/supertypes", {"item": own}) == [till]
+
+
 def test_the_call_hierarchy_goes_both_ways_and_through_modules(client, repo):
     repo.write({"main.py": "from shop.tax import rate\nrate()\n"})
     (rate,) = client.request("textDocument/prepareCallHierarchy", client.at(*RATE))

@@ -67,6 +67,8 @@ def capabilities(features: Features) -> lsp.ServerCapabilities:
         workspace_symbol_provider=features.workspace_symbol or None,
         references_provider=features.references or None,
         definition_provider=features.definition or None,
+        implementation_provider=features.implementation or None,
+        type_hierarchy_provider=features.type_hierarchy or None,
         document_symbol_provider=features.document_symbol or None,
         call_hierarchy_provider=features.call_hierarchy or None,
         code_action_provider=actions if features.code_action else None,

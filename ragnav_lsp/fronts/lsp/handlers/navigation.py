@@ -13,7 +13,7 @@ from ragnav_lsp.fronts.lsp.folder import Folder
 from ragnav_lsp.fronts.lsp.protocol import Deferred
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 from ragnav_lsp.navigator import Navigator
-from ragnav_lsp.results import Answer
+from ragnav_lsp.results import Answer, Cursor, SymbolInfo
 
 T = TypeVar("T")
 
@@ -31,6 +31,37 @@ def definition(ls: RagNavServer, params: lsp.DefinitionParams) -> Deferred | Non
         return None
     folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
     return _list(ls, folder, lambda nav: nav.definition(cursor), to_lsp.location)
+
+
+def implementation(ls: RagNavServer, params: lsp.ImplementationParams) -> Deferred | None:
+    if not ls.features.implementation:
+        return None
+    folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
+    return _list(ls, folder, lambda nav: nav.implementation(cursor), to_lsp.location)
+
+
+def prepare_types(ls: RagNavServer, params: lsp.TypeHierarchyPrepareParams) -> Deferred | None:
+    return _types(ls, params.text_document.uri, params.position, Navigator.types_at)
+
+
+def supertypes(ls: RagNavServer, params: lsp.TypeHierarchySupertypesParams) -> Deferred | None:
+    return _types(ls, params.item.uri, params.item.selection_range.start, Navigator.supertypes)
+
+
+def subtypes(ls: RagNavServer, params: lsp.TypeHierarchySubtypesParams) -> Deferred | None:
+    return _types(ls, params.item.uri, params.item.selection_range.start, Navigator.subtypes)
+
+
+def _types(
+    ls: RagNavServer,
+    uri: str,
+    position: lsp.Position,
+    question: Callable[[Navigator, Cursor], Answer[SymbolInfo]],
+) -> Deferred | None:
+    if not ls.features.type_hierarchy:
+        return None
+    folder, cursor = from_lsp.cursor(ls.space, uri, position)
+    return _list(ls, folder, lambda nav: question(nav, cursor), to_lsp.hierarchy_item)
 
 
 def prepare_calls(ls: RagNavServer, params: lsp.CallHierarchyPrepareParams) -> Deferred | None:
@@ -77,6 +108,10 @@ def _list(
 HANDLERS = {
     lsp.TEXT_DOCUMENT_REFERENCES: references,
     lsp.TEXT_DOCUMENT_DEFINITION: definition,
+    lsp.TEXT_DOCUMENT_IMPLEMENTATION: implementation,
+    lsp.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY: prepare_types,
+    lsp.TYPE_HIERARCHY_SUPERTYPES: supertypes,
+    lsp.TYPE_HIERARCHY_SUBTYPES: subtypes,
     lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: prepare_calls,
     lsp.CALL_HIERARCHY_INCOMING_CALLS: incoming,
     lsp.CALL_HIERARCHY_OUTGOING_CALLS: outgoing,

@@ -1,0 +1,115 @@
+"""Finds Go's packages from `go.mod` and `go.work`, with no toolchain. A module is a folder."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from ragnav_lsp.facts.model import Facts
+from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.paths import folder_of, folders_above, join, name_of
+
+_IN_PRELUDE = {"io", "iter", "maps", "slices", "sync/atomic"}
+_WORD = re.compile(r'"([^"]*)"|`([^`]*)`|([()]|[^\s()]+)')
+_COMMENT = re.compile(r"(?:^|\s)//.*")
+_VERSION = re.compile(r"[./]v\d+$")
+
+
+def likely_name(specifier: str) -> str:
+    """The name that custom gives the package of an import path."""
+    last = name_of(_VERSION.sub("", specifier)).removeprefix("go-")
+    return re.split(r"\W", last)[0]
+
+
+class GoModules(ModuleRules):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._packages: dict[str, list[str]] = {}
+        for path in sorted(project.sources):
+            self._packages.setdefault(folder_of(path), []).append(path)
+        self._names: dict[str, str] = {}
+        """The path of the Go module in each folder."""
+        self._chosen: dict[str, list[tuple[str, str]]] = {}
+        """For a folder, the module paths that its `use` and `replace` lines send to a folder."""
+        self._found: dict[tuple[str, str], str | None] = {}
+        for config in sorted(project.configs, key=lambda path: path.endswith("go.work")):
+            self._read(config)
+
+    def _read(self, config: str) -> None:
+        folder = folder_of(config)
+        chosen = self._chosen.setdefault(folder, [])
+        for verb, *words in _directives(self.project.read_config(config)):
+            if verb == "module" and words:
+                self._names[folder] = words[0]
+            elif verb == "replace" and "=>" in words[1:-1] and words[-1].startswith("."):
+                chosen.append((words[0], _inside(folder, words[-1])))
+            elif verb == "use" and words and (used := _inside(folder, words[0])) in self._names:
+                chosen.append((self._names[used], used))
+
+    def find(self, importer: str, specifier: str) -> str | None:
+        key = (folder_of(importer), specifier)
+        if key not in self._found:
+            found = next((f for f in self._candidates(*key) if f in self._packages), None)
+            self._found[key] = PRELUDE if found is None and specifier in _IN_PRELUDE else found
+        return self._found[key]
+
+    def _candidates(self, folder: str, specifier: str) -> Iterator[str]:
+        if specifier.startswith("."):
+            yield _inside(folder, specifier)
+            return
+        around = [folder, *folders_above(folder)]
+        own = [(self._names[f], f) for f in around if f in self._names][:1]
+        chosen = [pair for f in around for pair in self._chosen.get(f, ())]
+        yield from _below(specifier, own + chosen)
+        yield from (join(f, f"vendor/{specifier}") for f in around)
+        others = sorted(self._names, key=lambda f: (-len(posixpath.commonprefix([f, folder])), f))
+        yield from _below(specifier, [(self._names[f], f) for f in others if "testdata/" not in f])
+        if not own:  # laid out for GOPATH, or a checkout named as its import path ends
+            yield from (join(f, specifier) for f in around if name_of(f) == "src")
+            host, found, inner = f"{specifier}/".partition(f"/{self.project.name}/")
+            if found and "." in host:
+                yield inner.rstrip("/")
+        elif own[0][0] in ("std", "cmd"):  # the standard library names its packages bare
+            yield from (join(f, specifier) for f in around if self._names.get(f) == "std")
+
+    def module_of(self, path: str) -> str:
+        return folder_of(path)
+
+    def files(self, module: str) -> Sequence[str]:
+        return self._packages.get(module, ())
+
+    def is_importable(self, path: str, facts: Facts) -> bool:
+        """A package's own tests count, as its external tests see what they export."""
+        return facts.file.package != "main" and not facts.file.package.endswith("_test")
+
+    def qualifier(self, path: str) -> str:
+        folder = folder_of(path)
+        if folder in self._names and (not folder or _VERSION.search(f"/{folder}")):
+            return likely_name(self._names[folder]) or self.project.name
+        return folder.replace("/", ".") or self.project.name
+
+
+def _below(specifier: str, modules: list[tuple[str, str]]) -> Iterator[str]:
+    """Where the package would lie in each module that its path starts with, longest path first."""
+    for name, folder in sorted(modules, key=lambda pair: -len(pair[0])):
+        if f"{specifier}/".startswith(f"{name}/"):
+            yield join(folder, specifier[len(name) + 1 :])
+
+
+def _inside(folder: str, relative: str) -> str:
+    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
+    return "" if path == "." else path
+
+
+def _directives(text: str) -> Iterator[list[str]]:
+    """Each line as its verb and words. A line in a block takes the block's verb."""
+    block: list[str] = []
+    for line in text.splitlines():
+        words = ["".join(groups) for groups in _WORD.findall(_COMMENT.sub("", line))]
+        if words[-1:] == ["("]:
+            block = words[:1]
+        elif words == [")"]:
+            block = []
+        elif words:
+            yield block + [word for word in words if word not in ("(", ")")] or [""]
