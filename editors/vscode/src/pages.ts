@@ -17,13 +17,13 @@ export class Pages implements vscode.TextDocumentContentProvider {
     return this.texts.get(uri.toString()) ?? "";
   }
 
-  /** Opens the page at the first heading that holds `heading`, if there is one. */
-  async open(root: string, ref: string, title: string, heading = ""): Promise<void> {
+  /** Opens the page at the heading or list item of `room`, if there is one. */
+  async open(root: string, ref: string, title: string, room = ""): Promise<void> {
     const { markdown } = await this.server.ask<{ markdown: string }>("fetch", { root, ref });
     const uri = vscode.Uri.from({ scheme: PAGE_SCHEME, path: `/${title.replace(/[\\/]/g, " ")}.md` });
     this.texts.set(uri.toString(), withoutCommands(markdown));
     this.changed.fire(uri);
-    const line = markdown.split("\n").findIndex((text) => heading && text.startsWith("##") && text.includes(heading));
+    const line = markdown.split("\n").findIndex((text) => room && /^(?:##+|-) `?(.+?)\/?`?(?::|$)/.exec(text)?.[1] === room);
     const start = new vscode.Position(Math.max(line, 0), 0);
     await vscode.window.showTextDocument(uri, { preview: true, selection: new vscode.Range(start, start) });
   }

@@ -65,6 +65,15 @@ async function expectOneWorkspaceSymbol() {
   await ui.page.keyboard.press("Escape");
 }
 
+async function expectImplementationsAndSubtypes(results) {
+  await ui.openFile("pay.py", 2, 10);
+  await ui.command("References: Find All Implementations");
+  await until(() => ui.texts(".sidebar .message"), [results]);
+  await ui.openFile("pay.py", 1, 8);
+  await ui.command("Types: Show Type Hierarchy");
+  await until(() => ui.texts(".sidebar .monaco-list-row"), /^Payment[^,]*,Card[^,]*$/);
+}
+
 async function callers() {
   await ui.openFile("till.py", 5, 10);
   await ui.command("Calls: Show Call Hierarchy");
@@ -99,10 +108,11 @@ scenario("a route lists its stops and steps through them", async () => {
   await ui.command("RagNav: Find a Route…");
   await ui.answer("Find a route", "tax rate");
   const stops = async () => (await ui.rows("Route")).filter((row) => /^\d\./.test(row)).slice(0, 3);
-  await until(stops, ["1. tax room", "2. The tax rate is whole. decision", "3. rate tax.py:1"]);
+  await until(stops, ["1. tax room", "2. The tax rate is whole. decision", "3. tax.py:1 rate"]);
   assert.match((await ui.rows("Route"))[1], /tax/);
   await ui.command("RagNav: Next Stop");
   await until(() => ui.editorText(), /What the state takes/);
+  await until(() => ui.cursor(), "Rooms.md:3:1");
   await ui.page.keyboard.press("Control+Alt+n");
   await until(() => ui.editorText(), /\[Run\]\(command\u200b:workbench.*<b>bold<\/b>/s);
   await ui.command("RagNav: Next Stop");
@@ -115,7 +125,7 @@ scenario("a route starts from the current file", async () => {
   await ui.openFile("till.py");
   await ui.command("RagNav: Find a Route from This File…");
   await ui.answer("Find a route", "checkout");
-  await until(() => ui.rows("Route"), /\d\. checkout till\.py:9/);
+  await until(() => ui.rows("Route"), /\d\. till\.py:9 checkout/);
 });
 
 scenario("no code action doubles the views", async () => {
@@ -197,6 +207,19 @@ scenario("alone, every standard feature is on", async () => {
   await expectDefinitionAndReferences();
   await expectOneWorkspaceSymbol();
   await until(await callers(), /^total Till,checkout.*,test_total/);
+  await expectImplementationsAndSubtypes("1 result in 1 file");
+});
+
+scenario("other languages are served too", async () => {
+  await ui.openFile("cart.ts", 1, 18);
+  await ui.command("RagNav: Show Callers");
+  await until(() => ui.rows("Lineage"), ["price cart.ts:1", "cart cart.ts:4"]);
+  await ui.command("Focus on Outline View");
+  await until(() => ui.rows("Outline"), ["price", "cart"]);
+  await ui.openFile("serve.go");
+  await until(() => ui.rows("Outline"), ["Serve"]);
+  await ui.openFile("deploy.sh");
+  await until(() => ui.rows("Outline"), ["ship"]);
 });
 
 scenario("a crashed server comes back three times, and then says how to mend it", async () => {
@@ -229,6 +252,8 @@ scenario("beside a native server, nothing is doubled or hidden", async () => {
   await restart();
   await expectOutline();
   await until(await callers(), /checkout ?\(till\.py\)/);
+  // The native server counts the method itself, and has no type hierarchy: that one is ours.
+  await expectImplementationsAndSubtypes("2 results in 1 file");
 });
 
 scenario("a server that cannot start says how to mend it", async () => {

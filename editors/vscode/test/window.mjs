@@ -65,9 +65,15 @@ export class Window {
     // The palette lists only the commands that were enabled when it opened.
     await until(async () => {
       await this.search(text);
-      // Only the wait may run out: a click that was slow but landed must not be repeated.
       await row.waitFor({ timeout: 5000 });
-      await row.click();
+      // An earlier command may yet take the focus, which closes the palette. Looking and clicking
+      // in one step means that the command runs exactly once.
+      const click = ([element], text) => {
+        if (!element?.checkVisibility() || !element.textContent.includes(text)) return false;
+        element.click();
+        return true;
+      };
+      assert(await row.evaluateAll(click, label), `The palette no longer offers ${label}`);
     }, undefined);
   }
 

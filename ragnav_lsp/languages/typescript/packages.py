@@ -108,7 +108,7 @@ class Packages:
         fields = self._files.fields(path)
         return Package(
             folder_of(path),
-            fields.text("name") or "",
+            (fields.text("name") or "").strip(),
             [entry for key in _ENTRIES if (entry := fields.text(key))],
             _exports(fields),
             fields.table("imports").values,

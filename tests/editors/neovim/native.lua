@@ -3,6 +3,7 @@ local t = require("driver")
 local METHODS = {
   "textDocument/references",
   "textDocument/definition",
+  "textDocument/implementation",
   "textDocument/documentSymbol",
   "textDocument/prepareCallHierarchy",
   "workspace/symbol",
@@ -38,6 +39,8 @@ local function check_answers_come_once_from(name)
   for _, method in ipairs(METHODS) do
     t.expect(function() return answering(method) end, { name })
   end
+  -- basedpyright has no type hierarchy, so ours stays on beside it.
+  t.equal(answering("textDocument/prepareTypeHierarchy"), { "ragnav" })
   vim.fn.cursor(10, 17)
   t.equal(listed(vim.lsp.buf.definition), { "till.py:5:9" })
   vim.fn.cursor(18, 12)

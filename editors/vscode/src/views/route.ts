@@ -8,7 +8,7 @@ import type { Server } from "../server";
 import { sourceOf } from "../text";
 import { placeLabel, type Row, Tree } from "./tree";
 
-const ICONS = { room: "folder", decision: "law", learning: "lightbulb", file: "symbol-method" };
+const ICONS = { room: "folder", decision: "law", learning: "lightbulb", file: "file-code" };
 
 export class RouteView {
   readonly tree = new Tree("ragnav.route");
@@ -30,7 +30,7 @@ export class RouteView {
     });
     if (!intent?.trim()) return;
     this.intent = intent;
-    const route = await this.server.ask<Route>("getRoute", { intent, ...where });
+    const route = await this.tree.during("Finding a route…", this.server.ask<Route>("getRoute", { intent, ...where }));
     this.current = -1;
     this.rows = route.nodes.map((stop) => this.row(route, stop));
     await this.tree.show(this.rows, sourceOf(route), route.message || intent);
@@ -43,22 +43,23 @@ export class RouteView {
       vscode.window.setStatusBarMessage(`This is the ${by > 0 ? "last" : "first"} stop.`, 3000);
       return;
     }
-    await row.open?.();
-    await this.tree.select(row);
+    await Promise.all([row.open?.(), this.tree.select(row)]);
   }
 
   private row(route: Route, stop: Stop): Row {
-    const name = stop.kind === "room" ? stop.id : (stop.symbol ?? route.titles[stop.id] ?? stop.id);
+    const place = stop.kind === "file" ? stop.location : undefined;
+    // The file comes first: stops often share a symbol, and a narrow view cuts off the rest.
+    const name = place ? placeLabel(place) : stop.kind === "room" ? stop.id : (route.titles[stop.id] ?? stop.id);
     const open = () => {
       this.current = stop.order - 1;
-      if (stop.kind === "file" && stop.location) return reveal(route.root, stop.location);
+      if (place) return reveal(route.root, place);
       const isRoom = stop.kind === "room";
       return this.pages.open(route.root, stop.fetch_ref, isRoom ? "Rooms" : stop.id, isRoom ? stop.id : "");
     };
     return {
       label: `${stop.order}. ${name}`,
-      description: stop.kind === "file" && stop.location ? placeLabel(stop.location) : stop.kind,
-      tooltip: `${stop.id}\n${stop.reason}`,
+      description: stop.kind === "file" ? stop.symbol : stop.kind,
+      tooltip: [stop.id, stop.symbol, stop.reason].filter(Boolean).join("\n"),
       icon: ICONS[stop.kind],
       open,
       children: stop.reason.split("; ").map((clause) => ({ label: "", description: clause, tooltip: clause, open })),

@@ -37,6 +37,21 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     await vscode.commands.executeCommand(`${this.id}.focus`);
   }
 
+  /**
+   * Shows `message` until the work is done. That also takes the welcome text away in good time:
+   * a message that replaces it is given no room, and scrolls out of sight.
+   */
+  async during<T>(message: string, work: Promise<T>): Promise<T> {
+    const before = this.view.message;
+    this.view.message = message;
+    try {
+      return await work;
+    } catch (error) {
+      this.view.message = before;
+      throw error;
+    }
+  }
+
   async select(row: Row): Promise<void> {
     if (this.view.visible) await this.view.reveal(row);
   }
@@ -75,7 +90,7 @@ export function placeLabel(place: Place): string {
 /** A line of code with the name highlighted, which opens at the use. */
 export function useRow(root: string, use: Use, description: string): Row {
   const before = [...use.text].slice(0, use.column - 1).join("");
-  const shown = before.trimStart().length > 30 ? `…${before.slice(-24)}` : before.trimStart();
+  const shown = before.trimStart().length > 18 ? `…${before.slice(-14)}` : before.trimStart();
   const rest = use.text.slice(before.length);
   const name = /^[\p{L}\p{N}_$#]*/u.exec(rest)?.[0] ?? "";
   return {
