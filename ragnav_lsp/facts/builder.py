@@ -109,7 +109,8 @@ class FactsBuilder:
         return found
 
     def _tokens(self) -> set[str]:
-        tokens = {Token.MODULE + w for s in self.specifiers for w in re.findall(r"\w+", s)}
+        tokens = {Token.MODULE + w for s in self.specifiers for w in specifier_words(s)}
+        tokens.update(Token.SHARED + one.name for one in self.defs if one.flags & Flag.SHARED)
         for name, table in self.bindings.items():
             for scope in table:
                 if self.scopes[scope].kind == ScopeKind.MEMBERS:
@@ -123,7 +124,7 @@ class FactsBuilder:
                     tokens.add(Token.KEYWORD + name)
                 elif self._is_own_receiver(use.receiver, use.scope):
                     own = True
-                else:
+                elif not _names_own_definition(use.receiver):
                     elsewhere = True
             if elsewhere:
                 tokens.add(Token.USE + name)
@@ -131,7 +132,7 @@ class FactsBuilder:
                 tokens.add(Token.SELF_USE + name)
         return tokens
 
-    def _bound(self, name: str, scope: int) -> list[int]:
+    def bound(self, name: str, scope: int) -> list[int]:
         """The definitions that `name` surely means in `scope`."""
         if table := self.bindings.get(name):
             while scope >= 0:
@@ -140,8 +141,13 @@ class FactsBuilder:
                 scope = self.scopes[scope].parent
         return []
 
+    def defines(self, name: str) -> bool:
+        """Whether the file has so far defined `name`, other than by importing it."""
+        table = self.bindings.get(name, {})
+        return any(self.defs[i].kind != Kind.ALIAS for found in table.values() for i in found)
+
     def _is_bound_here(self, name: str, scope: int) -> bool:
-        bound = self._bound(name, scope)
+        bound = self.bound(name, scope)
         for index in bound:
             definition = self.defs[index]
             if definition.kind == Kind.ALIAS or definition.flags & Flag.LATE:
@@ -152,7 +158,7 @@ class FactsBuilder:
 
     def _is_own_receiver(self, receiver: Expr, scope: int) -> bool:
         if isinstance(receiver, str):
-            bound = self._bound(receiver, scope)
+            bound = self.bound(receiver, scope)
             if len(bound) != 1 or receiver in self.guards:
                 return False
             receiver = self.defs[bound[0]].value
@@ -163,7 +169,7 @@ class FactsBuilder:
         return [
             Listed(d.name, d.kind, container_name(scopes, defs, d.scope), d.position)
             for index, d in enumerate(self.defs)
-            if is_listed(d, scopes, defs) and self._is_first(index, d)
+            if is_listed(d, scopes, defs) and not d.flags & Flag.TITLED and self._is_first(index, d)
         ]
 
     def _is_first(self, index: int, definition: Def) -> bool:
@@ -171,9 +177,20 @@ class FactsBuilder:
         return next(i for i in others if self.defs[i].kind not in _NEVER_LISTED) == index
 
 
+def specifier_words(specifier: str) -> list[str]:
+    """The words under which an import is indexed. One that has only dots is under a dot."""
+    return re.findall(r"\w+", specifier) or ["."]
+
+
+def _names_own_definition(receiver: Expr) -> bool:
+    return (
+        isinstance(receiver, tuple) and receiver[0] == expr.DENOTES and receiver[1][0] == expr.DEF
+    )
+
+
 def is_listed(definition: Def, scopes: Callable[[int], Scope], defs: Callable[[int], Def]) -> bool:
     """Whether outlines and symbol search show it: all but imports, locals and nameless things."""
-    if definition.kind in _NEVER_LISTED or definition.flags & Flag.NAMELESS:
+    if definition.kind in _NEVER_LISTED or definition.flags & (Flag.NAMELESS | Flag.IMPLIED):
         return False
     scope = scopes(definition.scope)
     if scope.kind in _LOCAL:

@@ -28,7 +28,7 @@ ITEM: Final = 8
 OPERATOR: Final = 9
 """`(OPERATOR, base, name)`: ELEMENT, INDEXED or AWAITED, as the language defines them."""
 MODULE: Final = 10
-"""`(MODULE, specifier)`: what an import of that text finds."""
+"""`(MODULE, specifier)`: what an import of that text finds. With no text, this file's module."""
 BUILTIN: Final = 11
 """`(BUILTIN, name)`: a name of the language's prelude, whatever the file calls so."""
 DEF: Final = 12
@@ -55,6 +55,20 @@ DOTTED: Final = 22
 """`(DOTTED, text)`: what a string such as `pkg.mod.Class` names."""
 EXPECTED: Final = 23
 """`(EXPECTED, value)`: a receiver for the keys of a literal. It never gives a possible hit."""
+LITERAL: Final = 24
+"""`(LITERAL, text)`: that constant, as a value and as a type."""
+REFINED: Final = 25
+"""`(REFINED, value, type, holds)`: the alternatives of a value that have the type, or lack it."""
+TAGGED: Final = 26
+"""`(TAGGED, value, name, tags, holds)`: the alternatives whose member is one of `tags`, or is not.
+
+With no tags, those that have the member.
+"""
+SPELT: Final = 27
+"""`(SPELT, qualifier)`: a receiver that leaves only the spelling to go by.
+
+The qualifier is the name of a type or namespace, None for any other receiver, or "" for none.
+"""
 KEY: Final = 40
 """`(KEY, literal)`: a receiver for a key that is a field's name, or a bare name in a collection."""
 TYPE_PARAMETER: Final = 41
@@ -71,6 +85,8 @@ ITERATED: Final = "__iterated__"
 STORED: Final = "__stored__"
 """Reading a class attribute through an instance, which a descriptor may intercept."""
 CALLED: Final = "__called__"
+UNDECLARED: Final = "__undeclared__"
+"""Reading a member that the class does not declare."""
 
 
 def last_name(value: Expr) -> str:

@@ -68,6 +68,14 @@ class Flag:
     """A parameter that takes all remaining arguments. Its `type` is that of the collection."""
     OPTIONAL: Final = 256
     KEYWORD_ONLY: Final = 512
+    IMPLIED: Final = 1024
+    """The text does not spell its name, so it is never listed."""
+    TITLED: Final = 2048
+    """A test that a call declares. Its name is its title, which symbol search leaves out."""
+    SHARED: Final = 4096
+    """Other files may mean it by its name, with no import that we follow."""
+    AMBIENT: Final = 8192
+    """A shared definition that the language declares to be in scope in every file."""
 
 
 class Role:
@@ -103,6 +111,8 @@ class Token:
     """...passes an argument by that keyword."""
     MEMBER: Final = "m"
     """...defines a member of that name."""
+    SHARED: Final = "g"
+    """...has a shared definition of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
     TERM: Final = "t"

@@ -21,6 +21,11 @@ def language_of(path: str) -> Language | None:
     return _BY_SUFFIX.get(path[path.rfind(".") :].lower())
 
 
+def head_of(language: Language) -> Language:
+    """The first language of its family, in which the family's prelude is written."""
+    return next(one for one in LANGUAGES if one.family == language.family)
+
+
 def steers_imports(name: str) -> bool:
     """Whether a file of this name configures some language's modules."""
     return _CONFIG.match(name) is not None

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from ragnav_lsp.facts.builder import specifier_words
 from ragnav_lsp.facts.model import Facts
 
 PRELUDE = "\0prelude"
@@ -57,6 +58,10 @@ class ModuleRules:
         """For each configuration file that is not followed in full, a clause giving the cause."""
         return {}
 
+    def import_words(self, path: str) -> set[str]:
+        """Every specifier that finds the file's module has one of these words."""
+        return set(specifier_words(self.qualifier(path))[-1:])
+
     def qualifier(self, path: str) -> str:
         """The dotted name that qualifies the file's symbols."""
         return path.rpartition(".")[0].replace("/", ".")
@@ -90,6 +95,16 @@ class Language(Struct, frozen=True, eq=False):
     """Finds, without parsing, every name that a text may define. Too many is fine."""
     unwritten: tuple[str, ...] = ()
     """Names under which a file can import or export without spelling them, such as `default`."""
+    whole_export: str = ""
+    """The unwritten name of a value that a module exports in place of itself."""
+    super_call: str = ""
+    """The word by which a constructor calls the one that it overrides."""
+    shares_names: Callable[[bytes], bool] | None = None
+    """Whether a text may have definitions that other files see with no import that we follow."""
+    by_name: bool = False
+    """No types or imports are followed, so all that links two files is a name's spelling."""
+    implicit_receiver: bool = False
+    """Inside a class, a bare name may mean one of its members."""
     rebinds: bool = False
     """A later function or class replaces an earlier one of its name, instead of merging with it."""
     shared_scope: bool = False

@@ -13,9 +13,10 @@ from tree_sitter import Node
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import BARE, Def, Use, width
+from ragnav_lsp.facts.model import BARE, Def, Flag, Use, width
 from ragnav_lsp.languages.base import Language, load
 from ragnav_lsp.languages.repair import close_brackets
 
@@ -53,6 +54,11 @@ def _handlers(extractor: Any, reference: str) -> list[Handler]:
     for number in range(grammar.node_kind_count):
         table[number] = getattr(extractor, f"on_{grammar.node_kind_for_id(number)}", table[number])
     return table
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [part for part in node.named_children if not part.is_extra] if node else []
 
 
 class Extractor:
@@ -142,6 +148,14 @@ class Extractor:
         if name:  # the parser makes up empty nodes to get past an error
             self.facts.uses[name].append(Use(self.start(node), role, self.scope, receiver))
         return name
+
+    def here(self, value: Expr, node: Node) -> Expr:
+        """`value`, to be read at `node` in the current scope wherever it is put."""
+        return value and (expr.AT, self.scope, self.start(node), value)
+
+    def nameless(self, node: Node, kind: int) -> Def:
+        start = self.start(node)
+        return Def("", kind, self.scope, start, start, self.end(node), Flag.NAMELESS)
 
     def definition(self, name: Node, kind: int, extent: Node, flags: int = 0) -> Def:
         """A definition in the current scope and branch, yet to be added to the facts."""

@@ -14,7 +14,7 @@ _CALLABLE = FUNCTIONS | CLASSES
 def callables_at(r: Resolver, cursor: Cursor) -> Answer[SymbolInfo]:
     found = targets.at_cursor(r, cursor)
     called = [s for s in found if s.kind() in _CALLABLE] or [
-        s for s in found if (s.scope == 0 or s.is_member()) and s.kind() != Kind.ALIAS
+        s for s in found if not s.is_local() and s.kind() not in (Kind.ALIAS, Kind.MODULE)
     ]
     return Answer(items=[describe.info(r, symbol) for symbol in called])
 

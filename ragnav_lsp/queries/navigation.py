@@ -16,11 +16,14 @@ _MOST_REFERENCES = 20_000
 
 def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
     found: set[Span] = set()
-    for symbol in targets.at_cursor(r, cursor):
-        for hit in search.uses_of(r, symbol, trusted_level(r, symbol), targets.units_of(r, cursor)):
+    levels = {symbol: trusted_level(r, symbol) for symbol in targets.at_cursor(r, cursor)}
+    for level in set(levels.values()):
+        symbols = [symbol for symbol in levels if levels[symbol] == level]
+        for hit, _ in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
             if hit.use.role != Role.STRING:
                 found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
-        for twin in family.twins(r, symbol) if declaration else ():
+    for symbol in levels if declaration else ():
+        for twin in family.twins(r, symbol):
             found.update(
                 describe.span(twin.unit.path, d.position, d.name) for d in twin.definitions()
             )
@@ -31,10 +34,12 @@ def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
 
 def trusted_level(r: Resolver, symbol: Symbol) -> int:
     """How unsure a hit may be in a list that cannot label it."""
-    if r.view.possible == "always":
-        return search.GUESSED
-    if r.view.possible == "never" or not symbol.is_member():
+    if r.view.possible == "never":
         return search.RESOLVED
+    if r.view.possible == "always" or symbol.unit.language.by_name:
+        return search.GUESSED
+    if not symbol.is_member():
+        return search.DISPATCHED
     return search.GUESSED if family.sole_family(r, symbol.unit, symbol.name) else search.RESOLVED
 
 

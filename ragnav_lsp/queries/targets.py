@@ -53,6 +53,8 @@ def at_cursor(r: Resolver, cursor: Cursor) -> list[Symbol]:
     name, meant = uses.at_position(r, unit, cursor.line, cursor.column)
     if meant.symbols or r.view.possible == "never":
         return list(meant.symbols)
+    if meant.spelt:
+        return list(meant.spelt)
     if meant.unknown:
         return family.sole_family(r, unit, name)[:1]
     return family.overrides(r, meant.receivers, name)[:1]

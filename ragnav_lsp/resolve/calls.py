@@ -76,7 +76,8 @@ def results(r: Resolver, callees: Values, arguments: Arguments | None = None) ->
             for index in _signatures(r, callee, arguments):
                 found += _result(r, callee, index, arguments)
         elif isinstance(callee, ClassOf):
-            found.append(_constructed(r, callee.instance, arguments))
+            if not _is_namespace(callee.instance):
+                found.append(_constructed(r, callee.instance, arguments))
         elif isinstance(callee, Signature):
             found += callee.result
         elif isinstance(callee, Outside) and callee.closed:
@@ -91,6 +92,11 @@ def results(r: Resolver, callees: Values, arguments: Arguments | None = None) ->
         else:
             found += results(r, tuple(members.callables(r, callee)), arguments) or NOT_KNOWN
     return merged(found)
+
+
+def _is_namespace(value: Value) -> bool:
+    """Whether it only holds the members of a function of its name."""
+    return isinstance(value, Instance) and value.cls.kind() in (Kind.NAMESPACE, Kind.FUNCTION)
 
 
 def returned(r: Resolver, unit: Unit, index: int) -> Values:
@@ -119,7 +125,12 @@ def _result(r: Resolver, callee: Function, index: int, arguments: Arguments | No
 
 
 def _inferred(
-    r: Resolver, callee: Function, index: int, arguments: Arguments, wanted: set[Value]
+    r: Resolver,
+    callee: Function,
+    index: int,
+    arguments: Arguments,
+    wanted: set[Value],
+    but: Key | None = None,
 ) -> dict[Value, Values]:
     unit, function = callee.unit, callee.unit.facts.definition(index)
     own = [Variable(symbol_of(unit, i)) for i in function.type_parameters]
@@ -129,7 +140,7 @@ def _inferred(
     for key in arguments:
         if (number := _parameter_for(callee, function, key)) is not None:
             filled.add(number)
-            takes = _takes(r, unit, number)
+            takes = _takes(r, unit, number) if key != but else ()
             if not wanted.isdisjoint(variables_in(takes)) or any(
                 isinstance(t, Function) for t in takes
             ):
@@ -205,10 +216,12 @@ def constructors(r: Resolver, instance: Value) -> list[members.Member]:
 
 
 def _constructor_functions(r: Resolver, instance: Value) -> list[Function]:
+    is_applied = isinstance(instance, Instance) and instance.arguments
+    known = classes.arguments_of(r, instance) if is_applied and type(instance) is Instance else {}
     return [
         Function(one.unit, one.indexes, _has_receiver(one), one.known)
         for member in constructors(r, instance)
-        for one in members.read(r, member)
+        for one in substituted(members.read(r, member), known)
         if isinstance(one, Function)
     ]
 
@@ -272,7 +285,7 @@ def expected(r: Resolver, site: Site, e: Expr, key: Key) -> Values:
                     Variable(symbol_of(callee.unit, i)) for i in function.type_parameters
                 }
                 wanted.update(v for v in variables_in(takes) if v not in known)
-                inferred = _inferred(r, callee, index, arguments, wanted) if wanted else {}
+                inferred = _inferred(r, callee, index, arguments, wanted, key) if wanted else {}
                 known |= {v: values for v, values in inferred.items() if values != NOT_KNOWN}
                 found += substituted(takes, known)
     return trimmed(merged(found)) or NOT_KNOWN

@@ -98,7 +98,10 @@ def _implied_parameters(bases: list[Value]) -> list[Variable]:
 
 def arguments_of(r: Resolver, instance: Instance) -> Known:
     parameters, given = ancestry(r, instance.cls).parameters, instance.arguments
-    return {p: given[n] if n < len(given) else unfilled(r, p) for n, p in enumerate(parameters)}
+    known: dict[Value, Values] = dict(zip(parameters, given, strict=False))
+    for left_out in parameters[len(given) :]:
+        known[left_out] = substituted(unfilled(r, left_out), known)
+    return known
 
 
 def unfilled(r: Resolver, parameter: Variable) -> Values:

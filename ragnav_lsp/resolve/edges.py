@@ -10,6 +10,9 @@ from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.search import DISPATCHED, GUESSED, RESOLVED, Hit
 from ragnav_lsp.resolve.values import Binding, Instance, Symbol, Unit
 
+_MOST_GUESSES = 3
+"""Of the definitions that a call may mean by its spelling, so many of the likeliest are given."""
+
 
 class Edge(NamedTuple):
     """From `start` to the caller or callee `end`, by the call site `hit`."""
@@ -80,6 +83,11 @@ def _called(r: Resolver, unit: Unit, name: str, use: Use, level: int) -> list[tu
         for symbol in family.overrides(r, meant.receivers, name):
             if _runs(use, symbol) and symbol.kind() != Kind.CONSTRUCTOR:
                 found.setdefault(symbol, DISPATCHED)
+    sure = DISPATCHED if meant.likely else GUESSED
+    if sure <= level and use.role == Role.CALL:
+        for symbol in meant.spelt[:_MOST_GUESSES]:
+            if _runs(use, symbol) and not any(twin in found for twin in family.twins(r, symbol)):
+                found[symbol] = sure
     if level >= GUESSED and meant.unknown and use.role == Role.CALL:
         for symbol in family.sole_family(r, unit, name)[:1]:
             found.setdefault(symbol, GUESSED)
@@ -95,4 +103,4 @@ def _runs(use: Use, symbol: Symbol) -> bool:
         return False  # a conversion
     if first.kind in FUNCTIONS or first.kind in CLASSES:
         return not first.flags & Flag.NAMELESS
-    return first.kind != Kind.ALIAS and (symbol.scope == 0 or symbol.is_member())
+    return first.kind != Kind.ALIAS and not symbol.is_local()

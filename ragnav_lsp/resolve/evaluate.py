@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind
-from ragnav_lsp.resolve import calls, classes, members, names
+from ragnav_lsp.resolve import calls, classes, members, names, narrowing
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
     NOT_KNOWN,
@@ -16,6 +16,7 @@ from ragnav_lsp.resolve.values import (
     ClassOf,
     Function,
     Instance,
+    Literal,
     Outside,
     OwnInstance,
     Signature,
@@ -76,7 +77,7 @@ def _instances(types: Values) -> Values:
         elif isinstance(one, Outside):
             found.append(Outside(one.name, True, one.closed))
         else:
-            found.append(one if isinstance(one, Function) else UNKNOWN)
+            found.append(one if isinstance(one, Function | Literal) else UNKNOWN)
     return tuple(found)
 
 
@@ -89,7 +90,10 @@ def _applied(r: Resolver, site: Site, generic: Expr, arguments: tuple[Values, ..
             assert isinstance(named, Binding)
             declared = [Variable(symbol_of(named.symbol.unit, i)) for i in alias[0].type_parameters]
             parameters = declared or dict.fromkeys(variables_in(plain))
-            found += substituted(plain, dict(zip(parameters, arguments, strict=False)))
+            known: dict[Value, Values] = dict(zip(parameters, arguments, strict=False))
+            for left_out in declared[len(arguments) :]:
+                known[left_out] = substituted(classes.unfilled(r, left_out), known)
+            found += substituted(plain, known)
         else:
             plain = tuple(Outside(v.name, True) if type(v) is Outside else v for v in plain)
             found += [Instance(v.cls, arguments) if isinstance(v, Instance) else v for v in plain]
@@ -276,5 +280,10 @@ _VALUE: dict[int, Callable[[Resolver, Site, Expr], Values]] = {
     expr.AT: lambda r, site, e: value(r, Site(site.unit, e[1], e[2]), e[3]),
     expr.ARGUMENT: lambda r, site, e: calls.expected(r, site, e[1], e[2]),
     expr.PARAMETER: lambda r, site, e: calls.parameter(r, value(r, site, e[1]), e[2]),
+    expr.LITERAL: lambda r, site, e: (Literal(e[1]),),
+    expr.REFINED: lambda r, site, e: narrowing.refined(
+        r, value(r, site, e[1]), of_type(r, site, e[2]), e[3]
+    ),
+    expr.TAGGED: lambda r, site, e: narrowing.tagged(r, site, *e[1:]),
     expr.EXPECTED: lambda r, site, e: value(r, site, e[1]),
 }

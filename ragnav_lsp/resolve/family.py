@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ragnav_lsp.facts.model import Kind, ScopeKind, Token, Use
-from ragnav_lsp.resolve import classes, subtypes
+from ragnav_lsp.resolve import classes, spelling, subtypes
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Symbol, Unit, symbol_of
 
@@ -13,6 +13,8 @@ from ragnav_lsp.resolve.values import Symbol, Unit, symbol_of
 def twins(r: Resolver, symbol: Symbol) -> list[Symbol]:
     """The symbol, and the same one in its stub or in a file for another platform."""
     unit = symbol.unit
+    if unit.language.by_name:
+        return spelling.twins(r, symbol)
     if symbol.scope == 0:
         rules = r.view.rules(unit.language)
         others = [r.unit(path) for path in rules.files(rules.module_of(unit.path))]

@@ -13,6 +13,7 @@ from ragnav_lsp.resolve.values import (
     ClassOf,
     Function,
     Instance,
+    Literal,
     OwnInstance,
     Signature,
     Tuple,
@@ -86,6 +87,13 @@ def accepts(r: Resolver, declared: Values, given: Values) -> bool:
 
 
 def _may_be(r: Resolver, argument: Value, shape: Value) -> bool:
+    if isinstance(argument, Literal):
+        if isinstance(shape, Instance):
+            return shape.cls.unit.is_prelude and not shape.arguments
+        return argument == shape or not isinstance(shape, Literal | Function | Signature | Tuple)
+    if isinstance(shape, Literal):
+        ours = isinstance(argument, Instance) and not argument.cls.unit.is_prelude
+        return not ours and not isinstance(argument, Function)
     if isinstance(argument, Function):
         return not isinstance(shape, Instance | Tuple) or _is_callable(r, shape)
     if not isinstance(argument, Instance | OwnInstance):

@@ -70,7 +70,7 @@ def _find(r: Resolver, receiver: Value, name: str) -> tuple[Member, ...]:
         return find(r, classes.tuple_instance(r, receiver), name)
     if isinstance(receiver, Variable):
         return tuple(m for bound in evaluate.bound_of(r, receiver) for m in find(r, bound, name))
-    return (Member(Outside(name, made=True)),)  # a property of a function
+    return (Member(Outside(name, made=True)),)  # a property of a function or a constant
 
 
 def _in_classes(
@@ -97,11 +97,13 @@ def value_of(r: Resolver, receivers: Values, name: str, as_type: bool = False) -
             if receivers[0] is not UNKNOWN
             else NOT_KNOWN
         )
-    return merged(v for receiver in receivers for v in value_of(r, (receiver,), name, as_type))
+    # Code that reads a member has ruled out the alternatives that lack it.
+    having = [receiver for receiver in receivers if find(r, receiver, name)] or receivers
+    return merged(v for receiver in having for v in value_of(r, (receiver,), name, as_type))
 
 
 def _value_of(r: Resolver, receiver: Value, name: str, as_type: bool) -> Values:
-    found = find(r, receiver, name)
+    found = find(r, receiver, name) or find(r, receiver, expr.UNDECLARED)
     if len(found) > 1 and found[-1].owner:  # a declared type holds for assignments in subclasses
         found = tuple(m for m in found if _has_type(m.found))[:1] or found
     return merged(v for member in found for v in read(r, member, as_type)) if found else NOT_KNOWN

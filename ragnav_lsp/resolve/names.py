@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import END_OF_FILE, VARIABLES, Flag, Kind, ScopeKind
+from ragnav_lsp.facts.model import END_OF_FILE, Flag, Kind, ScopeKind
 from ragnav_lsp.languages.base import PRELUDE
-from ragnav_lsp.resolve import evaluate, members
+from ragnav_lsp.resolve import evaluate, members, spelling
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
     NOT_KNOWN,
@@ -66,12 +66,12 @@ def _visible(unit: Unit, indexes: tuple[int, ...], position: int) -> tuple[int, 
 
 def reaching(unit: Unit, indexes: tuple[int, ...], position: int) -> tuple[int, ...]:
     """Those of a name's definitions that may be the latest one at `position`."""
+    if not unit.language.rebinds:
+        return indexes
     found = []
     for index in reversed(indexes):
         one = unit.facts.definition(index)
-        if one.flags & Flag.OVERLOAD or (
-            one.kind not in VARIABLES and one.kind != Kind.ALIAS and not unit.language.rebinds
-        ):
+        if one.flags & Flag.OVERLOAD:
             return indexes
         if one.end > position or one.until < position <= one.skip < END_OF_FILE + 1:
             continue
@@ -129,7 +129,8 @@ def denoted(r: Resolver, site: Site, named: Expr) -> Values:
 
 
 def module(r: Resolver, importer: Unit, specifier: str) -> Value:
-    found = r.view.rules(importer.language).find(importer.path, specifier)
+    rules = r.view.rules(importer.language)
+    found = rules.find(importer.path, specifier) if specifier else rules.module_of(importer.path)
     if found is None:
         return Outside(specifier, closed=importer.language.closed_outside)
     return Module(found, importer.language)
@@ -170,12 +171,21 @@ def _siblings(r: Resolver, unit: Unit) -> list[Unit]:
 def exported(r: Resolver, found: Module, name: str) -> Values:
     """What an importer of the module gets under `name`."""
     result = r.once(_exported, (found, name), NOT_KNOWN, ())
-    if result:
+    if result or (found.language.whole_export and (result := _of_whole(r, found, name))):
         return result
     if found.name == PRELUDE:
         return (Outside(name, closed=found.language.closed_outside),)
     inner = r.view.rules(found.language).submodule(found.name, name)
     return () if inner is None else (Module(inner, found.language),)
+
+
+def _of_whole(r: Resolver, found: Module, name: str) -> Values:
+    """A value that is exported in place of its module gives the members, and is the default."""
+    whole: Values = r.once(_exported, (found, found.language.whole_export), NOT_KNOWN, ())
+    if name in found.language.unwritten:
+        return whole or (found,)
+    values = [v for one in whole for v in evaluate.value_of_name(r, one) if v != found]
+    return merged(member.found for one in values for member in members.find(r, one, name))
 
 
 def _exported(r: Resolver, found: Module, name: str) -> Values:
@@ -231,6 +241,7 @@ def _beyond_file(r: Resolver, unit: Unit, name: str) -> Values:
         or _from_all(r, unit, unit.facts.file.imports_all, name)
         or _own_submodule(r, unit, name)
         or builtin(r, unit, name)
+        or spelling.ambient(r, unit, name)
         or _imported_package(r, unit, name, spelt=False)
         or (Outside(name, closed=unit.language.closed_outside),)
     )

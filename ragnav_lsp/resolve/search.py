@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import BARE, VARIABLES, Flag, Kind, Role, ScopeKind, Token, Use
-from ragnav_lsp.resolve import calls, classes, family, names, subtypes, uses
+from ragnav_lsp.facts.model import BARE, VARIABLES, Flag, Kind, Role, Token, Use
+from ragnav_lsp.resolve import calls, classes, family, imports, names, subtypes, uses
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Binding, Instance, Symbol, Unit, symbol_of
 
@@ -17,8 +17,6 @@ DISPATCHED: Final = 1
 """The name resolves to a member that this one overrides or implements."""
 GUESSED: Final = 2
 """The name matches, and the receiver is unknown."""
-
-_LOCAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
 
 
 class Hit(NamedTuple):
@@ -57,7 +55,11 @@ def uses_of_each(
                     write = Use(one.position, Role.WRITE, one.scope)
                     found.append((Hit(twin.unit, one.name, write, RESOLVED), symbol))
             if twin.kind() == Kind.CONSTRUCTOR and (owner := classes.owner_of(r, twin)):
-                found += [(hit, symbol) for hit in _constructions(r, owner, twin, set())]
+                if twin.unit.language.by_name:
+                    made = [hit for hit in uses_of(r, owner, level) if hit.use.role == Role.CALL]
+                else:
+                    made = _constructions(r, owner, twin, set())
+                found += [(hit, symbol) for hit in made]
     unique: dict[tuple[Unit, int, Symbol], tuple[Hit, Symbol]] = {}
     for row in sorted(found, key=lambda row: row[0].level):
         unique.setdefault((row[0].unit, row[0].use.position, row[1]), row)
@@ -81,6 +83,10 @@ def _constructions(r: Resolver, cls: Symbol, constructor: Symbol, seen: set[Symb
     for hit in named:
         if hit.use.role == Role.INHERIT and (inner := family.heir(hit.unit, hit.use)):
             hits += _constructions(r, inner, constructor, seen)
+            word = hit.unit.language.super_call
+            for use in hit.unit.facts.uses(word):
+                if constructor in uses.meaning(r, hit.unit, word, use).symbols:
+                    hits.append(Hit(hit.unit, word, use, RESOLVED))
     return hits
 
 
@@ -93,8 +99,7 @@ def _tokens_for(symbol: Symbol) -> tuple[str, ...]:
         return (Token.USE, Token.SELF_USE, Token.KEYWORD)
     if symbol.is_member():
         return (Token.USE, Token.SELF_USE)
-    is_local = symbol.scope > 0 and symbol.unit.facts.scope(symbol.scope).kind in _LOCAL
-    return () if is_local or kind == Kind.ALIAS else (Token.USE,)
+    return () if symbol.is_local() or kind == Kind.ALIAS else (Token.USE,)
 
 
 class _Search:
@@ -108,14 +113,18 @@ class _Search:
         self._tokens = sorted({token for symbol in group for token in _tokens_for(symbol)})
         self._members = [symbol for symbol in group if symbol.is_member()]
         self._only_members = len(self._members) == len(group)
-        self._level = level if self._members else RESOLVED
+        self._level = level
         self.only_role: int | None = None
-        self._names = [self._name]
+        self._names: list[str] = []
+        self._defaults: set[Unit] = set()
         self._hits: list[tuple[Hit, Symbol]] = []
         self._overriders: dict[Symbol, Symbol | None] = {}
 
     def run(self) -> list[tuple[Hit, Symbol]]:
         files_with = self._r.view.files_with
+        for twin in self.targets:
+            if self._name not in self._names:
+                self._add_name(twin.unit, self._name)
         for name in self._names:  # it grows as aliases are found
             tokens = self._tokens if name == self._name else [Token.USE]
             paths = self._own.union(*(files_with(token, name, self._family) for token in tokens))
@@ -142,11 +151,15 @@ class _Search:
             meant = uses.meaning(r, unit, name, use)
             if found := [targets[symbol] for symbol in meant.symbols if symbol in targets]:
                 self._hits += [(Hit(unit, name, use, RESOLVED), symbol) for symbol in found]
+            elif meant.spelt:
+                sure = DISPATCHED if meant.likely else GUESSED
+                if sure <= level and (one := next(filter(targets.get, meant.spelt), None)):
+                    self._hits.append((Hit(unit, name, use, sure), targets[one]))
             elif level >= DISPATCHED and (
                 found := list(filter(None, map(self._overrider, meant.receivers)))
             ):
                 self._hits.append((Hit(unit, name, use, DISPATCHED), found[0]))
-            elif level >= GUESSED and meant.unknown:
+            elif level >= GUESSED and meant.unknown and self._members:
                 self._hits.append((Hit(unit, name, use, GUESSED), self._members[0]))
 
     def _follow_renames(self, unit: Unit, name: str) -> None:
@@ -155,7 +168,26 @@ class _Search:
             if alias.name not in self._names:
                 found = uses.symbols_of(self._r, names.followed(self._r, Binding(alias, (index,))))
                 if any(symbol in self.targets for symbol in found):
-                    self._names.append(alias.name)
+                    self._add_name(unit, alias.name)
+
+    def _add_name(self, unit: Unit, name: str) -> None:
+        """So many files have an unwritten name that it is sought in the importers alone."""
+        if name not in unit.language.unwritten:
+            self._names.append(name)
+        elif unit not in self._defaults:
+            self._defaults.add(unit)
+            for importer in [unit, *imports.importers(self._r, unit)]:
+                for unwritten in unit.language.unwritten:
+                    self._confirm(importer, unwritten)
+                    self._follow_renames(importer, unwritten)
+                    self._follow_reexport(importer, unwritten)
+
+    def _follow_reexport(self, unit: Unit, name: str) -> None:
+        scope = unit.facts.file.exports
+        if indexes := unit.facts.bindings(name).get(scope):
+            found = names.followed(self._r, Binding(Symbol(unit, scope, name), indexes))
+            if any(symbol in self.targets for symbol in uses.symbols_of(self._r, found)):
+                self._add_name(unit, name)
 
     def _overrider(self, receiver: Symbol) -> Symbol | None:
         """A member sought whose class a receiver declared as `receiver` may have at run time."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import BARE, Flag, Kind, Role, ScopeKind, Use, width
-from ragnav_lsp.resolve import calls, classes, evaluate, members, names
+from ragnav_lsp.resolve import calls, classes, evaluate, members, names, spelling
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
     UNKNOWN,
@@ -26,7 +26,8 @@ from ragnav_lsp.resolve.values import (
     symbol_of,
 )
 
-_WORD = re.compile(r"[#@]?(?:[\w$]|[^\x00-\x7f])+[?!]?")
+_WORD = re.compile(r"(?:#|@@?|~)?(?:[\w$]|[^\x00-\x7f])+[?!]?")
+_MODULE_NAME = re.compile(r"[\w.:-]+")
 
 
 class Meaning(NamedTuple):
@@ -36,13 +37,24 @@ class Meaning(NamedTuple):
     """The receiver's declared classes. At run time a subclass's member may be the one meant."""
     unknown: bool = False
     """The receiver may be of any class."""
+    spelt: tuple[Symbol, ...] = ()
+    """What the name may mean by its spelling alone, the likeliest first."""
+    likely: bool = False
+    """Only one definition is spelt so, and no receiver could lead elsewhere."""
 
 
 def meaning(r: Resolver, unit: Unit, name: str, use: Use) -> Meaning:
     site, receiver = Site(unit, use.scope, use.position), use.receiver
     if receiver == BARE:
-        return Meaning(symbols_of(r, names.lookup(r, site, name)) or _own_import(site, name))
+        named = names.lookup(r, site, name)
+        if symbols := symbols_of(r, named) or _own_import(site, name):
+            return Meaning(symbols)
+        is_free = unit.language.shares_names and all(type(one) is Outside for one in named)
+        receiver = [expr.SPELT, ""] if is_free else [expr.EXPECTED, None]
     operator = receiver[0] if isinstance(receiver, list) else None
+    if operator == expr.SPELT:
+        spelt = spelling.candidates(r, unit, name, use.role, receiver[1])
+        return Meaning((), spelt=spelt, likely=len(spelt) == 1 and receiver[1] is not None)
     if operator == expr.DENOTES:
         return Meaning(
             symbols_of(r, names.denoted(r, site, receiver[1])) or _own_import(site, name)
@@ -143,8 +155,16 @@ def at_position(r: Resolver, unit: Unit, line: int, column: int) -> tuple[str, M
     for match in _WORD.finditer(text):
         if width(text[: match.start()]) <= column <= width(text[: match.end()]):
             word = match[0]
-            for name in dict.fromkeys((word, word.rstrip("?!"), word.strip("#@?!"))):
+            for name in dict.fromkeys(
+                (word, word.rstrip("?!"), word.strip("#@~?!"), word.lstrip("$"))
+            ):
                 if found := _named_at(r, unit, name, line << 16 | column):
+                    return name, found
+    # The name of a module need not be one word.
+    for match in _MODULE_NAME.finditer(text):
+        if width(text[: match.start()]) <= column <= width(text[: match.end()]):
+            for name in (match[0], match[0].rpartition(".")[0]):
+                if name and (found := _named_at(r, unit, name, line << 16 | column)):
                     return name, found
     return "", Meaning(())
 

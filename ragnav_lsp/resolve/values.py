@@ -44,6 +44,10 @@ class Symbol(NamedTuple):
     def is_member(self) -> bool:
         return self.scope > 0 and self.unit.facts.scope(self.scope).kind == ScopeKind.MEMBERS
 
+    def is_local(self) -> bool:
+        kind = self.unit.facts.scope(self.scope).kind if self.scope > 0 else ScopeKind.MODULE
+        return kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+
     def order(self) -> tuple[str, int, str]:
         return self.unit.path, self.scope, self.name
 
@@ -84,6 +88,12 @@ class Outside(Value, frozen=True):
     made: bool = False
     closed: bool = False
     """Its members and results are all outside things too."""
+
+
+class Literal(Value, frozen=True):
+    """A constant that tells the alternatives of a union, or overloads, apart."""
+
+    text: str
 
 
 class Module(Value, frozen=True):

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
-from ragnav_lsp.facts.model import Facts
-from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.facts.model import Facts, Token
+from ragnav_lsp.languages import head_of, language_of
 from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.snapshot import Snapshot
@@ -113,6 +113,7 @@ class View:
         return self._library.facts(key, language, database, lambda: self.text(path), saved)
 
     def prelude(self, language: Language) -> Facts:
+        language = head_of(language)
         text, key = _prelude(language)
         return self._library.facts(key, language, self._database, lambda: text, True)
 
@@ -167,13 +168,11 @@ class View:
     def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
         word = name.encode(errors="replace")
         whole = None
-        if any(name in one.unwritten for one in LANGUAGES if one.family == family):
-            kin = (path for path in self.coverage.loose if _family(path) == family)
-            yield from (path for path in kin if kind + name in self.facts(path).tokens())
-            return
         for path in self.coverage.loose:
             if word in (text := self.scanned_text(path)) and _family(path) == family:
                 whole = whole or re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2))
+                if kind == Token.SHARED and not _may_share_names(path, text):
+                    continue
                 if whole.search(text) and kind + name in self.facts(path).tokens():
                     yield path
 
@@ -181,6 +180,11 @@ class View:
 def _family(path: str) -> str:
     language = language_of(path)
     return language.family if language else ""
+
+
+def _may_share_names(path: str, text: bytes) -> bool:
+    language = language_of(path)
+    return bool(language and language.shares_names and language.shares_names(text))
 
 
 @functools.cache

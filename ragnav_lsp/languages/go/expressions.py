@@ -7,7 +7,8 @@ from tree_sitter import Node
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Role
-from ragnav_lsp.languages.go.types import Types, parts
+from ragnav_lsp.languages.extractor import parts
+from ragnav_lsp.languages.go.types import Types
 
 _LONGEST_ARGUMENT = 80  # bytes; a longer one is rarely what types a call, and bloats the facts
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">=", "&&", "||"}

@@ -10,9 +10,10 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import BARE, Def, Flag, Kind, Role, ScopeKind, Use
 from ragnav_lsp.languages.base import Language
+from ragnav_lsp.languages.extractor import parts
 from ragnav_lsp.languages.go.expressions import Expressions
 from ragnav_lsp.languages.go.modules import likely_name
-from ragnav_lsp.languages.go.types import parts, receiver_type, type_name
+from ragnav_lsp.languages.go.types import receiver_type, type_name
 
 _DECLARES = re.compile(rb":=|\b(?:var|const|type)\b")
 _DANGLING = re.compile(rb"(?m)^([^/\n]*[\w)\]]\.)$(?=\s*(?:\}|(?:if|for|return|var|defer)\b))")

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind
-from ragnav_lsp.languages.extractor import Extractor
+from ragnav_lsp.languages.extractor import Extractor, parts
 
 _WRAPPERS = {"pointer_type", "parenthesized_type", "negated_type", "parenthesized_expression"}
 _SEQUENCES = {"slice_type", "array_type", "implicit_length_array_type"}
@@ -17,19 +17,10 @@ def container(name: str, *arguments: Expr) -> Expr:
     return (expr.APPLY, (expr.BUILTIN, name), list(arguments))
 
 
-def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [part for part in node.named_children if not part.is_extra] if node else []
-
-
 class Types(Extractor):
     """A pointer is taken for what it points at, since both have the same members."""
 
     on_comment = Extractor.ignore
-
-    def here(self, value: Expr, node: Node) -> Expr:
-        """`value`, to be read in the current scope whatever its definition's scope holds."""
-        return value and (expr.AT, self.scope, self.start(node), value)
 
     def type(self, node: Node | None, role: int = Role.TYPE) -> Expr:
         """The grammar reads some types as expressions, so those count too."""
@@ -95,10 +86,6 @@ class Types(Extractor):
         index = self.facts.add(made)
         self.members(node, index)
         return (expr.DEF, index)
-
-    def nameless(self, node: Node, kind: int) -> Def:
-        start = self.start(node)
-        return Def("", kind, self.scope, start, start, self.end(node), Flag.NAMELESS)
 
     def members(self, node: Node, owner: int) -> None:
         """Defines the fields of a struct or the methods of an interface."""

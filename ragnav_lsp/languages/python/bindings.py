@@ -73,7 +73,7 @@ class Bindings(Expressions):
             return
         self.use(name, Role.WRITE, self.visit(owner))
         made = self.definition(name, Kind.FIELD, extent, Flag.ON_INSTANCE)
-        made.value, made.type = self.here(extent, value), self.here(extent, type)
+        made.value, made.type = self.here(value, extent), self.here(type, extent)
         made.scope, made.until, made.skip = self.receiver[1], 0, 0
         self.facts.add(made)
 
@@ -182,9 +182,9 @@ class Bindings(Expressions):
             name, type, default, flags = parameter, None, None, later
             if parameter.type != "identifier":
                 self.scope = outer
-                type = self.here(parameter, self.annotation(parameter.child_by_field_name("type")))
+                type = self.here(self.annotation(parameter.child_by_field_name("type")), parameter)
                 if given := parameter.child_by_field_name("value"):
-                    default, flags = self.here(parameter, self.visit(given)), flags | Flag.OPTIONAL
+                    default, flags = self.here(self.visit(given), parameter), flags | Flag.OPTIONAL
                 self.scope = inner
                 if parameter.type == "keyword_separator":
                     later = Flag.KEYWORD_ONLY

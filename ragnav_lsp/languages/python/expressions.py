@@ -33,11 +33,9 @@ class Expressions(Annotations):
         """Defines the parameters in the current scope, reading their defaults in `outer`."""
         raise NotImplementedError
 
-    def here(self, node: Node, value: Expr) -> Expr:
-        """`value`, to be read where `node` stands."""
-        if value is None or value is NULL or value is _STRING or value is _NUMBER:
-            return value
-        return (expr.AT, self.scope, self.start(node), value)
+    def here(self, value: Expr, node: Node) -> Expr:
+        is_constant = value is NULL or value is _STRING or value is _NUMBER
+        return value if is_constant else super().here(value, node)
 
     on_comment = Annotations.ignore
 
@@ -80,7 +78,7 @@ class Expressions(Annotations):
         value = self.on_parenthesized_expression(node)
         if value and node.child_count > 2 and node.children[1].type == "from":
             value = (expr.OPERATOR, value, expr.ELEMENT)
-        self.yields.append(self.here(node, value))
+        self.yields.append(self.here(value, node))
         return None
 
     def on_tuple(self, node: Node) -> Expr:
@@ -118,7 +116,7 @@ class Expressions(Annotations):
         body = node.child_by_field_name("body")
         for clause in node.named_children:
             if clause.type == "for_in_clause":
-                source = self.here(clause, self.visit(clause.child_by_field_name("right")))
+                source = self.here(self.visit(clause.child_by_field_name("right")), clause)
                 self.scope = inner
                 if target := clause.child_by_field_name("left"):
                     self.bind(target, source and (expr.OPERATOR, source, expr.ELEMENT), target)
@@ -129,7 +127,7 @@ class Expressions(Annotations):
         self.scope = inner
         value = self.visit(body)
         halves = value[1:] if value and node.type == "dictionary_comprehension" else (value,)
-        contents = [self.here(body or node, half) for half in halves]
+        contents = [self.here(half, body or node) for half in halves]
         self.scope = outer
         name = node.type.partition("_")[0]
         return builtin_instance(
@@ -186,12 +184,12 @@ class Expressions(Annotations):
         for arm, holds in ((parts[0], True), (parts[2], False)):
             narrowed = self.narrow(parts[1], holds, self.start(arm), self.end(arm))
             value = self.visit(arm)
-            arms.append(self.here(arm, value) if narrowed else value)
+            arms.append(self.here(value, arm) if narrowed else value)
         return expr.union(arms)
 
     def on_named_expression(self, node: Node) -> Expr:
         value = self.visit(node.child_by_field_name("value"))
-        placed, inner = self.here(node, value), self.scope
+        placed, inner = self.here(value, node), self.scope
         while self.facts.scopes[self.scope].kind == ScopeKind.BLOCK:
             self.scope = self.facts.scopes[self.scope].parent
         if name := node.child_by_field_name("name"):
@@ -208,7 +206,7 @@ class Expressions(Annotations):
             for number, parameter in enumerate(made.parameters):
                 self.facts.defs[parameter].value = (expr.PARAMETER, expected, number)
         if body := node.child_by_field_name("body"):
-            made.value = self.here(body, self.visit(body))
+            made.value = self.here(self.visit(body), body)
         self.scope, self.branch = outer, branch
         return (expr.DEF, index)
 
@@ -307,7 +305,7 @@ class Expressions(Annotations):
                 keywords[key] = value
         if lambdas:
             # Typed by the other arguments alone, or a lambda's parameters would depend on it.
-            plain = self.here(call, (expr.CALL, callee, list(arguments), dict(keywords)))
+            plain = self.here((expr.CALL, callee, list(arguments), dict(keywords)), call)
             for key, node in lambdas:
                 self.descend()
                 value = self.on_lambda(node, (expr.ARGUMENT, plain, key))

@@ -73,7 +73,7 @@ class PythonExtractor(Bindings):
         around = self.scope, self.branch, self.receiver, self.returns, self.yields
         made.type_parameters = self._type_parameters(node)
         outer = self.scope
-        result = self.here(name, self.annotation(node.child_by_field_name("return_type")))
+        result = self.here(self.annotation(node.child_by_field_name("return_type")), name)
         self.scope, self.branch = self.facts.add_scope(ScopeKind.FUNCTION, outer, index), (0, 0)
         self.returns, self.yields = [], []
         made.parameters = self.parameters(node.child_by_field_name("parameters"), outer)
@@ -121,7 +121,7 @@ class PythonExtractor(Bindings):
             elif not base.is_extra:
                 found = self.annotation(base, Role.INHERIT)
                 if self.text(base) != "object":
-                    bases.append(self.here(base, found) if made.type_parameters else found)
+                    bases.append(self.here(found, base) if made.type_parameters else found)
         made.bases = tuple(bases)
         self.scope, self.branch = self.facts.add_scope(ScopeKind.MEMBERS, self.scope, index), (0, 0)
         self.receiver, self.enclosing_class = ("", -1), index
@@ -166,14 +166,14 @@ class PythonExtractor(Bindings):
         made, outer = self.definition(name, Kind.TYPE, node), self.scope
         self.add(made)
         made.type_parameters = self._type_parameters(node, listed[0] if listed else None)
-        made.type = self.here(node, self.annotation(right))
+        made.type = self.here(self.annotation(right), node)
         self.scope = outer
         return None
 
     def on_return_statement(self, node: Node) -> Expr:
         if node.named_child_count:
             value = self.on_parenthesized_expression(node)
-            self.returns.append(self.here(node.children[-1], value))
+            self.returns.append(self.here(value, node.children[-1]))
         return None
 
     def on_assert_statement(self, node: Node) -> Expr:

@@ -10,7 +10,8 @@ import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ragnav_lsp.languages.base import ModuleRules, Project
+from ragnav_lsp.facts.builder import specifier_words
+from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, below, locate
 from ragnav_lsp.languages.typescript.packages import Package, Packages, split, targets
 from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
@@ -38,6 +39,7 @@ _WRITTEN_AS = {
 }
 _DECLARED_IN = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _CONDITIONS = ("source", "types", "node", "default")
+_IN_PRELUDE = ("react", "preact", "preact/hooks", "preact/compat")
 _BUILD_FOLDERS = ("dist", "build", "lib", "out")
 
 
@@ -51,6 +53,8 @@ class ScriptModules(ModuleRules):
         self._found: dict[tuple[str, str], str | None] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
+        if specifier in _IN_PRELUDE and not self._packages.named(specifier, importer):
+            return PRELUDE
         relative = specifier.partition("/")[0] in (".", "..")
         if (importer, specifier) not in self._found:
             found = (self._relative if relative else self._bare)(importer, specifier)
@@ -72,6 +76,27 @@ class ScriptModules(ModuleRules):
         self._packages.read_all()
         self._tsconfigs.read_all()
         return self._configs.problems()
+
+    def import_words(self, path: str) -> set[str]:
+        stem = _parts(path)[0]
+        packages = self._packages.around(path)
+        names = [name_of(stem), ".", *self._renaming_aliases]
+        if name_of(stem) == "index":
+            names.append(name_of(folder_of(path)))
+        for package in packages:
+            names += [package.name, name_of(package.folder), *package.imports]
+        names += self._packages.local_names
+        return {max(specifier_words(name), key=len) for name in names if name}
+
+    @functools.cached_property
+    def _renaming_aliases(self) -> list[str]:
+        """The keys of `paths` under which a specifier need not end in the file's name."""
+        return [
+            key
+            for config in self._tsconfigs.read_all()
+            for key, places in config.paths.items()
+            if not all(place.endswith("*") for place in places)
+        ]
 
     def qualifier(self, path: str) -> str:
         return _parts(path)[0].replace("/", ".")

@@ -96,6 +96,16 @@ class Packages:
             self._workspace(folder)
 
     @functools.cached_property
+    def local_names(self) -> list[str]:
+        """The dependencies that stand for a package of the repository under another name."""
+        return [
+            name
+            for packages in map(self.at, map(folder_of, self._files.paths))
+            for name, wanted in (packages.dependencies.items() if packages else ())
+            if wanted.startswith(_BY_PATH) or (wanted.startswith("workspace:") and "@" in wanted)
+        ]
+
+    @functools.cached_property
     def _by_name(self) -> dict[str, list[Package]]:
         found: dict[str, list[Package]] = {}
         for path in sorted(self._files.paths, key=lambda path: (path.count("/"), path)):
