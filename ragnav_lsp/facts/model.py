@@ -48,6 +48,7 @@ KIND_NAMES: Final = (
 CLASSES: Final = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.STRUCT, Kind.ENUM})
 FUNCTIONS: Final = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
 VARIABLES: Final = frozenset({Kind.FIELD, Kind.VARIABLE, Kind.CONSTANT, Kind.PARAMETER})
+TYPES: Final = CLASSES | {Kind.TYPE, Kind.TYPE_PARAMETER, Kind.NAMESPACE}
 
 
 class Flag:
@@ -155,6 +156,12 @@ class Def(Struct, array_like=True, omit_defaults=True, gc=False):
     type_parameters: tuple[int, ...] = ()
     bases: tuple[Expr, ...] = ()
     decorators: tuple[Expr, ...] = ()
+
+
+def may_be(definitions: list[Def], role: int) -> bool:
+    """Whether a use may mean this member, in a language that keeps methods and fields apart."""
+    excluded = VARIABLES if role == Role.CALL else FUNCTIONS
+    return any(one.kind not in excluded for one in definitions)
 
 
 BARE: Final = 0

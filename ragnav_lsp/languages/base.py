@@ -92,7 +92,10 @@ class Language(Struct, frozen=True, eq=False):
     private_prefix: str = ""
     """An import of everything leaves out names that start so."""
     defines: bytes = rb"[\w$\x80-\xff]+"
-    """Finds, without parsing, every name that a text may define. Too many is fine."""
+    """Finds, without parsing, every name that a text may define. Too many is fine.
+
+    It is empty where only parsing can tell.
+    """
     unwritten: tuple[str, ...] = ()
     """Names under which a file can import or export without spelling them, such as `default`."""
     whole_export: str = ""
@@ -105,6 +108,8 @@ class Language(Struct, frozen=True, eq=False):
     """No types or imports are followed, so all that links two files is a name's spelling."""
     implicit_receiver: bool = False
     """Inside a class, a bare name may mean one of its members."""
+    calls_apart: bool = False
+    """A member that is called is a method, and one that is not is a field."""
     rebinds: bool = False
     """A later function or class replaces an earlier one of its name, instead of merging with it."""
     shared_scope: bool = False

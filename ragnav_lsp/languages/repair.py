@@ -15,7 +15,7 @@ _MOST_REPAIRS = 20
 
 def close_brackets(text: bytes, opaque: re.Pattern[bytes]) -> bytes:
     """`text` with a closer for each unmatched bracket, put past the code of a line."""
-    code = opaque.sub(_blank, text)
+    code = blanked(text, opaque)
     insertions = []
     for offset in _unmatched(code)[:_MOST_REPAIRS]:
         insertions.append((_end_of_run(code, offset), offset, _CLOSER[code[offset : offset + 1]]))
@@ -24,8 +24,12 @@ def close_brackets(text: bytes, opaque: re.Pattern[bytes]) -> bytes:
     return text
 
 
-def _blank(match: re.Match[bytes]) -> bytes:
+def blanked(text: bytes, opaque: re.Pattern[bytes]) -> bytes:
     """Comments turn into spaces and strings into filler, line ends included, so offsets hold."""
+    return opaque.sub(_blank, text)
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
     is_comment = match[0].startswith((b"#", b"//", b"/*", b"--"))
     return (b" " if is_comment else b"_") * len(match[0])
 

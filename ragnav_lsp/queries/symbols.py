@@ -139,6 +139,8 @@ def _prefilter(query: Query, grades: Sequence[int]) -> Callable[[bytes, Language
     def wanted(text: bytes, language: Language) -> bool:
         if plain and spelt_out and query.folded not in text.translate(_PLAIN, b"_"):
             return False
+        if not language.defines:
+            return True
         for word in language.defined_in(text):
             if word not in verdicts:
                 verdicts[word] = query.grade(word.decode(errors="replace")) in grades

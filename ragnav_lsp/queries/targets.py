@@ -85,6 +85,8 @@ def suggestions(r: Resolver, target: str | Cursor) -> list[str]:
         return [row[0] for row in rows]
 
     def wanted(text: bytes, language: Language) -> bool:
+        if not language.defines:
+            return True
         return bool(near([word.decode(errors="replace") for word in language.defined_in(text)], 1))
 
     words = sorted({word for table in r.view.name_tables(wanted) for word in table.names()})

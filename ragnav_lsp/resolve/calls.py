@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Def, Flag, Kind
+from ragnav_lsp.facts.model import CLASSES, Def, Flag, Kind
 from ragnav_lsp.resolve import classes, evaluate, generics, members
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
@@ -95,8 +95,10 @@ def results(r: Resolver, callees: Values, arguments: Arguments | None = None) ->
 
 
 def _is_namespace(value: Value) -> bool:
-    """Whether it only holds the members of a function of its name."""
-    return isinstance(value, Instance) and value.cls.kind() in (Kind.NAMESPACE, Kind.FUNCTION)
+    """Whether it only holds the members of a function or variable of its name."""
+    return isinstance(value, Instance) and not any(
+        one.kind in CLASSES for one in value.cls.definitions()
+    )
 
 
 def returned(r: Resolver, unit: Unit, index: int) -> Values:

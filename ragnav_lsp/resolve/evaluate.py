@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, TYPES, VARIABLES, Flag, Kind
 from ragnav_lsp.resolve import calls, classes, members, names, narrowing
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import (
@@ -33,8 +33,6 @@ from ragnav_lsp.resolve.values import (
     trimmed,
     variables_in,
 )
-
-_TYPES = CLASSES | {Kind.TYPE, Kind.TYPE_PARAMETER, Kind.NAMESPACE}
 
 
 def value(r: Resolver, site: Site, e: Expr) -> Values:
@@ -121,7 +119,7 @@ def _of_binding(r: Resolver, binding: Binding, as_type: bool) -> Values:
     if len(defs) > 1:
         shy = {Kind.INTERFACE, Kind.TYPE}
         fitting = {
-            i: d for i, d in defs.items() if (d.kind in _TYPES if as_type else d.kind not in shy)
+            i: d for i, d in defs.items() if (d.kind in TYPES if as_type else d.kind not in shy)
         }
         defs = fitting or defs
     found: list[Value] = []

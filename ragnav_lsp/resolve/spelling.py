@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from ragnav_lsp.facts.builder import container_name
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role, Token
+from ragnav_lsp.facts.model import FUNCTIONS, TYPES, Flag, Kind, Role, Token, may_be
 from ragnav_lsp.paths import folders_above, standing
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Binding, Symbol, Unit, Values
 
-_TYPES = CLASSES | {Kind.TYPE, Kind.NAMESPACE, Kind.CONSTANT}
 _NONE: list[Symbol] = []
 
 
@@ -24,13 +23,13 @@ def candidates(
     r: Resolver, unit: Unit, name: str, role: int, qualifier: str | None
 ) -> tuple[Symbol, ...]:
     """What a use in `unit` may mean, the nearest first. `qualifier` is as in `expr.SPELT`."""
-    is_type = role in (Role.TYPE, Role.INHERIT)
-    return r.once(_candidates, (unit, name, is_type, role == Role.IMPORT, qualifier), (), ())
+    return r.once(_candidates, (unit, name, role, qualifier), (), ())
 
 
 def _candidates(
-    r: Resolver, unit: Unit, name: str, is_type: bool, is_import: bool, qualifier: str | None
+    r: Resolver, unit: Unit, name: str, role: int, qualifier: str | None
 ) -> tuple[Symbol, ...]:
+    is_type, is_import = role in (Role.TYPE, Role.INHERIT), role == Role.IMPORT
     found = [
         one
         for one in dict.fromkeys((*_private_members(unit, name), *_shared_in_family(r, unit, name)))
@@ -41,11 +40,13 @@ def _candidates(
             found = [one for one in found if not one.is_member()]
     elif qualifier is None:
         found = [one for one in found if one.scope > 0 or unit.language.implicit_receiver]
+        if unit.language.calls_apart and not is_import:
+            found = [one for one in found if may_be(one.definitions(), role)]
     elif inside := [one for one in found if qualifier in _holders(one)]:
         found = inside
     elif qualifier[0].isupper():  # a type that inherits the name, unless it lies outside
         is_ours = _shared_in_family(r, unit, qualifier)
-        found = [one for one in found if is_ours and (one.scope > 0 or _is_type(one))]
+        found = [one for one in found if (is_ours and one.scope > 0) or _is_type(one)]
     else:  # a namespace that passes the name on
         found = [one for one in found if not one.is_member()]
 
@@ -93,7 +94,7 @@ def _has(symbol: Symbol, flag: int) -> bool:
 
 
 def _is_type(symbol: Symbol) -> bool:
-    return any(one.kind in _TYPES for one in symbol.definitions())
+    return any(one.kind in TYPES for one in symbol.definitions())
 
 
 def _only_declares(symbol: Symbol) -> bool:

@@ -22,7 +22,12 @@ _SUFFIXES = {
     "javascriptreact": ".jsx",
     "typescript": ".ts",
     "typescriptreact": ".tsx",
-    "go": ".go",
+    **{name: "." + name for name in ("go", "java", "c", "cpp", "php", "lua", "sh", "bash")},
+    "rust": ".rs",
+    "kotlin": ".kt",
+    "csharp": ".cs",
+    "ruby": ".rb",
+    "shellscript": ".sh",
 }
 
 

@@ -8,6 +8,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.extractor import parts
+from ragnav_lsp.languages.typescript import jsdoc
 from ragnav_lsp.languages.typescript.extract.context import (
     FUNCTION_NODES,
     Frame,
@@ -98,7 +99,7 @@ class Classes(Objects):
         return Def(name, kind, scope, start, start, self.end(node), Flag.IMPLIED | Flag.OVERLOAD)
 
     def _field(self, node: Node, name: Node | None, scope: int) -> None:
-        type = self.visit(node.child_by_field_name("type"))
+        type = self.visit(node.child_by_field_name("type")) or self.documented(node).get(jsdoc.OWN)
         given = node.child_by_field_name("value")
         if name and given and given.type in FUNCTION_NODES:
             made = self.member(name, Kind.METHOD, node, scope)

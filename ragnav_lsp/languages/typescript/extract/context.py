@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -10,9 +11,10 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Def, Kind, ScopeKind, Use
+from ragnav_lsp.facts.model import Def, Flag, Kind, ScopeKind, Use, width
 from ragnav_lsp.languages.base import Language
 from ragnav_lsp.languages.extractor import Extractor
+from ragnav_lsp.languages.typescript import WHOLE, jsdoc
 
 OWN_MODULE = (expr.MODULE, "")
 STRING = (expr.BUILTIN, "String")
@@ -22,6 +24,13 @@ _CONTEXTUAL = FUNCTION_NODES | {
     *("object", "array", "parenthesized_expression", "ternary_expression", "binary_expression"),
     *("jsx_expression", "non_null_expression", "as_expression"),
 }
+_DECLARING = frozenset(
+    {
+        *("variable_declarator", "lexical_declaration", "variable_declaration", "export_statement"),
+        *("assignment_expression", "expression_statement", "pair", "field_definition"),
+    }
+)
+_TYPED_TAG = re.compile(rb"@(?:param|returns?|type)\s*\{")
 _LONGEST_TAG = 48
 
 
@@ -40,16 +49,44 @@ class Frame:
 
 
 class Context(Extractor):
-    on_comment = Extractor.ignore
-
     def __init__(self, language: Language, text: bytes) -> None:
         super().__init__(language, text)
         self.facts.exports = self.facts.add_scope(ScopeKind.EXPORTS, 0)
         self.is_typed = language.name != "javascript"
+        self._has_jsdoc = not self.is_typed and _TYPED_TAG.search(text) is not None
         self.frame = Frame(0)
         self.open_parameters: tuple[int, ...] = ()
         """The type parameters in scope, which a nameless type takes as its own."""
         self._expected: dict[int, Expr] = {}
+
+    def on_comment(self, node: Node) -> Expr:
+        if self.is_typed or self.source.find(b"@typedef", node.start_byte, node.end_byte) < 0:
+            return None
+        text = self.text(node)
+        for name, offset, type in self._tags(node).aliases:
+            *above, before = text[:offset].split("\n")
+            start = (node.start_point[0] + len(above)) << 16 if above else self.start(node)
+            start += width(before)
+            if type and not self.facts.bound(name, self.scope):
+                made = Def(
+                    name, Kind.TYPE, self.scope, start, start, start, Flag.IMPLIED, type=type
+                )
+                self.facts.add(made)
+        return None
+
+    def documented(self, node: Node) -> Mapping[str, Expr]:
+        """The types in the JSDoc comment before the declaration that `node` is part of."""
+        while self._has_jsdoc:
+            before = node.prev_sibling
+            if before and before.type == "comment":
+                return self._tags(before).types
+            if node.parent is None or node.parent.type not in _DECLARING:
+                break
+            node = node.parent
+        return {}
+
+    def _tags(self, comment: Node) -> jsdoc.Tags:
+        return jsdoc.Tags(self.text(comment), self.facts.module, WHOLE)
 
     def value(self, node: Node | None, expected: Expr) -> Expr:
         """Visits an expression that should have the type of the value `expected`."""

@@ -50,10 +50,10 @@ class Expressions(Functions):
         return (expr.SUPER, this[1]) if this and this[0] == expr.SELF else None
 
     def on_member_expression(self, node: Node, role: int = Role.READ) -> Expr:
-        name = node.child_by_field_name("property")
-        if name and self.text(name) == "exports" and self.is_exports(node):
+        holder, *_, name = node.children  # inside a type, the fields lead to an inner name
+        if self.text(name) == "exports" and self.is_exports(node):
             return OWN_MODULE
-        return self.member_of(self.receiver(node.child_by_field_name("object")), name, role)
+        return self.member_of(self.receiver(holder), name, role)
 
     on_nested_identifier = on_member_expression
 
@@ -65,8 +65,10 @@ class Expressions(Functions):
     def member_of(self, receiver: Expr, name: Node | None, role: int) -> Expr:
         if name is None:
             return None
-        if self.text(name) == "prototype":
+        if (word := self.text(name)) == "prototype":
             return instance(receiver)
+        if word == "constructor":  # the class, and not the method
+            return attribute(receiver, word)
         return attribute(receiver, self.use(name, role, receiver))
 
     def on_subscript_expression(self, node: Node, role: int = Role.READ) -> Expr:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from tree_sitter import Node
 
@@ -10,6 +10,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.extractor import parts
+from ragnav_lsp.languages.typescript import jsdoc
 from ragnav_lsp.languages.typescript.extract.context import (
     Frame,
     attribute,
@@ -81,9 +82,11 @@ class Functions(Narrowing):
             with self.framed(frame):
                 self._own_name(node, made, index)
                 made.type_parameters = self.type_parameters(node)
-                made.parameters = self._parameters(node, made, expected)
+                documented = self.documented(node)
+                made.parameters = self._parameters(node, made, expected, documented)
                 declared = field("return_type") or (field("type") if not field("body") else None)
-                made.type = self.here(self.visit(declared), declared) if declared else None
+                result = self.visit(declared) or documented.get(jsdoc.RESULT)
+                made.type = self.here(result, declared or node)
                 frame.expected = instance(made.type) or (expected and (expr.CALL, expected, []))
                 if body := field("body"):
                     self._body(node, body, made)
@@ -115,11 +118,15 @@ class Functions(Narrowing):
             self.frame.returns.append(self.here(self.value(part, self.frame.expected), part))
         return None
 
-    def _parameters(self, node: Node, function: Def, expected: Expr) -> tuple[int, ...]:
+    def _parameters(
+        self, node: Node, function: Def, expected: Expr, documented: Mapping[str, Expr]
+    ) -> tuple[int, ...]:
         found: list[int] = []
         lone = node.child_by_field_name("parameter")
         for declared in [lone] if lone else parts(node.child_by_field_name("parameters")):
             pattern, type, default = self._parameter_parts(declared)
+            if documented and pattern.type == "identifier":
+                type = documented.get(self.text(pattern))
             if pattern.type == "this":
                 self.frame.this = self.shared(instance(type), declared)
                 continue
@@ -128,7 +135,9 @@ class Functions(Narrowing):
             if pattern.type == "rest_pattern":
                 pattern, flags = next(iter(parts(pattern)), pattern), Flag.VARIADIC
                 given = expr.builtin_instance("Array", given)
-            if is_plain := pattern.type in ("identifier", "undefined"):
+            is_plain = pattern.type in ("identifier", "undefined")
+            is_field = is_plain and function.kind == Kind.CONSTRUCTOR and _declares_field(declared)
+            if is_plain and not is_field:
                 made = self.definition(pattern, Kind.PARAMETER, declared)
             else:
                 made = self.nameless(declared, Kind.PARAMETER)
@@ -138,8 +147,8 @@ class Functions(Narrowing):
             found.append(self.facts.add(made))
             if not is_plain:
                 self.destructure(pattern, (expr.DEF, found[-1]), self._bind_part)
-            elif function.kind == Kind.CONSTRUCTOR and _declares_field(declared):
-                self._parameter_property(made, function.scope, declared)
+            elif is_field:
+                self._parameter_property(pattern, declared, made, function.scope)
         return tuple(found)
 
     def _parameter_parts(self, declared: Node) -> tuple[Node, Expr, Node | None]:
@@ -158,13 +167,14 @@ class Functions(Narrowing):
         made.value = value
         self.facts.add(made)
 
-    def _parameter_property(self, parameter: Def, members: int, declared: Node) -> None:
-        """The parameter becomes another name for the field, so that both have one set of uses."""
-        field = Def(parameter.name, Kind.FIELD, members, parameter.position, 0, parameter.end)
-        field.start = parameter.start
-        field.type = self.here(parameter.type, declared)
-        field.value = self.here(parameter.value, declared)
-        parameter.kind, parameter.value = Kind.ALIAS, (expr.DEF, self.facts.add(field))
+    def _parameter_property(self, name: Node, extent: Node, parameter: Def, members: int) -> None:
+        """In the constructor the name stands for the field, so that both have one set of uses."""
+        field = self.member(name, Kind.FIELD, extent, members)
+        field.type = self.here(parameter.type, extent)
+        field.value = self.here(parameter.value, extent)
+        alias = self.definition(name, Kind.ALIAS, name)
+        alias.value = (expr.DEF, self.facts.add(field))
+        self.facts.add(alias)
 
     def on_arrow_function(self, node: Node) -> Expr:
         made = self.nameless(node, Kind.FUNCTION)

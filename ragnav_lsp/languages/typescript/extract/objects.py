@@ -9,6 +9,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import CLASSES, Def, Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.base import Language
 from ragnav_lsp.languages.extractor import parts
+from ragnav_lsp.languages.typescript import jsdoc
 from ragnav_lsp.languages.typescript.extract.context import (
     FUNCTION_NODES,
     OWN_MODULE,
@@ -164,7 +165,7 @@ class Objects(Expressions):
         receiver, word = self.receiver(left.child_by_field_name("object")), self.text(name)
         if word == "prototype" and (cls := self._class_named(receiver)) is not None:
             return self._replace_prototype(cls, right)
-        scope, this = self._holder(receiver)
+        scope, this = self._holder(receiver, right)
         if scope >= 0 and scope not in self.facts.bindings.get(word, ()) and not _is_empty(right):
             return self.give(name, node, right, scope, this, None)
         target = self.member_of(receiver, name, Role.WRITE)
@@ -173,6 +174,7 @@ class Objects(Expressions):
         if not self.is_typed and receiver and receiver[0] == expr.SELF:
             members = self.facts.defs[receiver[1]].body
             made = self.member(name, Kind.FIELD, node, members, Flag.ON_INSTANCE)
+            made.type = self.here(self.documented(node).get(jsdoc.OWN), node)
             made.value = self.here(value, right)
             self._on_instances.append(made)
         return value
@@ -190,7 +192,7 @@ class Objects(Expressions):
         bound = self.facts.bound(value, self.scope) if isinstance(value, str) else []
         return next((i for i in bound if self.facts.defs[i].kind == Kind.CLASS), None)
 
-    def _holder(self, receiver: Expr) -> tuple[int, Expr]:
+    def _holder(self, receiver: Expr, given: Node) -> tuple[int, Expr]:
         """The scope in which assigning to a member of `receiver` declares it, or -1; and `this`."""
         defs = self.facts.defs
         if isinstance(receiver, str) and (bound := self.facts.bound(receiver, self.scope)):
@@ -201,6 +203,13 @@ class Objects(Expressions):
                 return first.body, (expr.DEF, bound[0])
             receiver = None if first.type or self.is_typed else first.value
             receiver = receiver[3] if receiver and receiver[0] == expr.AT else receiver
+            is_made_elsewhere = receiver and receiver[0] in (expr.CALL, expr.DEF)
+            if (
+                is_made_elsewhere
+                and first.scope == self.scope == 0
+                and given.type in FUNCTION_NODES
+            ):
+                return self._namespace_of(first, bound), (expr.AT, 0, first.position, first.name)
         if receiver == OWN_MODULE:
             return self.facts.exports, OWN_MODULE
         if isinstance(receiver, tuple) and receiver[0] == expr.INSTANCE and not self.is_typed:
@@ -210,13 +219,13 @@ class Objects(Expressions):
                 return defs[index].body, (expr.SELF, index)
         return -1, None
 
-    def _namespace_of(self, function: Def, bound: list[int]) -> int:
-        """A function holds members through a namespace of its name."""
+    def _namespace_of(self, holder: Def, bound: list[int]) -> int:
+        """A function or variable holds members through a namespace of its name."""
         for index in bound:
             if self.facts.defs[index].kind == Kind.NAMESPACE:
                 return self.facts.defs[index].body
-        place = function.position
-        made = Def(function.name, Kind.NAMESPACE, function.scope, place, place, place, Flag.IMPLIED)
+        place = holder.position
+        made = Def(holder.name, Kind.NAMESPACE, holder.scope, place, place, place, Flag.IMPLIED)
         return self.facts.add_scope(ScopeKind.MEMBERS, self.scope, self.facts.add(made))
 
 

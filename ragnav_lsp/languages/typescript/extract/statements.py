@@ -11,7 +11,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.extractor import parts
-from ragnav_lsp.languages.typescript import WHOLE, is_script
+from ragnav_lsp.languages.typescript import WHOLE, is_script, jsdoc, mending
 from ragnav_lsp.languages.typescript.extract.context import (
     FUNCTION_NODES,
     has_word,
@@ -22,26 +22,31 @@ from ragnav_lsp.languages.typescript.extract.context import (
 from ragnav_lsp.languages.typescript.extract.functions import is_imported
 from ragnav_lsp.languages.typescript.extract.imports import Imports
 
-_UNPARSED = re.compile(
-    rb"(?<=export )type(?= \*)|(?:(?<=[<,])|(?<=[<,] )|(?<=  )|(?<=\t))(?:in out|in|out)(?= [A-Z])"
-)
-"""Words that the grammar does not know yet: in `export type *`, and variance annotations."""
-_DANGLING = re.compile(rb"(?m)^([^/\n]*[\w)\]]\.)$(?=\s*(?:\}|(?:if|for|return|const|let)\b))")
 _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 _TEST_CALL = re.compile(rb"[fx]?(?:describe|it|test|suite|specify|context|bench)(?:\.\w+)*")
 _LONGEST_TITLE = 200
 
 
 class ScriptExtractor(Imports):
-    OPAQUE = re.compile(
-        rb"""//[^\n]*|/\*.*?\*/|`(?:\\.|[^\\`])*+`|"(?:\\.|[^\\"\n])*+"|'(?:\\.|[^\\'\n])*+'"""
-        rb"""|(?<=[(=,] )/(?:\\.|[^\\/\n])++/|(?<=\()/(?:\\.|[^\\/\n])++/""",
-        re.DOTALL,
-    )
+    OPAQUE = mending.OPAQUE
 
     def mend(self, text: bytes) -> bytes:
-        text = _UNPARSED.sub(lambda word: b" " * len(word[0]), text)
-        return super().mend(_DANGLING.sub(rb"\1__", text))
+        for found in mending.INLINE_IMPORT.finditer(text):
+            place = (
+                text.count(b"\n", 0, found.start()),
+                found.start() - text.rfind(b"\n", 0, found.start()) - 1,
+            )
+            self._inline_imports[place] = found[2].decode(errors="replace")
+        return super().mend(mending.completed(mending.respelt(text)))
+
+    @functools.cached_property
+    def _inline_imports(self) -> dict[tuple[int, int], str]:
+        return {}
+
+    def on_identifier(self, node: Node, role: int = Role.READ) -> Expr:
+        if self._inline_imports and (specifier := self._inline_imports.get(node.start_point)):
+            return self.facts.module(specifier)
+        return super().on_identifier(node, role)
 
     def finish(self) -> None:
         super().finish()
@@ -106,7 +111,8 @@ class ScriptExtractor(Imports):
 
     def _declare(self, declarator: Node, extent: Node, kind: int, scope: int) -> None:
         field = declarator.child_by_field_name
-        name, given, type = field("name"), field("value"), self.visit(field("type"))
+        name, given = field("name"), field("value")
+        type = self.visit(field("type")) or self.documented(declarator).get(jsdoc.OWN)
         if name is None:
             self.visit(declarator)
         elif name.type != "identifier":

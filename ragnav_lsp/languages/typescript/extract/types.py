@@ -117,8 +117,8 @@ class Types(Context):
     def on_tuple_type(self, node: Node) -> Expr:
         items = []
         for item in parts(node):
-            name, declared = item.child_by_field_name("name"), item.child_by_field_name("type")
-            type = self.visit(declared if name else item)
+            name = item.child_by_field_name("name") if item.type.endswith("_parameter") else None
+            type = self.visit(item.child_by_field_name("type") if name else item)
             is_rest = name is not None and name.type == "rest_pattern"
             items.append(element_type(type) if is_rest else type)
         return (expr.TUPLE, *items)

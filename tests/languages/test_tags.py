@@ -1,0 +1,224 @@
+"""The languages whose names are matched by scope and spelling."""
+
+import pytest
+from markers import callees, callers, check_references, outline, where_used
+
+from ragnav_lsp.languages.tags import TAGGED
+
+PROJECTS = {
+    "rust": """
+        //- cart.rs
+        pub struct Cart { total: u32 }
+        impl Cart {
+            pub fn total(&self) -> u32 { self.total }
+            pub fn $0add(&mut self, n: u32) { self.check() }
+            fn check(&self) {}
+        }
+        //- shop.rs
+        fn buy(c: &mut Cart, add: u32) { assert!(c.add(add), "add"); Vec::add(1); }
+        //                                         ^
+    """,
+    "java": """
+        //- Cart.java
+        class Cart {
+            private int total;
+            Cart() {}
+            void $0add(int n) { check(); }
+            private void check() {}
+        }
+        //- Shop.java
+        class Shop { void buy(Cart c, int add) { c.add(add); Math.add(1); /* add */ } }
+        //                                         ^
+    """,
+    "kotlin": """
+        //- Cart.kt
+        class Cart(val total: Int) {
+            fun $0add(n: Int) { check() }
+            private fun check() {}
+        }
+        //- Shop.kt
+        fun buy(c: Cart, add: Int) {
+            c.add(add)
+        //    ^
+        }
+    """,
+    "c": """
+        //- cart.c
+        struct cart { int total; };
+        static void check(void) {}
+        void $0add(struct cart *c) { check(); }
+        //- cart.h
+        void add(struct cart *c);
+        //- shop.c
+        static void check(void) {}
+        void buy(struct cart *c) { add(c); { int add = 1; add++; } }
+        //                         ^
+    """,
+    "cpp": """
+        //- cart.cpp
+        void Cart::$0add(int n) { check(); }
+        void Cart::check() {}
+        //- cart.h
+        class Cart { void add(int n); void check(); int total; };
+        //- shop.cpp
+        void buy(Cart *c, int add) { c->add(add); std::add(1); }
+        //                              ^
+    """,
+    "c_sharp": """
+        //- Cart.cs
+        namespace Store;
+        class Cart {
+            public int Total { get; set; }
+            public void $0add(int n) { this.check(); }
+            void check() {}
+        }
+        //- Shop.cs
+        class Shop { void buy(Cart c, int add) { c?.add(add); } }
+        //                                          ^
+    """,
+    "ruby": """
+        #- cart.rb
+        class Cart
+          attr_reader :total
+          def initialize; @items = []; end
+          def $0add(n); check; end
+          def check; @items; end
+        end
+        #- shop.rb
+        def buy(c); add = 1; c.add(add); end
+        #                      ^
+    """,
+    "php": """
+        //- Cart.php
+        <?php
+        class Cart {
+            private int $total;
+            function $0add($n) { $this->check(); }
+            function check() {}
+        }
+        //- shop.php
+        <?php
+        function buy($c, $add) { $c->add($add); add(); return $c->add; }
+        //                           ^
+    """,
+    "lua": """
+        //- cart.lua
+        local M = {}
+        local function check() end
+        function M.$0add(n) check() end
+        //- shop.lua
+        local cart = require("cart")
+        function buy(add) cart.add(add) end
+        --                     ^
+    """,
+    "bash": """
+        #- cart.sh
+        TOTAL=0
+        $0add() { check; }
+        check() { local n=1; }
+        #- shop.sh
+        buy() { local add=1; add "$add"; echo add; }
+        #                    ^
+    """,
+}
+OUTLINES = {
+    "rust": "struct Cart,  field total,method total,method add,method check",
+    "java": "class Cart,  field total,  constructor Cart,  method add,  method check",
+    "kotlin": "class Cart,  field total,  method add,  method check",
+    "c": "struct cart,  field total,function check,function add",
+    "cpp": "method add,method check",
+    "c_sharp": "class Cart,  property Total,  method add,  method check",
+    "ruby": "class Cart,  property total,  constructor initialize,  field @items,  method add,"
+    "  method check",
+    "php": "class Cart,  field total,  method add,  method check",
+    "lua": "variable M,function check,method add",
+    "bash": "variable TOTAL,function add,function check",
+}
+each = pytest.mark.parametrize("language", [language.name for language in TAGGED])
+
+
+def names(found):
+    return [symbol.rpartition(".")[2] for symbol in found]
+
+
+@each
+def test_the_outline(language):
+    assert outline(PROJECTS[language]) == OUTLINES[language].split(",")
+
+
+@each
+def test_references_cross_files_and_respect_scopes(language):
+    check_references(PROJECTS[language], possible="auto")
+
+
+@each
+def test_a_use_in_another_file_is_only_possible(language):
+    assert [use.split(" ", 1)[1] for use in where_used(PROJECTS[language])] == ["call possible"]
+    assert names(callers(PROJECTS[language])) == ["buy?"]
+
+
+@each
+def test_a_call_within_the_file_is_resolved(language):
+    assert names(callees(PROJECTS[language])) == ["check"]
+
+
+def test_names_never_link_unrelated_languages():
+    check_references(
+        """
+        //- a.rs
+        pub fn $0start() {}
+        //- b.c
+        void run(void) { start(); }
+        //- c.py
+        start()
+        """,
+        possible="always",
+    )
+
+
+def test_kotlin_sees_java():
+    assert names(
+        callers("""
+        //- Cart.java
+        class $0Cart {}
+        //- shop.kt
+        fun buy() {
+            Cart()
+        }
+    """)
+    ) == ["buy?"]
+
+
+def test_a_rust_binding_starts_after_its_value():
+    check_references("""
+        //- a.rs
+        fn f($0x: Option<u8>) {
+            if let Some(x) = x { g(x) }
+            //               ^
+            match x { Some(y) => y, None => x }
+            //    ^                         ^
+        }
+    """)
+
+
+def test_a_macro_body_has_calls():
+    assert names(
+        callers("""
+        //- a.c
+        static void $0log_at(int line) {}
+        #define LOG(x) log_at(__LINE__) /* log_at */
+    """)
+    ) == ["LOG"]
+
+
+def test_ruby_new_runs_initialize():
+    assert names(
+        callers("""
+        #- a.rb
+        class A
+          def $0initialize; end
+        end
+        #- b.rb
+        def make; A.new; end
+    """)
+    ) == ["make?"]
