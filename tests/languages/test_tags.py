@@ -211,6 +211,15 @@ def test_a_macro_body_has_calls():
     ) == ["LOG"]
 
 
+def test_an_export_macro_does_not_hide_a_class():
+    assert outline("""
+        //- a.h
+        LIB_EXTERN_C_BEGIN
+        class LIB_API Node { int size(); };
+        LIB_API Node* make(int size);
+    """) == ["class Node", "  method size", "function make"]
+
+
 def test_ruby_new_runs_initialize():
     assert names(
         callers("""

@@ -1,3 +1,8 @@
+; Macros that stand for attributes would derail the parser.
+; blank: (?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9]*_[A-Z0-9_]+(?= \w+\s*(?:final\s*)?[:{])
+; blank: (?<!define )\b[A-Z][A-Z0-9]*_[A-Z0-9_]+(?=[ ](?!const \W)[A-Za-z_][\w:]*[ *&]+[A-Za-z_][\w *&:]*[(;=])
+; blank: ^[A-Z][A-Z0-9]*_[A-Z0-9_]+$
+
 [(identifier) (field_identifier) (type_identifier)] @use
 (type_identifier) @typed
 (preproc_arg) @raw

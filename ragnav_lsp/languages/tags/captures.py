@@ -76,7 +76,9 @@ class Captures:
                 self.regions.append((node, label))
             elif label in ("scope", "members"):
                 owner = self.last_name(match["owner"]) if "owner" in match else None
-                self.scopes.append((node, owner.node if owner else None, label == "members"))
+                self.scopes.append(
+                    (node, owner.node if owner else match.get("owner"), label == "members")
+                )
             elif label in ("private", "elsewhere"):
                 getattr(self, label).add(node.id)
             elif label == "member" and (name := self.last_name(node, inner=False)):
@@ -144,6 +146,19 @@ def _is_leaf(node: Node) -> bool:
 @functools.cache
 def _query(name: str, grammar: str) -> Query:
     return Query(grammar_of(grammar), _source(name))
+
+
+def without_noise(language: Language, text: bytes) -> bytes:
+    """Blanks what the query's lines `; blank: <pattern>` match."""
+    for pattern in _blanks(language.name):
+        text = pattern.sub(lambda found: b" " * len(found[0]), text)
+    return text
+
+
+@functools.cache
+def _blanks(name: str) -> list[re.Pattern[bytes]]:
+    patterns = re.findall(r"(?m)^; blank: (.+)$", _source(name))
+    return [re.compile(pattern.encode(), re.MULTILINE) for pattern in patterns]
 
 
 def _source(name: str) -> str:

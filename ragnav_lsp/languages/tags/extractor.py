@@ -28,7 +28,7 @@ from ragnav_lsp.facts.model import (
 )
 from ragnav_lsp.languages.base import Language
 from ragnav_lsp.languages.extractor import Extractor
-from ragnav_lsp.languages.tags.captures import Captures, Declared, Name
+from ragnav_lsp.languages.tags.captures import Captures, Declared, Name, without_noise
 
 _SELF = frozenset({"self", "Self", "this", "$this", "static"})
 _LOCAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
@@ -51,7 +51,7 @@ class Mention(NamedTuple):
 
 class TagExtractor(Extractor):
     def __init__(self, language: Language, text: bytes) -> None:
-        super().__init__(language, text)
+        super().__init__(language, without_noise(language, text))
         self._holders: dict[int, str] = {}
         """The type or namespace whose members each scope holds."""
         self._scopes_of: dict[str, list[int]] = {}
@@ -103,7 +103,7 @@ class TagExtractor(Extractor):
     def _open(self, owner: Node | None, holds_members: bool) -> int:
         if not holds_members:
             return self.facts.add_scope(ScopeKind.BLOCK, self.scope)
-        holder = self.text(owner) if owner else ""
+        holder = " ".join(self.text(owner).split())[:_LONGEST_NAME] if owner else ""
         scope = self.facts.add_scope(ScopeKind.MEMBERS, self.scope, -1, holder)
         return self._held_by(holder or self._holders.get(self.scope, ""), scope)
 

@@ -1,4 +1,4 @@
-(identifier) @use
+((identifier) @use (#not-any-of? @use "null" "true" "false"))
 (user_type) @typed
 (package_header) @ignore
 (import) @import
@@ -11,8 +11,8 @@
 (type_alias type: (identifier) @name) @type
 (function_declaration name: (_) @name) @function
 (enum_entry (identifier) @name) @constant
-(class_parameter ["val" "var"] (identifier) @name) @field
-(class_parameter (identifier) @parameter)
+(class_parameter ["val" "var"] (identifier) @name ":") @field
+(class_parameter (identifier) @parameter ":")
 (property_declaration (variable_declaration (identifier) @name)) @variable
 (type_parameter (identifier) @type_parameter)
 (object_literal (class_body) @members)
