@@ -8,13 +8,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ragnav_lsp.errors import RagNavError, Unreadable
-from ragnav_lsp.snapshot.disk import inside, write_atomically
+from ragnav_lsp.snapshot.disk import inside, remove_drafts, write_atomically
 from ragnav_lsp.snapshot.text import read_bytes, read_text
 
 FOLDER = ".llmc"
 STATUS = f"{FOLDER}/rag_index_status.json"
 LLMC_STATUS = f"{FOLDER}/rag/index_status.json"
 GRAPH = f"{FOLDER}/rag_graph.json"
+_IGNORE = f"{FOLDER}/.gitignore"
 _LLMC_GRAPH_KEYS = (b'"nodes"', b'"edges"', b'"entities"', b'"relations"', b'"schema_graph"')
 
 
@@ -82,8 +83,10 @@ def _is_llmc_graph(root: Path) -> bool:
 
 def _write(root: Path, path: str, fields: dict[str, object]) -> None:
     try:
-        if not inside(root, FOLDER).exists():
-            write_atomically(root, f"{FOLDER}/.gitignore", b"*\n")
+        for one in (_IGNORE, path):
+            remove_drafts(root, one)
+        if not any(inside(root, FOLDER).glob("*")):
+            write_atomically(root, _IGNORE, b"*\n")
         write_atomically(root, path, json.dumps(fields, indent=2).encode() + b"\n")
     except (OSError, Unreadable) as error:
         cause = error.strerror if isinstance(error, OSError) else error

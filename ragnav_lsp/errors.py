@@ -36,6 +36,11 @@ class Unreadable(RagNavError):
     """One file cannot be analysed. The message is the reason that `status` lists."""
 
 
+class Binary(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("it is binary")
+
+
 class Malformed(Unreadable):
     """A file does not say what its format asks for. The message is a clause giving the cause."""
 

@@ -12,6 +12,9 @@ LINE_LENGTH = 20_000
 NESTING = 500
 """A source file whose syntax nests deeper is skipped."""
 
+TAG_NESTING = 2_000
+"""The same in a language matched by name, where each link of a chain counts as a level."""
+
 FILES = 500_000
 """A folder that holds more files and folders, not counting ignored ones, is refused."""
 

@@ -138,10 +138,18 @@ class LineageItem(UseItem, kw_only=True):
     parent: str
 
 
+class SkippedFile(Struct, frozen=True, order=True):
+    file: str
+    reason: str
+
+
 class SearchResult(Result, kw_only=True):
+    """Here and below, `skipped_files` are those that could not be read and may hold more."""
+
     query: str
     items: list[Item]
     truncated: bool
+    skipped_files: list[SkippedFile] = []
 
 
 class SymbolsResult(Result, kw_only=True):
@@ -159,6 +167,7 @@ class WhereUsedResult(Result, kw_only=True):
     total: int
     definitions: list[Definition]
     suggestions: list[str]
+    skipped_files: list[SkippedFile] = []
 
 
 class LineageResult(Result, kw_only=True):
@@ -168,11 +177,7 @@ class LineageResult(Result, kw_only=True):
     truncated: bool
     definitions: list[Definition]
     suggestions: list[str]
-
-
-class SkippedFile(Struct, frozen=True, order=True):
-    file: str
-    reason: str
+    skipped_files: list[SkippedFile] = []
 
 
 class Status(Result, kw_only=True):

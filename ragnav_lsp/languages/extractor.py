@@ -23,6 +23,8 @@ from ragnav_lsp.languages.repair import close_brackets
 # Each level of syntax takes a few frames, and the resolver may be deep in its own when it asks.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * limits.NESTING))
 
+FAULT = "it trips a fault of ours"
+
 Handler = Callable[[Any, Node], Expr]
 
 
@@ -33,6 +35,8 @@ def extract(language: Language, text: bytes) -> bytes:
         return extractor.run()
     except Unreadable as problem:
         return unreadable(str(problem))
+    except (LookupError, ValueError, TypeError, AttributeError, RecursionError) as error:
+        return unreadable(f"{FAULT} ({error!r:.100})")  # one odd file must not stop the others
 
 
 def unreadable(reason: str) -> bytes:

@@ -56,6 +56,7 @@ def lineage(
         truncated=len(followed) + len(guessed) > limit,
         definitions=[definition(root) for root in roots],
         suggestions=[] if roots else targets.suggestions(r, target),
+        skipped_files=targets.skipped(r, target, roots),
     )
 
 

@@ -14,7 +14,7 @@ from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import symbols
 from ragnav_lsp.resolve import Resolver, evaluate, family, members, uses
 from ragnav_lsp.resolve.values import Binding, Module, Symbol, Unit, Value
-from ragnav_lsp.results import Cursor
+from ragnav_lsp.results import Cursor, SkippedFile
 from ragnav_lsp.store import names
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9}))?", re.DOTALL)
@@ -64,6 +64,13 @@ def units_of(r: Resolver, target: str | Cursor) -> list[Unit]:
     """The file that the question is asked in, which need not be part of the project."""
     inside = isinstance(target, Cursor) and target.path in r.view.snapshot.aside
     return [r.unit(target.path)] if inside and isinstance(target, Cursor) else []
+
+
+def skipped(r: Resolver, target: str | Cursor, found: list[Symbol]) -> list[SkippedFile]:
+    """The files that could not be analysed, and that may define or use the target."""
+    name = found[0].name if found else symbols.split(label(target, found))[-1]
+    unseen = r.view.unseen(name, {symbol.unit.language.family for symbol in found}) if name else {}
+    return [SkippedFile(*pair) for pair in sorted(unseen.items())]
 
 
 def suggestions(r: Resolver, target: str | Cursor) -> list[str]:

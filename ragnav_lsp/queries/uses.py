@@ -38,4 +38,5 @@ def where_used(
         total=len(rows),
         definitions=list(definitions.values()),
         suggestions=[] if symbols else targets.suggestions(r, target),
+        skipped_files=targets.skipped(r, target, symbols),
     )

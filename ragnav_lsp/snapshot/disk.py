@@ -22,6 +22,13 @@ def inside(root: Path, path: str) -> Path:
     return Path(place)
 
 
+def remove_drafts(root: Path, path: str) -> None:
+    """Clears away what killed writers of `path` left. No other writer may be at work."""
+    file = inside(root, path)
+    for draft in file.parent.glob(f".{file.name}.*-*.tmp"):
+        draft.unlink(missing_ok=True)
+
+
 def write_atomically(root: Path, path: str, data: bytes) -> None:
     """Readers see the old file or the new one, whole, even after a crash."""
     file = inside(root, path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import os
 from pathlib import Path
 
 from ragnav_lsp.snapshot.git import SAFE_CONFIG, SAFE_ENVIRONMENT, GitError, git_program
@@ -27,6 +28,8 @@ def _output(root: Path, *arguments: str) -> str:
     """Empty if git is missing or the command fails."""
     try:
         program = git_program()
+        # On import it would run whatever `git` PATH leads to, the repository's own included.
+        os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", program)
         import git  # raises ImportError if it finds no git that works
     except (GitError, ImportError):
         return ""

@@ -10,7 +10,7 @@ import stat
 import xxhash
 
 from ragnav_lsp import limits
-from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.errors import Binary, Unreadable
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -32,6 +32,8 @@ def read_bytes(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) ->
             status = os.fstat(handle)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not a regular file")
+            if status.st_size > most:
+                decode(os.read(handle, 8000))  # being binary is the better reason
             _check_size(status.st_size, most)
             data = os.read(handle, status.st_size + 1)
             while len(data) != status.st_size and (more := os.read(handle, 1 << 16)):
@@ -95,7 +97,7 @@ def _to_utf8(data: bytes) -> bytes:
         for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
             if head[high::2].count(0) * 2.5 > len(head) > 3 and 0 not in head[low::2]:
                 return data.decode(encoding, "replace").encode()
-        raise Unreadable("it is binary")
+        raise Binary
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
         data.decode()

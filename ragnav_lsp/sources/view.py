@@ -71,6 +71,7 @@ class View:
         self._layout, self._library, self._database = layout, library, database
         self._cancel = cancel
         self._lines: dict[str, list[str]] = {}
+        self._spelt: dict[str, list[str]] = {}
 
     def check(self) -> None:
         if self._cancel.is_set():
@@ -166,15 +167,40 @@ class View:
         return text
 
     def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
-        word = name.encode(errors="replace")
-        whole = None
-        for path in self.coverage.loose:
-            if word in (text := self.scanned_text(path)) and _family(path) == family:
-                whole = whole or re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2))
-                if kind == Token.SHARED and not _may_share_names(path, text):
-                    continue
-                if whole.search(text) and kind + name in self.facts(path).tokens():
-                    yield path
+        for path in self._spelling(name):
+            if _family(path) != family:
+                continue
+            if kind == Token.SHARED and not _may_share_names(path, self.scanned_text(path)):
+                continue
+            if kind + name in self.facts(path).tokens():
+                yield path
+
+    def _spelling(self, name: str) -> list[str]:
+        """The loose files whose text has `name` as a word."""
+        if (found := self._spelt.get(name)) is None:
+            word = name.encode(errors="replace")
+            found = [path for path in self.coverage.loose if word in self.scanned_text(path)]
+            if found:
+                whole = re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2)).search
+                found = [path for path in found if whole(self.scanned_text(path))]
+            self._spelt[name] = found
+        return found
+
+    def unseen(self, name: str, families: Collection[str]) -> dict[str, str]:
+        """The skipped files that may use `name`, each with the reason. No families means any."""
+
+        def is_kin(path: str) -> bool:
+            return _family(path) in families if families else bool(_family(path))
+
+        index, hidden = self.coverage.index, self.coverage.hidden
+        found = {p: why for p, why in self.snapshot.skipped.items() if p[-1] == "/" or is_kin(p)}
+        word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode(errors="replace")))
+        troubled = [p for p in index.problems if p not in hidden] if index else []
+        spelling = [p for p in troubled if word.search(self.text(p))]
+        for path in filter(is_kin, spelling + self._spelling(name)):
+            if problem := self.facts(path).file.problem:
+                found[path] = problem
+        return found
 
 
 def _family(path: str) -> str:

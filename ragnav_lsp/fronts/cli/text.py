@@ -18,6 +18,7 @@ from ragnav_lsp.results import (
     Result,
     RouteResult,
     SearchResult,
+    SkippedFile,
     Status,
     SymbolsResult,
     WhereUsedResult,
@@ -27,6 +28,7 @@ Text = tuple[list[str], list[str]]
 
 _LINE_WIDTH = 300
 _DEFINITIONS_NAMED = 20
+_SKIPPED_NAMED = 3
 
 
 def render(result: Result) -> Text:
@@ -57,7 +59,13 @@ def render(result: Result) -> Text:
             return knowledge_text.record(result)
         case _:
             raise TypeError(f"{type(result).__name__} has no text form")
-    return lines, [*notes, _freshness(result)]
+    return lines, [*notes, *_unseen(getattr(result, "skipped_files", [])), _freshness(result)]
+
+
+def _unseen(skipped: list[SkippedFile]) -> list[str]:
+    notes = [f"Not seen: {one.file}: {one.reason}." for one in skipped[:_SKIPPED_NAMED]]
+    more = len(skipped) - _SKIPPED_NAMED
+    return [*notes, f"Not seen: {more} more, which --json lists."] if more > 0 else notes
 
 
 def _status(status: Status) -> list[str]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ragnav_lsp import limits
+from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import (
@@ -60,7 +62,9 @@ class TagExtractor(Extractor):
         self._mentions: list[Mention] = []
 
     def run(self) -> bytes:
-        self._captures = Captures(self.language, self.parse().root_node)
+        root = self.parse().root_node
+        _check_depth(root)
+        self._captures = Captures(self.language, root)
         self._sweep()
         for mention in self._mentions:
             self._bind(mention)
@@ -291,6 +295,16 @@ class TagExtractor(Extractor):
         if self.language.calls_apart and not is_path:
             found = [i for i in found if may_be([self.facts.defs[i]], use.role)]
         return [i for i in found if self.facts.defs[i].scope == scope] or found
+
+
+def _check_depth(root: Node) -> None:
+    """A query's time grows with the square of the depth."""
+    pending = [(root, limits.TAG_NESTING)]
+    while pending:
+        node, room = pending.pop()
+        if not room:
+            raise Unreadable(f"its syntax nests more than {limits.TAG_NESTING:,} levels deep")
+        pending += [(child, room - 1) for child in node.children if child.descendant_count >= room]
 
 
 def _raw_mention(found: re.Match[str], use: Use, previous: str, previous_end: int) -> Mention:
