@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Raw, msgpack
 
@@ -75,16 +77,15 @@ class FactsBuilder:
     def encode(self) -> bytes:
         renames = self._renames()
         tokens = self._tokens() | {Token.USE + name for name in renames}
+        pieces: tuple[Any, Any, Any, Any] = self.scopes, self.defs, self.bindings, self.uses
         return _encode(
             Encoded(
-                [Raw(_encode(scope)) for scope in self.scopes],
-                [Raw(_encode(definition)) for definition in self.defs],
-                {name: Raw(_encode(table)) for name, table in self.bindings.items()},
-                {name: Raw(_encode(uses)) for name, uses in self.uses.items()},
-                self.guards,
-                renames,
                 Raw(_encode(sorted(tokens))),
                 Raw(_encode(self._listed())),
+                self.problem,
+                *pieces,  # a piece is Raw only to its reader
+                self.guards,
+                renames,
                 Raw(_encode(sorted(self.specifiers))),
                 self.exports,
                 self.imports_all,
@@ -92,7 +93,6 @@ class FactsBuilder:
                 self.public,
                 self.package,
                 self.packages,
-                self.problem,
             )
         )
 
@@ -117,15 +117,20 @@ class FactsBuilder:
                     tokens.add(Token.MEMBER + name)
         for name, uses in self.uses.items():
             elsewhere = own = False
+            scope, receiver = -1, None
             for use in uses:
-                if use.receiver == BARE:
-                    elsewhere = elsewhere or not self._is_bound_here(name, use.scope)
-                elif isinstance(use.receiver, tuple) and use.receiver[0] == expr.KEYWORDS:
+                if use.scope == scope and use.receiver == receiver:
+                    continue
+                scope, receiver = use.scope, use.receiver
+                if receiver == BARE:
+                    elsewhere = elsewhere or not self._is_bound_here(name, scope)
+                elif isinstance(receiver, tuple) and receiver[0] == expr.KEYWORDS:
                     tokens.add(Token.KEYWORD + name)
-                elif self._is_own_receiver(use.receiver, use.scope):
-                    own = True
-                elif not _names_own_definition(use.receiver):
-                    elsewhere = True
+                elif not (own and elsewhere):
+                    if self._is_own_receiver(receiver, scope):
+                        own = True
+                    elif not _names_own_definition(receiver):
+                        elsewhere = True
             if elsewhere:
                 tokens.add(Token.USE + name)
             if own:
@@ -166,14 +171,18 @@ class FactsBuilder:
 
     def _listed(self) -> list[Listed]:
         scopes, defs = self.scopes.__getitem__, self.defs.__getitem__
+        container = functools.cache(functools.partial(container_name, scopes, defs))
         return [
-            Listed(d.name, d.kind, container_name(scopes, defs, d.scope), d.position)
+            Listed(d.name, d.kind, container(d.scope), d.position)
             for index, d in enumerate(self.defs)
-            if is_listed(d, scopes, defs) and not d.flags & Flag.TITLED and self._is_first(index, d)
+            if d.kind not in _NEVER_LISTED and is_listed(d, scopes, defs)
+            if not d.flags & Flag.TITLED and self._is_first(index, d)
         ]
 
     def _is_first(self, index: int, definition: Def) -> bool:
         others = self.bindings[definition.name][definition.scope]
+        if others[0] == index:
+            return True
         return next(i for i in others if self.defs[i].kind not in _NEVER_LISTED) == index
 
 

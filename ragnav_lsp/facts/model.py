@@ -116,8 +116,6 @@ class Token:
     """...has a shared definition of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
-    TERM: Final = "t"
-    """...has that term (`store/terms.py`). These tokens are not in the facts."""
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -197,6 +195,10 @@ class Listed(Struct, array_like=True, gc=False):
 class Encoded(Struct, array_like=True, gc=False):
     """A file's facts, cut into pieces so that a question decodes only the names it touches."""
 
+    tokens: Raw
+    listed: Raw
+    problem: str
+    """Why the file could not be analysed. Its other facts are then empty."""
     scopes: list[Raw]
     defs: list[Raw]
     bindings: dict[str, Raw]
@@ -204,8 +206,6 @@ class Encoded(Struct, array_like=True, gc=False):
     guards: dict[str, list[Guard]]
     renames: dict[str, list[int]]
     """For a name, the aliases that give what it names another name."""
-    tokens: Raw
-    listed: Raw
     specifiers: Raw
     exports: int
     """The scope that importers see."""
@@ -219,10 +219,17 @@ class Encoded(Struct, array_like=True, gc=False):
     """The package that the file declares itself part of."""
     packages: list[str]
     """Imports that give no name, as the package that each finds declares its own."""
+
+
+class Summary(Struct, array_like=True, gc=False):
+    """The start of Encoded, which is all that an index needs."""
+
+    tokens: list[str]
+    listed: list[Listed]
     problem: str
-    """Why the file could not be analysed. Its other facts are then empty."""
 
 
+summary_of = msgpack.Decoder(Summary).decode
 _encoded = msgpack.Decoder(Encoded).decode
 _scope = msgpack.Decoder(Scope).decode
 _def = msgpack.Decoder(Def).decode

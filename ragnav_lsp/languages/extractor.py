@@ -16,7 +16,7 @@ from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import BARE, Def, Flag, Use, width
+from ragnav_lsp.facts.model import BARE, Def, Flag, Role, Use, width
 from ragnav_lsp.languages.base import Language, load
 from ragnav_lsp.languages.repair import close_brackets
 
@@ -109,9 +109,12 @@ class Extractor:
     def visit(self, node: Node | None) -> Expr:
         if node is None:
             return None
-        self.descend()
+        depth = self._depth
+        if depth >= limits.NESTING:
+            self.descend()
+        self._depth = depth + 1
         value = self._handlers[node.kind_id](self, node)
-        self._depth -= 1
+        self._depth = depth
         return value
 
     def descend(self) -> None:
@@ -124,8 +127,13 @@ class Extractor:
         self._depth -= 1
 
     def children(self, node: Node) -> Expr:
+        handlers, depth = self._handlers, self._depth
+        if depth >= limits.NESTING:
+            self.descend()
+        self._depth = depth + 1
         for child in node.named_children:
-            self.visit(child)
+            handlers[child.kind_id](self, child)
+        self._depth = depth
         return None
 
     def ignore(self, node: Node) -> Expr:
@@ -146,11 +154,14 @@ class Extractor:
         before = self.source[offset - column : offset]
         return column if before.isascii() else width(before.decode("utf-8", "replace"))
 
-    def use(self, node: Node, role: int, receiver: Expr = BARE) -> str:
+    def use(self, node: Node, role: int = Role.READ, receiver: Expr = BARE) -> str:
         """Records the name that `node` spells as a use, and returns it."""
-        name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        start, end = node.byte_range
+        name = self.source[start:end].decode("utf-8", "replace")
         if name:  # the parser makes up empty nodes to get past an error
-            self.facts.uses[name].append(Use(self.start(node), role, self.scope, receiver))
+            line, column = node.start_point
+            position = line << 16 | (column if self._ascii else self._units(start, column))
+            self.facts.uses[name].append(Use(position, role, self.scope, receiver))
         return name
 
     def here(self, value: Expr, node: Node) -> Expr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from queue import SimpleQueue
@@ -15,7 +15,7 @@ from ragnav_lsp.languages.extractor import unreadable
 from ragnav_lsp.snapshot.tree import Known
 from ragnav_lsp.store import jobs, terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, INDEX, TERMS, Index, Manifest, identity_of, manifest_key
+from ragnav_lsp.store.index import FACTS, TERMS, Index, Manifest, identity_of, manifest_key
 from ragnav_lsp.store.prune import prune
 from ragnav_lsp.store.workers import Job, Worker, WorkerDied
 
@@ -69,9 +69,9 @@ class Build:
         }
         order = sorted(new, key=lambda key: -known[new[key]][0][0])  # the largest first
         batches = -(-len(order) // _BATCH_FILES)
-        work = [{new[key]: key for key in order[number::batches]} for number in range(batches)]
+        work = [(jobs.parse, {new[key]: key for key in order[n::batches]}) for n in range(batches)]
         self._progress(0, len(new))
-        moved = self._each(jobs.parse, work, threads if len(new) > _FEW_FILES else None, len(new))
+        moved = self._each(work, threads if len(new) > _FEW_FILES else None, len(new))
         # What changed under us is left out: it then differs from the index, and is scanned.
         lost = {keys[path] for path in moved}
         keys = {path: key for path, key in keys.items() if key not in lost}
@@ -79,7 +79,8 @@ class Build:
 
         identity = self._usable_index(keys)
         if identity is None:
-            self._each(jobs.index, [keys], threads if len(keys) > _SMALL_PROJECT else None, 0)
+            halves = [(jobs.index_tokens, keys), (jobs.index_terms, keys)]
+            self._each(halves, threads if len(keys) > _SMALL_PROJECT else None, 0)
             identity = identity_of(keys)
         self._check()
         manifest = msgpack.encode(Manifest.of(identity, known))
@@ -87,7 +88,7 @@ class Build:
         prune(self._database)
 
     def _usable_index(self, keys: Mapping[str, bytes]) -> bytes | None:
-        if self._database.get(INDEX + (identity := identity_of(keys))) is not None:
+        if Index.exists(self._database, identity := identity_of(keys)):
             return identity
         if len(keys) > _SMALL_PROJECT and (data := self._database.get(manifest_key(self._root))):
             index = Index(self._database, Manifest.decode(data).index)
@@ -96,15 +97,20 @@ class Build:
         return None
 
     def _each(
-        self, job: Job, work: list[dict[str, bytes]], threads: ThreadPoolExecutor | None, total: int
+        self,
+        work: Sequence[tuple[Job, dict[str, bytes]]],
+        threads: ThreadPoolExecutor | None,
+        total: int,
     ) -> list[str]:
-        """Runs `job` on each batch: in workers, or here when there are no `threads`."""
+        """Runs each job on its files: in workers, or here when there are no `threads`."""
         if threads is None:
-            moved = [path for keys in work for path in job(self._database, str(self._root), keys)]
+            moved = [
+                path for job, keys in work for path in job(self._database, str(self._root), keys)
+            ]
             if total:
                 self._progress(total, total)
             return moved
-        running = {threads.submit(self._in_worker, job, keys): len(keys) for keys in work}
+        running = {threads.submit(self._in_worker, job, keys): len(keys) for job, keys in work}
         moved, done = [], 0
         while running:
             self._check()

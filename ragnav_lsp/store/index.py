@@ -17,7 +17,7 @@ from pathlib import Path
 import xxhash
 from msgspec import Raw, Struct, msgpack
 
-from ragnav_lsp.facts.model import Facts, Listed, Token
+from ragnav_lsp.facts.model import Listed, summary_of
 from ragnav_lsp.snapshot.stamps import Stamp
 from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
@@ -58,12 +58,18 @@ def manifest_key(root: Path) -> bytes:
 class _Header(Struct, array_like=True):
     paths: bytes
     keys: list[bytes]
-    lengths: list[int]
     buckets: int
     problems: dict[int, str]
 
 
+class _TermsHeader(Struct, array_like=True):
+    lengths: list[int]
+    buckets: int
+
+
 class Index:
+    """It has two halves, of tokens and of terms, which are written side by side."""
+
     def __init__(self, database: Database, identity: bytes) -> None:
         self.identity = identity
         self._database, self._prefix = database, INDEX + identity
@@ -71,21 +77,33 @@ class Index:
         self._buckets = header.buckets
         self.paths = _unpack_paths(header.paths)
         self.keys = dict(zip(self.paths, header.keys, strict=True))
-        self.lengths = dict(zip(self.paths, header.lengths, strict=True))
         self.problems = {self.paths[file]: reason for file, reason in header.problems.items()}
+
+    @staticmethod
+    def exists(database: Database, identity: bytes) -> bool:
+        return all(database.get(INDEX + identity + half) is not None for half in (b"", TERMS))
 
     def files_with(self, token: str) -> list[str]:
         """In the order of their paths."""
-        return [self.paths[file] for file in self._postings(token)]
+        return [self.paths[file] for file in self._postings(self._prefix, self._buckets, token)]
 
     def counts_of(self, term: str) -> dict[str, int]:
         """How often each file has a term, up to MOST_COUNT."""
-        return {self.paths[n >> 8]: n & MOST_COUNT for n in self._postings(Token.TERM + term)}
+        found = self._postings(self._prefix + TERMS, self._terms.buckets, term)
+        return {self.paths[n >> 8]: n & MOST_COUNT for n in found}
 
-    def _postings(self, token: str) -> list[int]:
-        key = self._prefix + b"%d" % _bucket_of(token, self._buckets)
+    def _postings(self, prefix: bytes, buckets: int, token: str) -> list[int]:
+        key = prefix + b"%d" % _bucket_of(token, buckets)
         found = _bucket(self._database.require(key)).get(token)
         return _numbers(found) if found is not None else []
+
+    @functools.cached_property
+    def _terms(self) -> _TermsHeader:
+        return msgpack.decode(self._database.require(self._prefix + TERMS), type=_TermsHeader)
+
+    @functools.cached_property
+    def lengths(self) -> dict[str, int]:
+        return dict(zip(self.paths, self._terms.lengths, strict=True))
 
     @functools.cached_property
     def names(self) -> names.NameTable:
@@ -97,39 +115,47 @@ def identity_of(keys: Mapping[str, bytes]) -> bytes:
     return xxhash.xxh3_64_digest(_pack_paths(paths) + b"".join(keys[path] for path in paths))
 
 
-def write_index(database: Database, keys: Mapping[str, bytes]) -> None:
-    """Indexes the files given, whose facts and terms are in the store."""
-    paths = sorted(keys)
-    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-    by_term: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-    problems, lengths = {}, []
+def write_tokens(database: Database, keys: Mapping[str, bytes]) -> None:
+    """Indexes the tokens and names of the files given, whose facts are in the store."""
+    paths, problems = sorted(keys), {}
+    postings: defaultdict[str, list[int]] = defaultdict(list)
 
     def read() -> Iterator[tuple[str, list[Listed]]]:
         for file, path in enumerate(paths):
-            facts = Facts(database.require(FACTS + keys[path]))
-            if facts.file.problem:
-                problems[file] = facts.file.problem
-            for token in facts.tokens():
+            summary = summary_of(database.require(FACTS + keys[path]))
+            if summary.problem:
+                problems[file] = summary.problem
+            for token in summary.tokens:
                 postings[token].append(file)
-            counts, high = terms.decode(database.require(TERMS + keys[path])), file << 8
-            lengths.append(counts.pop(terms.LENGTH))
-            for term, count in counts.items():
-                by_term[term].append(high + (count if count < MOST_COUNT else MOST_COUNT))
-            yield path, facts.listed()
+            yield path, summary.listed
 
-    table = names.pack(read())
-    postings.update((Token.TERM + term, files) for term, files in by_term.items())
-    by_term.clear()
-    buckets: list[dict[str, Raw]] = [{} for _ in range(len(postings) // _TOKENS_PER_BUCKET + 1)]
-    while postings:
-        token, files = postings.popitem()
-        buckets[_bucket_of(token, len(buckets))][token] = Raw(msgpack.encode(files.tolist()))
-    prefix = INDEX + identity_of(keys)
-    header = _Header(
-        _pack_paths(paths), [keys[path] for path in paths], lengths, len(buckets), problems
-    )
-    pieces = [(prefix + b"%d" % n, msgpack.encode(bucket)) for n, bucket in enumerate(buckets)]
-    database.write([*pieces, (prefix + b"names", table), (prefix, msgpack.encode(header))])
+    table, prefix = names.pack(read()), INDEX + identity_of(keys)
+    buckets = _buckets(prefix, postings)
+    header = _Header(_pack_paths(paths), [keys[path] for path in paths], len(buckets), problems)
+    database.write([*buckets, (prefix + b"names", table), (prefix, msgpack.encode(header))])
+
+
+def write_terms(database: Database, keys: Mapping[str, bytes]) -> None:
+    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    lengths = []
+    for file, path in enumerate(sorted(keys)):
+        counts, high = terms.decode(database.require(TERMS + keys[path])), file << 8
+        lengths.append(counts.pop(terms.LENGTH))
+        for term, count in counts.items():
+            postings[term].append(high + (count if count < MOST_COUNT else MOST_COUNT))
+    prefix = INDEX + identity_of(keys) + TERMS
+    buckets = _buckets(prefix, postings)
+    database.write([*buckets, (prefix, msgpack.encode(_TermsHeader(lengths, len(buckets))))])
+
+
+def _buckets(prefix: bytes, postings: Mapping[str, Sequence[int]]) -> list[tuple[bytes, bytes]]:
+    buckets: list[list[str]] = [[] for _ in range(len(postings) // _TOKENS_PER_BUCKET + 1)]
+    for token in postings:
+        buckets[_bucket_of(token, len(buckets))].append(token)
+    return [
+        (prefix + b"%d" % number, msgpack.encode({one: list(postings[one]) for one in tokens}))
+        for number, tokens in enumerate(buckets)
+    ]
 
 
 def _bucket_of(token: str, buckets: int) -> int:

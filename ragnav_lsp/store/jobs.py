@@ -1,4 +1,4 @@
-"""The two kinds of work in a build. Each runs here or in a worker, and writes its own results."""
+"""The kinds of work in a build. Each runs here or in a worker, and writes its own results."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ragnav_lsp.languages.extractor import extract
 from ragnav_lsp.snapshot.text import key_of, read_text
 from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, TERMS, write_index
+from ragnav_lsp.store.index import FACTS, TERMS, write_terms, write_tokens
 
 
 def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
@@ -33,6 +33,11 @@ def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]
     return moved
 
 
-def index(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
-    write_index(database, keys)
+def index_tokens(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
+    write_tokens(database, keys)
+    return []
+
+
+def index_terms(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]:
+    write_terms(database, keys)
     return []

@@ -21,13 +21,14 @@ LENGTH = ""
 
 NAME = re.compile(r"\w+(?:-\w+)*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_SPACED = bytes(c if c > 127 or chr(c).isalnum() or c in b"_-" else 32 for c in range(256))
 _LONGEST_NAME = 100  # beyond that it is data
 _stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
 
 decode = msgpack.Decoder(dict[str, int]).decode
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=40_000)
 def stem(word: str) -> str:
     with _stemmer_lock:
         found: str = _stemmer.stemWord(word.lower())
@@ -41,21 +42,37 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-@functools.lru_cache(maxsize=30_000)
-def of_name(name: str) -> tuple[str, ...]:
-    stems = [stem(word) for word in words(name)] if len(name) <= _LONGEST_NAME else []
-    pairs = [PAIR + first + second for first, second in pairwise(stems)]
-    return tuple(dict.fromkeys([*(one for one in stems if len(one) > 1), *pairs]))
+def _of_name(name: str) -> tuple[str, ...]:
+    stems = list(map(stem, _WORD.findall(name))) if len(name) <= _LONGEST_NAME else []
+    found = [one for one in stems if len(one) > 1]
+    found += [PAIR + first + second for first, second in pairwise(stems)]
+    return tuple(dict.fromkeys(found))
 
 
-def of_text(text: str) -> dict[str, int]:
+of_name = functools.lru_cache(maxsize=30_000)(_of_name)
+
+
+@functools.lru_cache(maxsize=60_000)
+def _of_run(run: bytes) -> tuple[str, ...]:
+    names = NAME.findall(run.decode(errors="replace"))
+    return tuple([term for name in names if not name.isdigit() for term in _of_name(name)])
+
+
+def _counted(text: bytes) -> dict[str, int]:
+    """Splitting at plain ASCII first is several times quicker than finding each name."""
     counts: dict[str, int] = {}
-    for name, count in Counter(NAME.findall(text)).items():
-        if not name.isdigit():
-            for term in of_name(name):
-                counts[term] = counts.get(term, 0) + count
+    get = counts.get
+    for run, count in Counter(text.translate(_SPACED).split()).items():
+        for term in _of_run(run):
+            counts[term] = get(term, 0) + count
     return counts
 
 
+def of_text(text: str) -> dict[str, int]:
+    return _counted(text.encode(errors="replace"))
+
+
 def encode(text: bytes) -> bytes:
-    return msgpack.encode({**of_text(text.decode(errors="replace")), LENGTH: len(text)})
+    counts = _counted(text)
+    counts[LENGTH] = len(text)
+    return msgpack.encode(counts)

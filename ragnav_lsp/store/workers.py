@@ -110,4 +110,4 @@ def serve() -> None:
             outcome = error
         pickle.dump(outcome, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-        gc.collect()
+        gc.collect(0)  # all that the job left is young

@@ -111,10 +111,9 @@ class Annotations(Extractor):
                 self.facts.uses[name].append(use)
         return found
 
-    def on_identifier(self, node: Node) -> Expr:
-        return self.use(node, Role.READ)
+    on_identifier = Extractor.use
 
     def on_attribute(self, node: Node, role: int = Role.READ) -> Expr:
-        base = self.visit(node.child_by_field_name("object"))
-        name = node.child_by_field_name("attribute")
-        return name and (expr.ATTR, base, self.use(name, role, base))
+        first, *_, name = node.children
+        base = self.visit(first)
+        return (expr.ATTR, base, self.use(name, role, base))

@@ -48,7 +48,7 @@ class Expressions(Annotations):
     on_float = on_true = on_false = on_integer
 
     def on_string(self, node: Node) -> Expr:
-        start, end = node.start_byte, node.end_byte
+        start, end = node.byte_range
         if self.source[start] not in b"\"'":
             for part in node.named_children:
                 if part.type == "interpolation":
@@ -223,10 +223,8 @@ class Expressions(Annotations):
         return self.visit(node)
 
     def on_call(self, node: Node) -> Expr:
-        callee = self.callee(node.child_by_field_name("function"))
-        listed = node.child_by_field_name("arguments")
-        if listed is None:
-            return None
+        function, *_, listed = node.children
+        callee = self.callee(function)
         if listed.type != "argument_list":
             generator = self.visit(listed)
             return callee and (expr.CALL, callee, [generator])
@@ -238,7 +236,7 @@ class Expressions(Annotations):
         ):
             self.visit(nodes[1])
             return (expr.INSTANCE, self.annotation(nodes[0]))
-        arguments, keywords = self._arguments(node, callee, nodes)
+        arguments, keywords = self._arguments(node, callee, nodes) if nodes else ([], {})
         if callee == "super" and self.enclosing_class >= 0:
             return (expr.SUPER, self.enclosing_class)
         if callee == "type" and len(nodes) == 1 and arguments:
@@ -281,17 +279,17 @@ class Expressions(Annotations):
             kind = node.type
             key: int | str = len(arguments)
             if kind == "keyword_argument":
-                name, inner = node.child_by_field_name("name"), node.child_by_field_name("value")
-                if name is None or inner is None:
-                    continue
-                taker = self._keyword_taker(callee, arguments)
+                name, *_, inner = node.children
+                taker = self._keyword_taker(callee, arguments) if arguments else callee
                 key = self.use(name, Role.WRITE, (expr.KEYWORDS, taker)) if callee else ""
                 node, kind = inner, inner.type
             elif kind in ("comment", "list_splat", "dictionary_splat"):
                 counted = counted and kind == "comment"
                 self.visit(node)
                 continue
-            if kind == "lambda" and callee and (counted or isinstance(key, str)):
+            if kind == "identifier":
+                value = self.use(node)
+            elif kind == "lambda" and callee and (counted or isinstance(key, str)):
                 lambdas.append((key, node))
                 value = None
             else:
