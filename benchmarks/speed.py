@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import statistics
+import sys
 from collections.abc import Callable
 
 from benchmarks import corpus, costs, race, scale
@@ -19,9 +20,15 @@ def raced(project: str) -> Figures:
     """Ours, the best peer's and their ratio. A peer that finds far too little does not count."""
     root = corpus.fetch(project)
     cases = race.sample(root, 40)
-    ours, *peers = race.sound(
-        [race.measure(s, root, cases) for s in (costs.SERVER, *PEERS[project])]
-    )
+    rows = [race.measure(costs.SERVER, root, cases)]
+    for peer in PEERS[project]:
+        for _ in range(3):
+            try:
+                rows.append(race.measure(peer, root, cases))
+                break
+            except OSError as error:
+                print(f"{peer} failed: {error}", file=sys.stderr)
+    ours, *peers = race.sound(rows)
     figures: Figures = {}
     for key in race.COMPARED:
         best = min(peer[key] for peer in peers)

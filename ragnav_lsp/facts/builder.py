@@ -127,8 +127,8 @@ class FactsBuilder:
                 elif isinstance(receiver, tuple) and receiver[0] == expr.KEYWORDS:
                     tokens.add(Token.KEYWORD + name)
                 elif not (own and elsewhere):
-                    if self._is_own_receiver(receiver, scope):
-                        own = True
+                    if own_receiver := self._own_receiver(receiver, scope):
+                        own = own or not self._declares(own_receiver, name)
                     elif not _names_own_definition(receiver):
                         elsewhere = True
             if elsewhere:
@@ -161,13 +161,22 @@ class FactsBuilder:
                 return False
         return bool(bound)
 
-    def _is_own_receiver(self, receiver: Expr, scope: int) -> bool:
+    def _own_receiver(self, receiver: Expr, scope: int) -> Expr:
+        """The SELF or SUPER expression that `receiver` surely stands for, if any."""
         if isinstance(receiver, str):
             bound = self.bound(receiver, scope)
             if len(bound) != 1 or receiver in self.guards:
-                return False
+                return None
             receiver = self.defs[bound[0]].value
-        return isinstance(receiver, tuple) and receiver[0] in (expr.SELF, expr.SUPER)
+        is_own = isinstance(receiver, tuple) and receiver[0] in (expr.SELF, expr.SUPER)
+        return receiver if is_own else None
+
+    def _declares(self, receiver: Expr, name: str) -> bool:
+        """Whether the receiver's own class settles what the member is."""
+        if receiver[0] != expr.SELF or receiver[1] < 0:
+            return False
+        members = self.bindings.get(name, {}).get(self.defs[receiver[1]].body, ())
+        return any(not self.defs[index].flags & Flag.ON_INSTANCE for index in members)
 
     def _listed(self) -> list[Listed]:
         scopes, defs = self.scopes.__getitem__, self.defs.__getitem__

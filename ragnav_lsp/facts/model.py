@@ -107,7 +107,7 @@ class Token:
     USE: Final = "u"
     """...uses the name in a way that can reach another file, other than as below."""
     SELF_USE: Final = "s"
-    """...uses a member of that name on the enclosing class's own receiver."""
+    """...uses a member of that name on the receiver of a class that does not declare it."""
     KEYWORD: Final = "k"
     """...passes an argument by that keyword."""
     MEMBER: Final = "m"

@@ -17,6 +17,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import BARE, Def, Flag, Role, Use, width
+from ragnav_lsp.languages import reparse
 from ragnav_lsp.languages.base import Language, load
 from ragnav_lsp.languages.repair import close_brackets
 
@@ -28,10 +29,11 @@ FAULT = "it trips a fault of ours"
 Handler = Callable[[Any, Node], Expr]
 
 
-def extract(language: Language, text: bytes) -> bytes:
+def extract(language: Language, text: bytes, unsaved: bool = False) -> bytes:
     """The encoded facts of `text`, which is UTF-8 with `\\n` line ends."""
     try:
         extractor: Extractor = load(language.extractor)(language, text)
+        extractor.unsaved = unsaved
         return extractor.run()
     except Unreadable as problem:
         return unreadable(str(problem))
@@ -78,6 +80,8 @@ class Extractor:
         self.language = language
         self.source = text
         self.facts = FactsBuilder()
+        self.unsaved = False
+        """Whether the text is a buffer's, and so likely to be much like the last one."""
         self.scope = 0
         self.branch = (0, 0)
         """`until` and `skip` for the definitions being made."""
@@ -95,8 +99,8 @@ class Extractor:
         """Called after the walk, for facts that need the whole file."""
 
     def parse(self) -> tree_sitter.Tree:
-        parser = tree_sitter.Parser(grammar_of(self.language.grammar))
-        tree = parser.parse(self.source)
+        parser = tree_sitter.Parser(grammar := grammar_of(self.language.grammar))
+        tree = reparse.parse(grammar, self.source) if self.unsaved else parser.parse(self.source)
         if tree.root_node.has_error and (mended := self.mend(self.source)) != self.source:
             self.source = mended
             tree = parser.parse(mended)

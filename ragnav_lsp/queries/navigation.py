@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from ragnav_lsp.facts.builder import is_listed
 from ragnav_lsp.facts.model import VARIABLES, Flag, Role
 from ragnav_lsp.paths import standing
@@ -16,13 +18,15 @@ _MOST_REFERENCES = 20_000
 
 def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
     found: set[Span] = set()
-    levels = {symbol: trusted_level(r, symbol) for symbol in targets.at_cursor(r, cursor)}
-    for level in set(levels.values()):
-        symbols = [symbol for symbol in levels if levels[symbol] == level]
-        for hit, _ in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
-            if hit.use.role != Role.STRING:
-                found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
-    for symbol in levels if declaration else ():
+    symbols = targets.at_cursor(r, cursor)
+    level = search.RESOLVED if r.view.possible == "never" else search.GUESSED
+    trusted = functools.cache(
+        functools.partial(trusted_level, r)
+    )  # it may cost more than the search
+    for hit, symbol in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
+        if hit.use.role != Role.STRING and (not hit.level or hit.level <= trusted(symbol)):
+            found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
+    for symbol in symbols if declaration else ():
         for twin in family.twins(r, symbol):
             found.update(
                 describe.span(twin.unit.path, d.position, d.name) for d in twin.definitions()

@@ -19,7 +19,13 @@ from ragnav_lsp.store import names
 from ragnav_lsp.store.names import Match, Query
 
 _ENOUGH = 10
-"""With this many close matches, or one exact match, loose ones would only be noise."""
+"""With this many matches, looser ones would only be noise."""
+_TIERS = (
+    (names.CLOSE, names.EXACT),
+    ((names.HUMPS,), names.SAME_LETTERS),
+    ((names.SCATTERED,), names.PREFIX),
+)
+"""The grades that are sought together, unless there is already one match as good as the other."""
 _MOST_EXACT = 2000
 """An editor gets this many exact matches whatever the limit, as typing on cannot narrow them."""
 _SEPARATOR = re.compile(r"::|[./]|(?<=\w)#")
@@ -81,8 +87,8 @@ def _best(view: View, text: str, limit: int, most_exact: int) -> tuple[list[Matc
         return found[:limit], len(found) > limit
     query, wanted = Query(name), [Query(holder) for holder in holders]
     ranked: list[tuple[int, int, Match]] = []
-    for grades in (names.CLOSE, names.LOOSE):
-        if ranked and (len(ranked) >= _ENOUGH or ranked[0][1] <= names.SAME_LETTERS):
+    for grades, needless_after in _TIERS:
+        if ranked and (len(ranked) >= _ENOUGH or ranked[0][1] <= needless_after):
             break
         for grade, match in graded(view, query, grades):
             if len(ranked) > (
@@ -132,7 +138,7 @@ def _members(view: View, holders: list[str]) -> Iterator[Match]:
 def _prefilter(query: Query, grades: Sequence[int]) -> Callable[[bytes, Language], bool]:
     """Whether a text may define a matching name, so that the live scan parses no other."""
     by_initials = names.INITIALS in grades and len(query.folded) <= names.MOST_INITIALS
-    spelt_out = not by_initials and names.HUMPS not in grades
+    spelt_out = not by_initials and not set(names.LOOSE) & set(grades)
     plain = query.text.isascii() and query.text.strip("_") != ""
     verdicts: dict[bytes, bool] = {}
 

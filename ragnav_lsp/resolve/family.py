@@ -46,6 +46,12 @@ def overridden(r: Resolver, member: Symbol) -> list[Symbol]:
     owner = classes.owner_of(r, member)
     if owner and owner.unit.language.structural:
         return [member, *_interface_methods(r, owner, member)]
+    return inherited(r, member)
+
+
+def inherited(r: Resolver, member: Symbol) -> list[Symbol]:
+    """The member, and those of its name in the classes that its class derives from."""
+    owner = classes.owner_of(r, member)
     ancestors = classes.ancestry(r, owner).classes if owner else {}
     found = [b.symbol for cls in ancestors for b in classes.declared(r, cls, member.name)]
     return list(dict.fromkeys([member, *found]))

@@ -112,6 +112,9 @@ class _Search:
         self._own = {unit.path for unit in (*also, *(twin.unit for twin in self.targets))}
         self._tokens = sorted({token for symbol in group for token in _tokens_for(symbol)})
         self._members = [symbol for symbol in group if symbol.is_member()]
+        if level >= DISPATCHED:  # a class's uses of its own members have no token
+            above = (one for member in self._members for one in family.inherited(r, member))
+            self._own.update(one.unit.path for one in above if not one.unit.is_prelude)
         self._only_members = len(self._members) == len(group)
         self._level = level
         self.only_role: int | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def matcher(patterns: Iterable[str]) -> Matcher:
     for pattern in patterns:
         try:
             valid += pathspec.GitIgnoreSpec.from_lines([pattern], backend="simple")
-        except (ValueError, IndexError):
+        except (ValueError, IndexError, re.error):
             continue  # git passes over a malformed pattern too
     return lambda path: valid.check_file(path).include
 

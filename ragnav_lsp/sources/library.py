@@ -76,7 +76,7 @@ class Library:
             if data is None:
                 from ragnav_lsp.languages.extractor import extract
 
-                data = extract(language, text())
+                data = extract(language, text(), unsaved=not keep)
                 self.parses += 1
                 if keep:
                     self._unsaved[FACTS + key] = data

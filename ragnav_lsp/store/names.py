@@ -39,6 +39,11 @@ def initials(name: str) -> bytes:
     return "".join(word[0] for word in _WORD.findall(name)).lower().encode()
 
 
+def humped(name: str) -> bytes:
+    """A folded name, with a capital where each word starts."""
+    return b"".join(fold(word).capitalize() for word in _WORD.findall(name))
+
+
 class Query:
     def __init__(self, text: str) -> None:
         self.text, self.folded = text, fold(text)
@@ -48,6 +53,13 @@ class Query:
         """Finds the query's letters in order on one line, without backtracking."""
         first, *rest = (re.escape(bytes([letter])) for letter in self.folded)
         return re.compile(first + b"".join(b"[^\\n%s]*+%s" % (letter, letter) for letter in rest))
+
+    @functools.cached_property
+    def humps(self) -> re.Pattern[bytes]:
+        """Finds, among humped names, those that the query's first letters may follow."""
+        letters = [bytes([letter]) for letter in self.folded[:4]]
+        first, *rest = ((re.escape(one), re.escape(one.upper())) for one in letters)
+        return re.compile(first[1] + b"".join(b"(?:%s|[^\\n]*?%s)" % pair for pair in rest))
 
     def grade(self, name: str) -> int | None:
         folded = fold(name)
@@ -105,6 +117,7 @@ class _Packed(Struct, array_like=True):
     names: _Lines
     folded: _Lines
     initials: _Lines
+    humped: _Lines
     containers: _Lines
     standings: bytes
     first_entry: bytes
@@ -132,6 +145,7 @@ def pack(files: Iterable[tuple[str, list[Listed]]]) -> bytes:
             _Lines.of([name.encode() for name in names]),
             _Lines.of([fold(name) for name in names]),
             _Lines.of([initials(name) for name in names]),
+            _Lines.of([humped(name) for name in names]),
             _Lines.of([container.encode() for container in containers]),
             bytes(place for place, _, _ in order),
             array("I", accumulate((len(rows[row]) for row in order), initial=0)).tobytes(),
@@ -180,7 +194,8 @@ class NameTable:
     def _rows(self, query: Query, grade: int) -> Iterable[int]:
         lines, wanted = self._packed.folded, query.folded
         if grade in LOOSE:
-            search = query.scattered.search
+            lines = self._packed.humped if grade == HUMPS else lines
+            search = (query.humps if grade == HUMPS else query.scattered).search
             return lines.rows(lambda text, at: m.start() if (m := search(text, at)) else -1)
         if grade == INITIALS:
             if not 1 < len(wanted) <= MOST_INITIALS:

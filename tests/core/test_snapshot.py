@@ -81,6 +81,12 @@ def test_an_open_ignored_file_is_answered_but_stays_out_of_other_answers(repo, n
     assert navigator.references(Cursor("a.py", 0, 4)).items == []
 
 
+def test_a_malformed_pattern_is_passed_over(tmp_path):
+    files = {".gitignore": "[z-a]\nb.py\n", "a.py": "one = 1", "b.py": "one = 2"}
+    with Navigator(Repo(tmp_path, init=False).write(files).root) as navigator:
+        assert [item.file for item in navigator.symbols("one").items] == ["a.py"]
+
+
 def test_ignore_files_and_environments_without_git(tmp_path):
     folder = Repo(tmp_path / "plain", init=False)
     folder.write({".gitignore": "*.py\n!keep*.py\nbuild/\n", "env/pyvenv.cfg": ""})

@@ -52,8 +52,10 @@ def test_broken_sources_are_read_and_asked_about(tmp_path, language):
     chance, path = random.Random(language.name), "a" + language.suffixes[0]
     with Navigator(tmp_path, only_buffers=True) as navigator:
         for _ in range(ROUNDS):
-            text = mutated(chance.choice(kin), chance, kin)
-            facts = Facts(extract(language, encode(text)))
+            extract(language, encode(whole := chance.choice(kin)), unsaved=True)
+            text = mutated(whole, chance, kin)
+            facts = Facts(data := extract(language, encode(text)))
+            assert data == extract(language, encode(text), unsaved=True), text
             assert FAULT not in facts.file.problem, text
             navigator.set_buffer(path, text)
             navigator.outline(path)

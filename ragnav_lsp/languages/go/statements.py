@@ -44,7 +44,7 @@ class GoExtractor(Expressions):
         if path is None or not (specifier := self.text(path).strip('"`')):
             return None
         module, word = self.facts.module(specifier), likely_name(specifier)
-        if word and specifier.isascii():
+        if word and specifier.isascii() and "\n" not in specifier:
             position = self.start(path) + 1 + specifier.rindex(word)
             self.facts.uses[word].append(Use(position, Role.IMPORT, 0, (expr.DENOTES, module)))
         if name is None:

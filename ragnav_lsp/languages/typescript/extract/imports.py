@@ -29,7 +29,7 @@ class Imports(Classes):
         if source is None or not (specifier := self.quoted(source)):
             return None
         module = self.facts.module(specifier)
-        if word := _LAST_WORD.search(specifier):
+        if "\n" not in specifier and (word := _LAST_WORD.search(specifier)):
             position = self.start(source) + 1 + width(specifier[: word.start()])
             self.use_at(word[1], position, Role.IMPORT, (expr.DENOTES, module))
         return module
