@@ -39,6 +39,12 @@ def run(root: Path, *command: str) -> float:
     return race.timed(lambda: subprocess.run(command, cwd=root, check=True, capture_output=True))[0]
 
 
+def commit_all(root: Path) -> None:
+    settings = ("user.name=T", "user.email=t@example.invalid", "gc.auto=0")
+    run(root, "git", "add", "--all")
+    run(root, "git", *(word for one in settings for word in ("-c", one)), "commit", "--message=.")
+
+
 @contextlib.contextmanager
 def no_index(root: Path) -> Iterator[Path]:
     """An empty cache folder for the programs started meanwhile."""
@@ -124,16 +130,7 @@ def commit(root: Path) -> Figures:
             before = client.command("ragnav.status")["head"]
             with open(clone / WORST["save"][0], "a") as file:
                 file.write("\ndef just_committed(): ...\n")
-            run(
-                clone,
-                "git",
-                "-c",
-                "user.name=T",
-                "-c",
-                "user.email=t@example.invalid",
-                "commit",
-                "-am.",
-            )
+            commit_all(clone)
             start = time.perf_counter()
             while (now := client.command("ragnav.status"))["head"] == before or now[
                 "source"

@@ -10,37 +10,34 @@ from pathlib import Path
 from benchmarks import costs, race
 from benchmarks.client import Client
 
+_DEFINED = re.compile(rb"\b(?:def|class) ([A-Za-z]\w{3,})")
 
-def variation(source: Path, target: Path, letter: str) -> None:
-    """A copy under another package name. No two copies share a file's contents, but most of their
-    names are the same, which is the hard case."""
+
+def defined_names(source: Path) -> set[bytes]:
+    files = list(source.rglob("*.py"))
+    found = {name for file in files for name in _DEFINED.findall(file.read_bytes())}
+    return found - {part.encode() for file in files for part in file.with_suffix("").parts}
+
+
+def variation(source: Path, target: Path, letter: str, renamed: set[bytes]) -> None:
+    """A copy under another package name, in which the names in `renamed` get a suffix."""
     package = f"homeassistan{letter}"
+    spelling = {name: name + letter.encode() for name in renamed}
+    spelling[b"homeassistant"] = package.encode()
     for file in source.rglob("*.py"):
         copy = target / str(file.relative_to(source)).replace("homeassistant", package)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        text = re.sub(rb"\bhomeassistant\b", package.encode(), file.read_bytes())
-        copy.write_bytes(text + b"# %b\n" % letter.encode())
+        pieces = re.split(rb"(\w+)", file.read_bytes())
+        copy.write_bytes(b"".join(map(spelling.get, pieces, pieces)) + f"# {letter}\n".encode())
 
 
-def measure(source: Path, copies: int) -> costs.Figures:
-    cases = race.sample(source, 40)
+def measure(source: Path, copies: int, own_names: bool) -> costs.Figures:
+    cases, renamed = race.sample(source, 40), defined_names(source) if own_names else set()
     with tempfile.TemporaryDirectory() as folder, costs.no_index(root := Path(folder)) as cache:
         for letter in "tabcdefghi"[:copies]:
-            variation(source, root, letter)
+            variation(source, root, letter, renamed if letter != "t" else set())
         costs.run(root, "git", "init")
-        costs.run(root, "git", "add", "--all")
-        costs.run(
-            root,
-            "git",
-            "-c",
-            "user.name=T",
-            "-c",
-            "user.email=t@example.invalid",
-            "-c",
-            "gc.auto=0",
-            "commit",
-            "-m.",
-        )
+        costs.commit_all(root)
         figures = {"build_ms": costs.run(root, costs.SERVER, "build-graph")}
         figures["store_mb"] = costs.megabytes(cache.rglob("*"))
         with Client(costs.SERVER, root) as client:
@@ -52,4 +49,5 @@ def measure(source: Path, copies: int) -> costs.Figures:
             figures["refs_p50_ms"] = statistics.median(
                 race.timed(client.references, s)[0] for _, s in cases
             )
-    return {f"x{copies}_{key}": value for key, value in figures.items()}
+    label = f"x{copies}" + "_own_names" * own_names
+    return {f"{label}_{key}": value for key, value in figures.items()}

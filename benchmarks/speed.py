@@ -42,7 +42,11 @@ def raced(project: str) -> Figures:
 
 def scaled() -> Figures:
     root = corpus.fetch("homeassistant")
-    return scale.measure(root, 1) | scale.measure(root, 10)
+    return (
+        scale.measure(root, 1, False)
+        | scale.measure(root, 10, True)
+        | scale.measure(root, 10, False)
+    )
 
 
 PARTS: dict[str, Callable[[], Figures]] = {
