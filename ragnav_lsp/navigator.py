@@ -24,7 +24,7 @@ from ragnav_lsp.queries import (
     type_hierarchy,
     uses,
 )
-from ragnav_lsp.queries.fetch import recall
+from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.queries.route import request, route
 from ragnav_lsp.repository import Repository
 from ragnav_lsp.resolve import Resolver
@@ -34,6 +34,7 @@ from ragnav_lsp.results import (
     Calls,
     Cursor,
     FetchResult,
+    ImpactResult,
     LineageResult,
     OutlineNode,
     Problem,
@@ -169,6 +170,30 @@ class Navigator:
         arguments.count("limit", limit)
         return self._ask(lambda r: lineage.lineage(r, target, way, depth, limit, guesses))
 
+    def impact(
+        self,
+        target: Target | None = None,
+        base: str | None = None,
+        depth: int | None = None,
+        limit: int = 200,
+    ) -> ImpactResult:
+        """What reaches `target`, or else the changes since `base`, which is HEAD if not given.
+
+        `limit` cuts the list of what is affected, and never the tests.
+        """
+        from ragnav_lsp.queries import impact
+
+        arguments.count("limit", limit)
+        if depth is not None:
+            arguments.count("depth", depth, limits.LINEAGE_DEPTH)
+        if target is None:
+            arguments.text("base", since := "HEAD" if base is None else base)
+            return self._ask(lambda r: impact.of_changes(r, since, depth, limit))
+        if base not in (None, "HEAD"):
+            raise ArgumentError("base: give either a base or a symbol.")
+        arguments.target(target)
+        return self._ask(lambda r: impact.of_target(r, target, depth, limit))
+
     def route(
         self,
         intent: str,
@@ -187,6 +212,14 @@ class Navigator:
         """What a route node's `fetch_ref` leads to, as Markdown."""
         reference = fetch.parse(ref)
         return self._ask(lambda r: fetch.fetch(r.view, reference))
+
+    def explore_rooms(self) -> FetchResult:
+        return self._ask(lambda r: explore.rooms(r.view))
+
+    def explore_file(self, file: str) -> FetchResult:
+        """The outline of a file or a folder."""
+        arguments.text("file", file)
+        return self._ask(lambda r: explore.path(r.view, file))
 
     def recall(self, id: str = "", query: str = "", limit: int = 10) -> FetchResult:
         """The record `id` whatever its status, or else the approved learnings that match."""

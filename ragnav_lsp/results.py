@@ -21,6 +21,22 @@ Scope = Literal["file", "room", "palace"]
 Rule = Literal["v1.0", "v2.0"]
 RecordKind = Literal["decision", "learning"]
 NodeKind = Literal["room", "decision", "learning", "file"]
+ChangeKind = Literal["added", "modified", "deleted", "renamed", "given"]
+Via = Literal[
+    "deleted",
+    "call",
+    "callback",
+    "override",
+    "inheritance",
+    "use",
+    "type",
+    "string",
+    "member",
+    "import",
+    "fixture",
+    "hook",
+]
+Runner = Literal["pytest", "go", "jest", "other"]
 
 T = TypeVar("T")
 
@@ -178,6 +194,72 @@ class LineageResult(Result, kw_only=True):
     definitions: list[Definition]
     suggestions: list[str]
     skipped_files: list[SkippedFile] = []
+
+
+class Changed(Definition, frozen=True):
+    """A deleted definition has its place at the base. `previous` is a renamed one's old name."""
+
+    change: ChangeKind
+    previous: str | None
+
+
+class Affected(Struct, kw_only=True):
+    """`symbol` reaches the definition `parent` at this place. `chain` leads here from a change."""
+
+    symbol: str
+    kind: str
+    definition: str
+    parent: str
+    file: str
+    line: int
+    column: int
+    text: str
+    via: Via
+    certainty: Certainty
+    depth: int
+    chain: list[str]
+    test: bool
+
+
+class SelectedTest(Struct, kw_only=True):
+    """`id` is an argument for `runner`. `names` lead from the file to the test or its suite."""
+
+    id: str
+    runner: Runner
+    names: list[str]
+    symbol: str
+    file: str
+    line: int
+    column: int
+    certainty: Certainty
+    depth: int
+    chain: list[str]
+
+
+class ScopedRecord(Struct, frozen=True):
+    id: str
+    kind: RecordKind
+    title: str
+    scope: Scope
+    scope_path: str
+    file: str
+    fetch_ref: str
+
+
+class ImpactResult(Result, kw_only=True):
+    """It has a `base` commit, or else the `symbol` that was given. `total` counts the affected."""
+
+    changed: list[Changed]
+    affected: list[Affected]
+    tests: list[SelectedTest]
+    total: int
+    truncated: bool
+    records: list[ScopedRecord] = []
+    skipped_files: list[SkippedFile] = []
+    base: str | None = None
+    symbol: str | None = None
+    definitions: list[Definition] = []
+    suggestions: list[str] = []
 
 
 class Status(Result, kw_only=True):

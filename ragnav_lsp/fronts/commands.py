@@ -1,7 +1,7 @@
 """The commands that every front offers: their names, their arguments and the Navigator call.
 
-A row in `COMMANDS` becomes an LSP command and a subcommand. Types are checked here, and ranges by
-the Navigator. Nothing heavy is imported, so that `--help` is quick.
+A row in `COMMANDS` becomes an LSP command, a subcommand and an MCP tool. Types are checked here,
+and ranges by the Navigator. Nothing heavy is imported, so that `--help` is quick.
 """
 
 from __future__ import annotations
@@ -180,6 +180,22 @@ COMMANDS = (
             Argument("depth", "integer", "how many calls away to go", 1),
             _limit(50),
             Argument("guesses", "switch", "also follow calls that match by name alone", False),
+        ),
+    ),
+    Command(
+        name="impact",
+        subcommand="impact",
+        method="impact",
+        help="list what the uncommitted changes, or one symbol, reach, and the tests to run",
+        arguments=(
+            _TARGET._replace(required=False),
+            Argument(
+                "base",
+                "text",
+                "the commit to compare with (default: HEAD); main... is where HEAD left main",
+            ),
+            Argument("depth", "integer", "how many steps away to go (default: to the end)"),
+            _limit(200),
         ),
     ),
     Command(

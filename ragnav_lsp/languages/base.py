@@ -54,6 +54,10 @@ class ModuleRules:
         """Whether importers of the file's module see its names."""
         return True
 
+    def runs_before(self, path: str) -> Sequence[str]:
+        """The files that get this one's module-level code run without importing it."""
+        return self.files(self.module_of(path))
+
     def problems(self) -> Mapping[str, str]:
         """For each configuration file that is not followed in full, a clause giving the cause."""
         return {}
@@ -102,6 +106,8 @@ class Language(Struct, frozen=True, eq=False):
     """The unwritten name of a value that a module exports in place of itself."""
     super_call: str = ""
     """The word by which a constructor calls the one that it overrides."""
+    run_on_import: tuple[str, ...] = ()
+    """The names of functions that run when their module is imported."""
     shares_names: Callable[[bytes], bool] | None = None
     """Whether a text may have definitions that other files see with no import that we follow."""
     by_name: bool = False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-
 from ragnav_lsp.facts.builder import is_listed
 from ragnav_lsp.facts.model import VARIABLES, Flag, Role
 from ragnav_lsp.paths import standing
@@ -20,11 +18,8 @@ def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
     found: set[Span] = set()
     symbols = targets.at_cursor(r, cursor)
     level = search.RESOLVED if r.view.possible == "never" else search.GUESSED
-    trusted = functools.cache(
-        functools.partial(trusted_level, r)
-    )  # it may cost more than the search
     for hit, symbol in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
-        if hit.use.role != Role.STRING and (not hit.level or hit.level <= trusted(symbol)):
+        if hit.use.role != Role.STRING and (not hit.level or hit.level <= trusted_level(r, symbol)):
             found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
     for symbol in symbols if declaration else ():
         for twin in family.twins(r, symbol):
@@ -44,7 +39,7 @@ def trusted_level(r: Resolver, symbol: Symbol) -> int:
         return search.GUESSED
     if not symbol.is_member():
         return search.DISPATCHED
-    return search.GUESSED if family.sole_family(r, symbol.unit, symbol.name) else search.RESOLVED
+    return search.GUESSED if family.is_distinctive(r, symbol) else search.RESOLVED
 
 
 def definition(r: Resolver, cursor: Cursor) -> Answer[Span]:

@@ -98,6 +98,15 @@ def sole_family(r: Resolver, unit: Unit, name: str) -> list[Symbol]:
     return sorted(found, key=found.__getitem__)
 
 
+def is_distinctive(r: Resolver, symbol: Symbol) -> bool:
+    """Whether a mere match of its name is worth following."""
+    if symbol.unit.language.by_name:
+        return True
+    if (key := (symbol.name, symbol.unit.language.family)) not in r.distinctive:
+        r.distinctive[key] = bool(sole_family(r, symbol.unit, symbol.name))
+    return r.distinctive[key]
+
+
 def heir(unit: Unit, base: Use) -> Symbol | None:
     """The class whose list of bases holds the use."""
     around = [

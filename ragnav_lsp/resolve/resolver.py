@@ -25,6 +25,8 @@ class Resolver:
         self.view = view
         self.heirs: dict[Symbol, list[Symbol]] = {}
         """Kept apart from `once`, as finding them is a search and no one step."""
+        self.distinctive: dict[tuple[str, str], bool] = {}
+        """Likewise, whether only one family of members has a name, by name and language family."""
         self._units: dict[str, Unit] = {}
         self._preludes: dict[str, Unit] = {}
         self._settled: dict[object, Any] = {}
@@ -39,6 +41,10 @@ class Resolver:
             assert language
             unit = self._units[path] = Unit(path, facts, language)
         return unit
+
+    def has(self, unit: Unit) -> bool:
+        """Whether the unit is this resolver's, and not another state of the same file."""
+        return self._units.get(unit.path) is unit
 
     def prelude(self, language: Language) -> Unit:
         if (unit := self._preludes.get(language.family)) is None:

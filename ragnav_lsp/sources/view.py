@@ -6,7 +6,7 @@ import functools
 import heapq
 import re
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ from ragnav_lsp.facts.model import Facts, Token
 from ragnav_lsp.languages import head_of, language_of
 from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.settings import PossibleHits
-from ragnav_lsp.snapshot.snapshot import Snapshot
+from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.text import key_of
 from ragnav_lsp.sources.layout import Layout
 from ragnav_lsp.sources.library import Library
@@ -72,6 +72,16 @@ class View:
         self._cancel = cancel
         self._lines: dict[str, list[str]] = {}
         self._spelt: dict[str, list[str]] = {}
+
+    def with_texts(self, texts: Mapping[str, bytes]) -> View:
+        """The same project, were these files to read so."""
+        laid = {path: Buffer(text.decode(errors="replace")) for path, text in texts.items()}
+        old = self.snapshot
+        buffers = {path: one for path, one in old.buffers.items() if path in old.files} | laid
+        snapshot = Snapshot(old.root, old.disk, buffers, lambda path: True)
+        edited = {path: snapshot.keys.get(path) for path in laid}
+        given = self._library, self._database, self._cancel, self.possible
+        return View(snapshot, self.coverage.with_edits(edited), Layout(snapshot), *given)
 
     def check(self) -> None:
         if self._cancel.is_set():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ragnav_lsp.errors import ArgumentError, RagNavError
 from ragnav_lsp.fronts.cli import terminal
-from ragnav_lsp.fronts.cli.parser import Invocation, parse
+from ragnav_lsp.fronts.cli.parser import Invocation, McpInvocation, parse
 from ragnav_lsp.fronts.startup import quick_imports
 
 
@@ -31,14 +31,18 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def _answer(invocation: Invocation) -> None:
+def _answer(invocation: Invocation | McpInvocation) -> None:
     with quick_imports():
         from ragnav_lsp.fronts.cli import text
         from ragnav_lsp.navigator import Navigator
         from ragnav_lsp.results import to_json
 
+    root = invocation.repo or str(Navigator.root_around(os.getcwd()) or os.getcwd())
+    if isinstance(invocation, McpInvocation):
+        from ragnav_lsp.fronts import mcp
+
+        return mcp.serve(root, invocation.mode, invocation.auto_index)
     command, given = invocation.command, invocation.arguments
-    root = invocation.repo or Navigator.root_around(os.getcwd()) or os.getcwd()
     with Navigator(root) as navigator:
         if command.target and isinstance(target := given[command.target.name], str):
             given = {**given, command.target.name: _from_root(target, navigator.root)}
@@ -50,10 +54,10 @@ def _answer(invocation: Invocation) -> None:
                 result = call.run(navigator, progress=progress, outside_git=True)
         else:
             result = call.run(navigator)
-    if invocation.json:
+    if invocation.format == "json":
         terminal.show_json(to_json(result))
     else:
-        lines, notes = text.render(result)
+        lines, notes = text.render(result, invocation.format, invocation.runner)
         terminal.show(lines)
         terminal.note(notes)
 

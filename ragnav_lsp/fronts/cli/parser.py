@@ -18,6 +18,8 @@ _OTHER_FLAGS = {
 }
 # So that a fetch_ref can be pasted after `fetch` without quotes.
 _REFERENCE_FLAGS = ("file", "id", "query")
+_FORMATS = ("text", "json", "mermaid", "dot")
+_RUNNERS = ("pytest", "unittest", "go", "jest", "vitest")
 
 
 class Invocation(NamedTuple):
@@ -26,7 +28,15 @@ class Invocation(NamedTuple):
     command: Command
     arguments: dict[str, object]
     repo: str | None
-    json: bool
+    format: str
+    """text, json, mermaid, dot or tests."""
+    runner: str | None
+
+
+class McpInvocation(NamedTuple):
+    repo: str | None
+    mode: str
+    auto_index: bool
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,9 +44,11 @@ class _Parser(argparse.ArgumentParser):
         raise ArgumentError(f"{message}. See `{self.prog} --help`.")
 
 
-def parse(words: list[str]) -> Invocation:
+def parse(words: list[str]) -> Invocation | McpInvocation:
     """Raises ArgumentError, or SystemExit once it has printed the help or the version."""
     parsed = vars(_parser().parse_args(words))
+    if parsed["subcommand"] == "mcp":
+        return McpInvocation(parsed.get("repo"), parsed["mode"], parsed["auto_index"])
     command = next(c for c in COMMANDS if c.subcommand == parsed["subcommand"])
     arguments = {}
     for argument in command.arguments:
@@ -47,7 +59,14 @@ def parse(words: list[str]) -> Invocation:
     for flag in _REFERENCE_FLAGS:
         if (value := parsed.get(f"ref {flag}")) and arguments["ref"]:
             arguments["ref"] = f"{arguments['ref']} --{flag} {' '.join(value)}"
-    return Invocation(command, arguments, parsed.get("repo"), parsed.get("json", False))
+    is_for_runner = parsed.get("list tests") or parsed.get("runner")
+    formats = {parsed.get("json") and "json", is_for_runner and "tests", parsed.get("format")}
+    chosen = [one for one in formats if one]
+    if len(chosen) > 1:
+        raise ArgumentError("format: give only one of --json, --format and --tests.")
+    return Invocation(
+        command, arguments, parsed.get("repo"), (*chosen, "text")[0], parsed.get("runner")
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,7 +85,33 @@ def _parser() -> argparse.ArgumentParser:
             _add(sub, argument)
         for flag in _REFERENCE_FLAGS if command.name == "fetch" else ():
             sub.add_argument(f"--{flag}", dest=f"ref {flag}", nargs="+", help=argparse.SUPPRESS)
+        if command.name in ("lineage", "impact"):
+            sub.add_argument("--format", choices=_FORMATS, help="how to print it (default: text)")
+        if command.name == "impact":
+            sub.add_argument(
+                "--tests",
+                dest="list tests",
+                action="store_true",
+                help="print only the arguments for a test runner",
+            )
+            sub.add_argument("--runner", choices=_RUNNERS, help="the same, for this runner alone")
         _add_common(sub)
+    mcp = subparsers.add_parser(
+        "mcp", help="serve MCP to a coding agent on standard input and output"
+    )
+    mcp.add_argument(
+        "--mode",
+        choices=("agent", "human"),
+        default="agent",
+        help="only human can approve records (default: agent)",
+    )
+    mcp.add_argument(
+        "--auto-index",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="rebuild the index in the background",
+    )
+    _add_common(mcp)
     return parser
 
 

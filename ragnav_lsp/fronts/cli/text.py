@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ragnav_lsp.fronts.cli import knowledge_text
+from ragnav_lsp.fronts.cli import impact_text, knowledge_text, pictures
 from ragnav_lsp.results import (
     BuildResult,
     Definition,
     FetchResult,
+    ImpactResult,
     Item,
     LineageItem,
     LineageResult,
@@ -31,14 +32,30 @@ _DEFINITIONS_NAMED = 20
 _SKIPPED_NAMED = 3
 
 
-def render(result: Result) -> Text:
+def render(result: Result, format: str = "text", runner: str | None = None) -> Text:
     """The lines for standard output and the notes for standard error."""
+    lines: list[str]
     match result:
         case BuildResult():
             summary = f"Indexed {_count(result.files, 'file')}, parsed {result.parsed_files}."
             return [summary, f"{_freshness(result)}: {result.reason}", *_skipped(result)], []
         case Status():
             return _status(result), []
+        case ImpactResult() if result.symbol and not result.definitions:
+            lines, notes = [], _unknown(result)
+        case ImpactResult() if format in ("text", "tests"):
+            is_list = format == "tests"
+            lines, notes = (
+                impact_text.for_runner(result, runner) if is_list else impact_text.render(result)
+            )
+            return lines, [*notes, _freshness(result)]
+        case ImpactResult() | LineageResult() if format != "text" and (
+            result.definitions or not result.symbol
+        ):
+            lines = pictures.draw(result, format)
+            notes = [
+                "The picture is cut short. Raise --limit or --depth for more."
+            ] * result.truncated
         case SearchResult():
             lines = [_place(item) for item in result.items]
             notes = _extent(len(lines), result.truncated, f"No line holds {result.query!r}.")
@@ -125,7 +142,7 @@ def _branches(
         yield from _branches(below, item.definition, depth + 1, indent + stem)
 
 
-def _unknown(result: WhereUsedResult | LineageResult) -> list[str]:
+def _unknown(result: WhereUsedResult | LineageResult | ImpactResult) -> list[str]:
     hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
     return [f"No definition of {result.symbol} found.{hint}"]
 

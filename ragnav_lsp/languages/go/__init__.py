@@ -12,6 +12,7 @@ GO = Language(
     configs=("go.mod", "go.work"),
     prelude="go/prelude.txt",
     tuple_class="slice",
+    run_on_import=("init",),
     shared_scope=True,
     structural=True,
     closed_outside=True,

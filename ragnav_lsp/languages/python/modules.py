@@ -56,6 +56,12 @@ class PythonModules(ModuleRules):
                 return found
         return ()
 
+    def runs_before(self, path: str) -> Sequence[str]:
+        folder, _, name = path.rpartition("/")
+        if name not in ("__init__.py", "conftest.py"):
+            return super().runs_before(path)
+        return sorted(p for p in self.project.sources if not folder or p.startswith(f"{folder}/"))
+
     def submodule(self, module: str, name: str) -> str | None:
         if self._exists(inner := join(module, name)):
             return inner

@@ -84,7 +84,8 @@ def _decode(
     if uri:
         folder, path = ls.space.locate(uri)
         folders = [folder]
-        if command.target and given.get(command.target.name) is None:
+        wanted = command.target and (command.target.required or position is not None)
+        if command.target and wanted and given.get(command.target.name) is None:
             cursor = _cursor(path, position)
     elif position is not None:
         raise ArgumentError("uri: this argument is required with position.")
@@ -116,7 +117,8 @@ def _first_finding(call: Call, navigators: dict[Folder, Navigator]) -> tuple[Fol
     results = []
     for folder, nav in navigators.items():
         result = call.run(nav)
-        found = getattr(result, "items", getattr(result, "nodes", True))
+        lists = (getattr(result, name, None) for name in ("items", "nodes", "changed"))
+        found = next((listed for listed in lists if listed is not None), True)
         if found or getattr(result, "definitions", None):
             return folder, result
         results.append((folder, result))

@@ -1,0 +1,21 @@
+"""The MCP server, for coding agents. Only `server` imports the SDK, which is an extra."""
+
+from __future__ import annotations
+
+import importlib.util
+
+from ragnav_lsp.errors import RagNavError
+from ragnav_lsp.navigator import Navigator
+
+
+def serve(root: str, mode: str, auto_index: bool) -> None:
+    """Serves on standard input and output until the input ends."""
+    if importlib.util.find_spec("mcp") is None:
+        raise RagNavError(
+            "The MCP server needs the extra [mcp]. In a clone of ragnav-lsp, run: "
+            "pip install '.[mcp]'"
+        )
+    from ragnav_lsp.fronts.mcp import server
+
+    with Navigator(root, watch=True) as navigator:
+        server.run(navigator, mode == "human", auto_index)

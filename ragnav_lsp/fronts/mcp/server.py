@@ -1,0 +1,109 @@
+"""Hands the tools to the SDK, and keeps the index fresh between calls."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import re
+import threading
+from typing import Any
+
+import anyio
+import anyio.to_thread
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ragnav_lsp import __version__
+from ragnav_lsp.errors import Cancelled, RagNavError
+from ragnav_lsp.fronts.mcp import tools
+from ragnav_lsp.navigator import Navigator
+
+log = logging.getLogger(__name__)
+
+_INSTRUCTIONS = (
+    "Finds your way around this repository. Start with get_route to learn what to read; each "
+    "fetch_ref names a tool and its argument. Use where_used and lineage instead of text search, "
+    "and impact after an edit to see what it reaches and which tests to run. Every answer sees "
+    "the files as they are now. A hit marked possible matches by name alone."
+)
+_POLL_SECONDS = 0.5
+_RETRY_SECONDS = 30
+
+
+def run(navigator: Navigator, is_human: bool, auto_index: bool) -> None:
+    offered = tools.offered(is_human)
+
+    async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
+        listed = [
+            types.Tool(
+                name=name,
+                description=f"{command.help[0].upper()}{command.help[1:]}.",
+                input_schema=tools.schema(command),
+                annotations=types.ToolAnnotations(
+                    read_only_hint=tools.is_read_only(command),
+                    destructive_hint=False,
+                    open_world_hint=False,
+                ),
+            )
+            for name, command in offered.items()
+        ]
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(_: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if (command := offered.get(params.name)) is None:
+            hint = " It needs --mode human." * (params.name in tools.offered(True))
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r:.60}.{hint}")
+        cancel = threading.Event()
+        given = navigator.pinned(cancel), command, params.arguments or {}
+        try:
+            result = await anyio.to_thread.run_sync(tools.call, *given, abandon_on_cancel=True)
+        except RagNavError as error:
+            return types.CallToolResult(content=[_text(str(error))], is_error=True)
+        finally:
+            cancel.set()
+        text = _text(json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+        return types.CallToolResult(content=[text], structured_content=json.loads(text.text))
+
+    async def serve() -> None:
+        server = Server(
+            "ragnav-lsp",
+            version=__version__,
+            instructions=_INSTRUCTIONS,
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+        )
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    stopped = threading.Event()
+    keeper = threading.Thread(
+        target=_keep_fresh, args=(navigator.pinned(stopped), stopped), daemon=True
+    )
+    if auto_index:
+        keeper.start()
+    try:
+        anyio.run(serve)
+    finally:
+        stopped.set()
+
+
+def _text(text: str) -> types.TextContent:
+    """The name of a file may hold bytes that are not UTF-8."""
+    return types.TextContent(type="text", text=re.sub("[\ud800-\udfff]", "\ufffd", text))
+
+
+def _keep_fresh(navigator: Navigator, stopped: threading.Event) -> None:
+    with contextlib.suppress(Cancelled):
+        while not stopped.is_set():
+            pause = _POLL_SECONDS
+            try:
+                if navigator.status(idle=True).rebuild_helps:
+                    navigator.build()
+            except Cancelled:
+                raise
+            except RagNavError as error:
+                log.warning("Cannot index %s: %s", navigator.root, error)
+                pause = _RETRY_SECONDS
+            stopped.wait(pause)

@@ -1,0 +1,141 @@
+"""What reaches a definition: one step at a time, and then to the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role
+from ragnav_lsp.paths import reading_order
+from ragnav_lsp.queries.impact import suites
+from ragnav_lsp.queries.impact.parts import holders, in_function
+from ragnav_lsp.resolve import Resolver, classes, family, imports, search, uses
+from ragnav_lsp.resolve.search import GUESSED, RESOLVED, Hit
+from ragnav_lsp.resolve.values import Symbol, Unit
+from ragnav_lsp.results import Via
+
+_VIA: dict[int, Via] = {
+    Role.CALL: "call",
+    Role.INHERIT: "inheritance",
+    Role.TYPE: "type",
+    Role.STRING: "string",
+}
+
+
+class Link(NamedTuple):
+    """`end` reaches `start` through what stands at `position` in the file of `end`."""
+
+    start: Symbol
+    end: Symbol
+    via: Via
+    position: int
+    is_sure: bool = True
+
+
+def spread(
+    r: Resolver, changed: list[Symbol], first: list[Link], depth: int | None
+) -> tuple[list[Link], bool]:
+    """Every link from the changed symbols on, and whether `depth` cut that short."""
+    links: list[Link] = []
+    seen, frontier, level = set(changed), changed, 0
+    while frontier or first:
+        found = first + _step(r, frontier, is_first=not level)
+        frontier = list(dict.fromkeys(link.end for link in found if link.end not in seen))
+        if level == depth:
+            return links, bool(frontier)
+        links += found
+        seen.update(frontier)
+        first, level = [], level + 1
+    return links, False
+
+
+def links_of(r: Resolver, start: Symbol, hit: Hit) -> Iterator[Link]:
+    """A call that no function holds runs on import, so it brings in the module too."""
+    use, via = hit.use, _VIA.get(hit.use.role, "use")
+    if hit.level == search.DISPATCHED and not hit.unit.language.by_name:
+        via = "override"
+    elif via == "use" and start.kind() in FUNCTIONS:
+        via = "call" if uses.is_call(use, start) else "callback"
+    ends = holders(r, hit.unit, use.position)
+    if via == "call" and not in_function(hit.unit, use.scope) and not _is_titled(ends[0]):
+        ends.append(uses.module_symbol(r, hit.unit))
+    is_sure = hit.level == RESOLVED and use.role != Role.STRING
+    return (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
+
+
+def _is_titled(symbol: Symbol) -> bool:
+    return any(one.flags & Flag.TITLED for one in symbol.definitions())
+
+
+def _step(r: Resolver, symbols: list[Symbol], is_first: bool) -> list[Link]:
+    """An annotation matters only where the type itself has changed."""
+    found: list[Link] = []
+    used: set[Symbol] = set()
+    doubted: set[str] = set()
+    named = [one for one in symbols if one.scope >= 0 and not _is_titled(one)]
+    for hit, symbol in search.uses_of_each(r, named, GUESSED):
+        if hit.use.role == Role.IMPORT or (hit.use.role == Role.TYPE and not is_first):
+            continue
+        if hit.level == GUESSED and not family.is_distinctive(r, symbol):
+            doubted.add(symbol.name)
+        else:
+            links = list(links_of(r, symbol, hit))
+            found += links
+            used.update([symbol] if links else [])
+    for symbol in symbols:
+        r.view.check()
+        if symbol.scope < 0:
+            found += _importers(r, symbol)
+        else:
+            found += _unspelt(r, symbol, symbol not in used or symbol.name in doubted)
+    return sorted(
+        found,
+        key=lambda link: (reading_order(link.end.unit.path), link.position, link.start.order()),
+    )
+
+
+def _importers(r: Resolver, module: Symbol) -> Iterator[Link]:
+    unit = module.unit
+    places: dict[Unit, int] = {}
+    for hit in search.uses_of(r, module, RESOLVED):
+        places.setdefault(hit.unit, hit.use.position)
+    implied = map(r.unit, r.view.rules(unit.language).runs_before(unit.path))
+    for importer in dict.fromkeys([*places, *imports.importers(r, unit), *implied]):
+        if importer is not unit:
+            yield Link(module, uses.module_symbol(r, importer), "import", places.get(importer, 0))
+
+
+def _unspelt(r: Resolver, symbol: Symbol, has_unseen_users: bool) -> Iterator[Link]:
+    """The ways of reaching a definition that do not spell its name."""
+    first, module = symbol.definitions()[0], uses.module_symbol(r, symbol.unit)
+    if suites.is_fixture(symbol):
+        yield from (
+            Link(symbol, end, "fixture", at)
+            for end, at in suites.takers(r, symbol)
+            if end != symbol
+        )
+    elif suites.is_hook(symbol) or (
+        not symbol.scope and symbol.name in symbol.unit.language.run_on_import
+    ):
+        yield Link(symbol, module, "hook", first.position)
+    elif first.kind not in CLASSES and suites.tests_in(r, symbol):
+        return
+    elif owner := classes.owner_of(r, symbol):
+        # Whoever has an instance may get to the member, by way of code that we do not see.
+        if first.kind == Kind.CONSTRUCTOR or has_unseen_users or _is_protocol(r, symbol, owner):
+            is_nameless = owner.definitions()[0].flags & Flag.NAMELESS
+            for end in (
+                holders(r, owner.unit, owner.definitions()[0].start) if is_nameless else [owner]
+            ):
+                place = first.position if end.unit is symbol.unit else end.definitions()[0].position
+                yield Link(symbol, end, "member", place, first.kind == Kind.CONSTRUCTOR)
+    elif has_unseen_users and first.decorators:  # the decorator has registered it somewhere
+        yield Link(symbol, module, "hook", first.position, False)
+
+
+def _is_protocol(r: Resolver, member: Symbol, owner: Symbol) -> bool:
+    """Whether the language, or a base class outside the repository, may call it."""
+    is_special = member.name.startswith("__") and member.name.endswith("__")
+    if is_special or member.kind() not in FUNCTIONS:
+        return is_special
+    return classes.ancestry(r, owner).foreign and not member.name.startswith(("_", "#"))
