@@ -151,9 +151,8 @@ def measure(name: str, folder: Path, seed: int, count: int) -> None:
         )
     print(f"{name}: {len(suite)} tests, of which {len(already)} fail with nothing broken")
     for rule, found in shares.items():
-        print(
-            f"  {rule:8} caught {caught[rule]} of {count}, and ran {statistics.fmean(found):.0%} of the suite"
-        )
+        share = statistics.fmean(found)
+        print(f"  {rule:8} caught {caught[rule]} of {count}, and ran {share:.0%} of the suite")
 
 
 def main() -> None:

@@ -119,6 +119,6 @@ def test_nothing_that_the_repository_configures_is_run(repo, tmp_path):
         repo.git("config", key, str(trap))
     repo.write({"lib.py": PAIR["lib.py"] + "x = 1\n", "new.py": ""})
     options = {"cwd": repo.root, "env": os.environ | {"PATH": ".:" + os.environ["PATH"]}}
-    for words in (["build-graph"], ["where-used", "target"], ["store", "a decision"]):
+    for words in (["build-graph"], ["where-used", "target"], ["store", "a decision"], ["impact"]):
         cli_json(repo.root, *words, **options)
     assert not (tmp_path / "ran").exists()

@@ -110,6 +110,8 @@ def test_no_command_lets_an_escape_code_through(repo):
         ["fetch", "explore_rooms"],
         ["store", code],
         ["proposals"],
+        ["impact", "target"],
+        ["impact", "target", "--format", "dot"],
         ["search", "target", "--json"],
     ):
         done = cli(repo.root, *words)

@@ -12,14 +12,15 @@ vim.api.nvim_create_user_command("RagNav", function(call)
   require("ragnav.commands").run(call.args)
 end, {
   nargs = "*",
-  desc = "Routes, lineage, where-used and records",
+  desc = "Routes, lineage, where-used, impact and records",
   complete = function(lead, line, column)
     return require("ragnav.commands").complete(lead, line:sub(1, column))
   end,
 })
 
 for name in ([[
-  route next prev stops callers callees uses decision learning proposals status rebuild restart log
+  route next prev stops callers callees uses impact decision learning proposals
+  status rebuild restart log
 ]]):gmatch("%S+") do
   vim.keymap.set("n", ("<Plug>(ragnav-%s)"):format(name), ("<Cmd>RagNav %s<CR>"):format(name))
 end

@@ -5,11 +5,12 @@
 import * as vscode from "vscode";
 import { Locator } from "./locate";
 import { PAGE_SCHEME, Pages } from "./pages";
-import { activePath } from "./places";
+import { activePath, cursorTarget } from "./places";
 import { record, review } from "./records";
 import { Server } from "./server";
 import { StatusItem } from "./status";
 import { messageOf, plain } from "./text";
+import { ImpactView } from "./views/impact";
 import { LineageView } from "./views/lineage";
 import { RouteView } from "./views/route";
 import type { Row } from "./views/tree";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const route = new RouteView(server, pages);
   const lineage = new LineageView(server);
   const uses = new UsesView(server);
+  const impact = new ImpactView(server, pages);
 
   const root = (): string => {
     const found = status.current?.root ?? vscode.workspace.workspaceFolders?.[0]?.uri.toString();
@@ -47,6 +49,9 @@ export function activate(context: vscode.ExtensionContext): void {
     flipLineage: () => lineage.flip(),
     showUses: () => uses.show(),
     filterUses: () => uses.filter(),
+    showImpact: () => impact.show({ root: root() }),
+    showImpactHere: () => impact.show(cursorTarget()),
+    refreshImpact: () => impact.refresh(),
     recordDecision: () => record(server, root(), "decision"),
     recordLearning: () => record(server, root(), "learning"),
     review: () => review(server, root()),
@@ -58,6 +63,7 @@ export function activate(context: vscode.ExtensionContext): void {
     route.tree,
     lineage.tree,
     uses.tree,
+    impact.tree,
     vscode.workspace.registerTextDocumentContentProvider(PAGE_SCHEME, pages),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("ragnav.server.path")) void server.restart();

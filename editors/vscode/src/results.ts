@@ -75,3 +75,21 @@ export interface TeamRecord {
   /** A warning, such as that git ignores the file. */
   message?: string;
 }
+
+export interface Reached extends Place {
+  symbol: string;
+  certainty: "resolved" | "possible";
+  chain: string[];
+}
+
+export interface Impact extends Result {
+  symbol: string | null;
+  definitions: Place[];
+  changed: (Place & { symbol: string; change: string })[];
+  affected: (Reached & { via: string; text: string })[];
+  tests: (Reached & { names: string[] })[];
+  records: { id: string; kind: string; title: string; fetch_ref: string }[];
+  skipped_files: { file: string; reason: string }[];
+  total: number;
+  truncated: boolean;
+}

@@ -185,6 +185,28 @@ scenario("where-used groups by file and filters", async () => {
   assert.match(await ui.message("Where Used"), /without imports, tests, possible hits/);
 });
 
+scenario("impact lists what a change reaches, and the tests", async () => {
+  const file = path.join(project.root, "shop/tax.py");
+  const original = fs.readFileSync(file, "utf8");
+  await ui.command("RagNav: Show Impact of Changes");
+  await until(() => ui.message("Impact"), "No definition has changed.");
+  for (const title of ["Route", "Lineage", "Where Used"]) await ui.pane(title).locator(".pane-header").click({ position: { x: 10, y: 10 } });
+  fs.writeFileSync(file, original.replace("return 2", "return 3"));
+  await ui.command("RagNav: Refresh Impact");
+  await until(() => ui.rows("Impact"), /^Changed,tax.rate tax.py:1 · modified,Tests,test_total test_till.py:4,Affected,Till.total till.py:6 · call,/);
+  await ui.row("Impact", "till.checkout").click();
+  await until(() => ui.cursor(), "till.py:11:17");
+  fs.writeFileSync(file, original.replace("def rate", "def levy"));
+  await ui.command("RagNav: Refresh Impact");
+  await until(() => ui.rows("Impact"), /^Left pointing at a deleted definition,from shop.tax import rate till.py:1,/);
+  if (process.env.TEST_SCREENSHOTS) await ui.page.screenshot({ path: path.join(process.env.TEST_SCREENSHOTS, "impact.png") });
+  fs.writeFileSync(file, original);
+  await ui.openFile("till.py", 5, 10);
+  await ui.command("RagNav: Show Impact of Symbol");
+  await until(() => ui.message("Impact"), "3 affected, 1 test. A static estimate.");
+  await ui.pane("Impact").locator(".pane-header").click({ position: { x: 10, y: 10 } });
+});
+
 for (const [kind, verdict, status] of [
   ["Decision", "Approve", "approved"],
   ["Learning", "Reject", "rejected"],

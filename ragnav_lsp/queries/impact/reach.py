@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role
-from ragnav_lsp.paths import reading_order
+from ragnav_lsp.paths import is_test, reading_order
 from ragnav_lsp.queries.impact import suites
 from ragnav_lsp.queries.impact.parts import holders, in_function
 from ragnav_lsp.resolve import Resolver, classes, family, imports, search, uses
 from ragnav_lsp.resolve.search import GUESSED, RESOLVED, Hit
-from ragnav_lsp.resolve.values import Symbol, Unit
+from ragnav_lsp.resolve.values import Outside, Symbol, Unit
 from ragnav_lsp.results import Via
 
 _VIA: dict[int, Via] = {
@@ -30,16 +30,39 @@ class Link(NamedTuple):
     via: Via
     position: int
     is_sure: bool = True
+    beside_holder: bool = False
+    """It leads to a module whose import makes the call, beside the link to what holds the call."""
+
+    @property
+    def runs(self) -> bool:
+        """Whether running `end` may run `start`, rather than only hand it on."""
+        is_made = self.via == "member" and self.is_sure
+        return is_made or self.via in ("call", "override", "inheritance", "import", "deleted")
 
 
 def spread(
     r: Resolver, changed: list[Symbol], first: list[Link], depth: int | None
 ) -> tuple[list[Link], bool]:
-    """Every link from the changed symbols on, and whether `depth` cut that short."""
+    """Every link from the changed symbols on, and whether `depth` cut that short.
+
+    `app = App()` brings in its module only if making an App runs changed code. If that merely gives
+    an object with a changed method, the users of `app` are affected and its importers are not.
+    """
     links: list[Link] = []
+    onward: dict[Symbol, list[Link]] = {}
+    running = {*changed, *(link.start for link in first)}
     seen, frontier, level = set(changed), changed, 0
     while frontier or first:
-        found = first + _step(r, frontier, is_first=not level)
+        new = first + _step(r, frontier, is_first=not level)
+        for link in new:
+            onward.setdefault(link.start, []).append(link)
+        found = [link for link in new if not link.beside_holder]
+        pending = [link for link in new if link.start in running]
+        for link in pending:  # it grows
+            found += [link] * link.beside_holder
+            if link.runs and link.end not in running:
+                running.add(link.end)
+                pending += onward.get(link.end, ())
         frontier = list(dict.fromkeys(link.end for link in found if link.end not in seen))
         if level == depth:
             return links, bool(frontier)
@@ -50,17 +73,17 @@ def spread(
 
 
 def links_of(r: Resolver, start: Symbol, hit: Hit) -> Iterator[Link]:
-    """A call that no function holds runs on import, so it brings in the module too."""
     use, via = hit.use, _VIA.get(hit.use.role, "use")
     if hit.level == search.DISPATCHED and not hit.unit.language.by_name:
         via = "override"
     elif via == "use" and start.kind() in FUNCTIONS:
         via = "call" if uses.is_call(use, start) else "callback"
     ends = holders(r, hit.unit, use.position)
-    if via == "call" and not in_function(hit.unit, use.scope) and not _is_titled(ends[0]):
-        ends.append(uses.module_symbol(r, hit.unit))
     is_sure = hit.level == RESOLVED and use.role != Role.STRING
-    return (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
+    yield from (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
+    is_held = ends[0].scope >= 0 and not _is_titled(ends[0])
+    if use.role == Role.CALL and is_held and not in_function(hit.unit, use.scope):
+        yield Link(start, uses.module_symbol(r, hit.unit), via, use.position, is_sure, True)
 
 
 def _is_titled(symbol: Symbol) -> bool:
@@ -138,4 +161,9 @@ def _is_protocol(r: Resolver, member: Symbol, owner: Symbol) -> bool:
     is_special = member.name.startswith("__") and member.name.endswith("__")
     if is_special or member.kind() not in FUNCTIONS:
         return is_special
-    return classes.ancestry(r, owner).foreign and not member.name.startswith(("_", "#"))
+    if is_test(member.unit.path) and suites.is_case(r, owner):
+        return suites.sets_up(member.name)
+    above = [classes.ancestry(r, one).bases for one in classes.ancestry(r, owner).classes]
+    if any(isinstance(base, Outside) for bases in above for base in bases):
+        return not member.name.startswith(("_", "#"))
+    return any(one.unit.is_prelude for one in family.inherited(r, member))

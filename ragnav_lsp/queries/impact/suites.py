@@ -22,6 +22,7 @@ _FILES: dict[Runner, re.Pattern[str]] = {
 }
 _GO_TEST = re.compile(r"(?:Test|Fuzz|Example|Benchmark)(?![a-z]|Main$).*")
 _PYTEST_HOOK = re.compile(r"pytest_\w+|pytestmark|(?:setup|teardown)_?(?:module|function)", re.I)
+_SET_UP = re.compile(r"(?:async)?(?:set_?up|tear_?down)|run$", re.IGNORECASE)
 _NAMED = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _AUTOUSE = re.compile(r"\bautouse\s*=\s*True")
 
@@ -82,14 +83,22 @@ def _is_suite(r: Resolver, cls: Symbol) -> bool:
     if runner_of(cls.unit.path) != "pytest" or cls.is_local():
         return False
     ancestors = classes.ancestry(r, cls).classes
-    bases = (base for one in ancestors for base in classes.ancestry(r, one).bases)
-    is_case = any(isinstance(base, Outside) and "Test" in base.name for base in bases)
     bodies = [(one.unit, one.definitions()[0].body) for one in ancestors]
-    return (is_case or cls.name.startswith("Test")) and any(
+    return is_case(r, cls) and any(
         part.scope == body and part.name.startswith("test")
         for unit, body in bodies
         for part in parts_of(r, unit)
     )
+
+
+def is_case(r: Resolver, cls: Symbol) -> bool:
+    bases = (b for one in classes.ancestry(r, cls).classes for b in classes.ancestry(r, one).bases)
+    is_derived = any(isinstance(base, Outside) and "Test" in base.name for base in bases)
+    return is_derived or cls.name.startswith("Test")
+
+
+def sets_up(method: str) -> bool:
+    return _SET_UP.match(method) is not None
 
 
 def is_fixture(symbol: Symbol) -> bool:

@@ -19,6 +19,7 @@ local COMMANDS = {
   },
   filter = { "views.uses", "toggle", text = true, words = { "imports", "tests", "possible" } },
   more = { "views.uses", "more" },
+  impact = { "views.impact", "ask", text = true, flags = { "--symbol" } },
   decision = { "views.records", "decision", text = true, flags = { "--repo" } },
   learning = { "views.records", "learning", text = true, flags = { "--repo" } },
   proposals = { "views.records", "review" },
