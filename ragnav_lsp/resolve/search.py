@@ -39,12 +39,9 @@ def uses_of_each(
     later assignment is a use; a function's other definitions are not. `also` are files to look in
     that are no part of the project.
     """
-    groups: defaultdict[tuple[str, str], list[Symbol]] = defaultdict(list)
-    for symbol in symbols:
-        groups[symbol.name, symbol.unit.language.family].append(symbol)
     found: list[tuple[Hit, Symbol]] = []
     declarations = set()
-    for group in groups.values():
+    for group in _by_name(symbols):
         search = _Search(r, group, level, also)
         found += search.run()
         for twin, symbol in search.targets.items():
@@ -66,10 +63,21 @@ def uses_of_each(
     return [row for place, row in unique.items() if place not in declarations]
 
 
-def uses_as_base(r: Resolver, cls: Symbol) -> list[Hit]:
-    search = _Search(r, [cls], RESOLVED, ())
-    search.only_role = Role.INHERIT
-    return [hit for hit, _ in search.run()]
+def uses_in_role(r: Resolver, symbols: list[Symbol], role: int) -> list[tuple[Hit, Symbol]]:
+    """The resolved uses in one role, which is far quicker to find than all of them."""
+    found = []
+    for group in _by_name(symbols):
+        search = _Search(r, group, RESOLVED, ())
+        search.only_role = role
+        found += search.run()
+    return found
+
+
+def _by_name(symbols: list[Symbol]) -> list[list[Symbol]]:
+    groups: defaultdict[tuple[str, str], list[Symbol]] = defaultdict(list)
+    for symbol in symbols:
+        groups[symbol.name, symbol.unit.language.family].append(symbol)
+    return list(groups.values())
 
 
 def _constructions(r: Resolver, cls: Symbol, constructor: Symbol, seen: set[Symbol]) -> list[Hit]:

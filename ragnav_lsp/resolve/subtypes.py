@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ragnav_lsp.facts.model import FUNCTIONS, Flag, Kind, Token
+from ragnav_lsp.facts.model import FUNCTIONS, Flag, Kind, Role, Token
 from ragnav_lsp.resolve import classes, family, method_sets, search
 from ragnav_lsp.resolve.resolver import Resolver
 from ragnav_lsp.resolve.values import Instance, Symbol
@@ -78,7 +78,8 @@ def heirs(r: Resolver, cls: Symbol) -> list[Symbol]:
     """The classes that list this one among their bases."""
     if cls not in r.heirs:
         same = set(family.twins(r, cls))
-        found = (family.heir(hit.unit, hit.use) for hit in search.uses_as_base(r, cls))
+        as_base = search.uses_in_role(r, [cls], Role.INHERIT)
+        found = (family.heir(hit.unit, hit.use) for hit, _ in as_base)
         r.heirs[cls] = [h for h in dict.fromkeys(found) if h and same.intersection(_bases(r, h))]
     return r.heirs[cls]
 

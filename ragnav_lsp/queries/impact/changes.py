@@ -67,7 +67,8 @@ def _may_become(r: Resolver, old: Symbol, new: tuple[str, str]) -> bool:
 def _without_name(part: _Part) -> str:
     if part.symbol.scope < 0:
         return "\0" + "\0".join(one.name for one in part.symbol.unit.facts.listed()) + part.code
-    return re.sub(rf"(?<!\w){re.escape(part.symbol.name)}(?!\w)", "\0", part.code)
+    name = rf"(?<!\w){re.escape(part.symbol.name)}(?!\w)"  # as declared, and in calls of itself
+    return re.sub(name + r"(?=\()", "\0", re.sub(name, "\0", part.code, count=1))
 
 
 def _parts(r: Resolver, path: str) -> dict[tuple[str, str], _Part]:

@@ -105,27 +105,26 @@ def _step(r: Resolver, symbols: list[Symbol], is_first: bool) -> list[Link]:
             links = list(links_of(r, symbol, hit))
             found += links
             used.update([symbol] if links else [])
-    for symbol in symbols:
+    for symbol in named:
         r.view.check()
-        if symbol.scope < 0:
-            found += _importers(r, symbol)
-        else:
-            found += _unspelt(r, symbol, symbol not in used or symbol.name in doubted)
+        found += _unspelt(r, symbol, symbol not in used or symbol.name in doubted)
+    found += _importers(r, [one for one in symbols if one.scope < 0])
     return sorted(
         found,
         key=lambda link: (reading_order(link.end.unit.path), link.position, link.start.order()),
     )
 
 
-def _importers(r: Resolver, module: Symbol) -> Iterator[Link]:
-    unit = module.unit
-    places: dict[Unit, int] = {}
-    for hit in search.uses_of(r, module, RESOLVED):
-        places.setdefault(hit.unit, hit.use.position)
-    implied = map(r.unit, r.view.rules(unit.language).runs_before(unit.path))
-    for importer in dict.fromkeys([*places, *imports.importers(r, unit), *implied]):
-        if importer is not unit:
-            yield Link(module, uses.module_symbol(r, importer), "import", places.get(importer, 0))
+def _importers(r: Resolver, modules: list[Symbol]) -> Iterator[Link]:
+    places: dict[Symbol, dict[Unit, int]] = {module: {} for module in modules}
+    for hit, module in search.uses_in_role(r, modules, Role.IMPORT):
+        places[module].setdefault(hit.unit, hit.use.position)
+    for module, found in places.items():
+        unit = module.unit
+        implied = map(r.unit, r.view.rules(unit.language).runs_before(unit.path))
+        for other in dict.fromkeys([*found, *imports.importers(r, unit), *implied]):
+            if other is not unit:
+                yield Link(module, uses.module_symbol(r, other), "import", found.get(other, 0))
 
 
 def _unspelt(r: Resolver, symbol: Symbol, has_unseen_users: bool) -> Iterator[Link]:
