@@ -149,7 +149,8 @@ def _by_name(r: Resolver, parts: list[str]) -> list[Symbol]:
         if not holders or symbols.containers(r.view, match)[-len(holders) :] == holders:
             unit = r.unit(match[4])
             for scope, indexes in unit.facts.bindings(name).items():
-                if any(unit.facts.definition(index).position == match[5] for index in indexes):
+                defs = map(unit.facts.definition, indexes)
+                if any(one.position == match[5] and one.kind != Kind.ALIAS for one in defs):
                     found.append(Symbol(unit, scope, name))
     if found := found or _modules(r, parts):
         return found

@@ -39,10 +39,6 @@ class Shelf:
             self.database.close()
         self.database, self.index, self._version, self._manifest = None, None, None, b""
 
-    @property
-    def is_damaged(self) -> bool:
-        return self._damaged is not None
-
     def refresh(self) -> None:
         if self.database and not self.database.is_in_place():
             self.close()

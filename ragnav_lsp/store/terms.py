@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import re
 import threading
+import unicodedata
 from collections import Counter
 from itertools import pairwise
 
@@ -19,7 +20,7 @@ PAIR = "="
 LENGTH = ""
 """The term whose count is the length of the text in bytes."""
 
-NAME = re.compile(r"\w+(?:-\w+)*")
+_NAME = re.compile(r"\w+(?:-\w+)*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _SPACED = bytes(c if c > 127 or chr(c).isalnum() or c in b"_-" else 32 for c in range(256))
 _LONGEST_NAME = 100  # beyond that it is data
@@ -38,6 +39,11 @@ def stem(word: str) -> str:
     return found.removesuffix("i") if len(found) > 4 else found
 
 
+def names_in(text: str) -> list[str]:
+    """An accent counts the same whether or not it is a character of its own."""
+    return _NAME.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+
+
 def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
@@ -54,7 +60,7 @@ of_name = functools.lru_cache(maxsize=30_000)(_of_name)
 
 @functools.lru_cache(maxsize=60_000)
 def _of_run(run: bytes) -> tuple[str, ...]:
-    names = NAME.findall(run.decode(errors="replace"))
+    names = names_in(run.decode(errors="replace"))
     return tuple([term for name in names if not name.isdigit() for term in _of_name(name)])
 
 

@@ -75,6 +75,11 @@ def test_renamed_and_default_exports_lead_to_the_function():
     """) == ["one.first", "two.second"]
 
 
+def test_an_exported_name_is_one_definition():
+    found = Fixture("//- a.ts\nexport function pay() {}").ask(lambda n: n.where_used("pay"))
+    assert [(one.kind, one.symbol) for one in found.definitions] == [("function", "a.pay")]
+
+
 def test_a_namespace_import_and_a_dynamic_one():
     check_references("""
         //- lib.ts

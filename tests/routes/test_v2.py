@@ -128,3 +128,10 @@ def test_only_approved_confident_records_that_match_appear(repo):
         ("decision", wanted),
     ]
     assert nodes[-1].reason == "Entry point of the room auth"
+
+
+def test_a_decomposed_accent_matches_a_composed_one(repo):
+    repo.write({"a.py": "# The cafe\u0301 opens.\n", "b.py": "# Other.\n"})
+    with Navigator(repo.root) as navigator:
+        nodes = navigator.route("caf\u00e9").nodes
+    assert [node.id for node in nodes if node.kind == "file"] == ["a.py"]

@@ -30,7 +30,7 @@ class Intent:
     """`weights` has its terms, and `spelling` the intent's own word for each plain one."""
 
     def __init__(self, text: str) -> None:
-        every = terms.NAME.findall(_LINK.sub(" ", text))
+        every = terms.names_in(_LINK.sub(" ", text))
         self.names = [name for name in every if name.lower() not in _FILLER] or every
         self.weights: dict[str, float] = {}
         self.spelling: dict[str, str] = {}
