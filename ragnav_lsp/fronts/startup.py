@@ -15,4 +15,5 @@ def quick_imports() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)  # a question makes many objects, and next to no cycles
         gc.enable()

@@ -16,7 +16,7 @@ from ragnav_lsp.store.index import FACTS, TERMS
 
 V = TypeVar("V")
 
-_FACTS_BYTES = 12_000_000
+_FACTS_BYTES = 20_000_000
 """As encoded. In memory, with the parts that get decoded, they take some four times as much."""
 _TEXT_BYTES = 64_000_000
 

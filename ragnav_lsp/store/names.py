@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
@@ -23,6 +23,8 @@ CLOSE = (EXACT, SAME_LETTERS, PREFIX, INITIALS, SUBSTRING)
 LOOSE = (HUMPS, SCATTERED)
 MOST_INITIALS = 6
 
+_MOST_SORTED = 2000
+"""With more matches than this, a scan finds the first of them sooner than sorting does."""
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _WEIGHT = {Kind.NAMESPACE: 1, **dict.fromkeys(FUNCTIONS, 2), **dict.fromkeys(VARIABLES, 3)}
 
@@ -98,6 +100,10 @@ class _Lines(Struct, array_like=True):
         starts = array("I", accumulate((len(line) + 1 for line in lines), initial=0))
         return cls(b"\n" + b"\n".join(lines) + b"\n", starts.tobytes())
 
+    def line(self, row: int) -> bytes:
+        starts = memoryview(self.starts).cast("I")
+        return self.text[starts[row] + 1 : starts[row + 1]]
+
     def reader(self) -> Callable[[int], str]:
         text, starts = self.text, memoryview(self.starts).cast("I")
         return lambda row: text[starts[row] + 1 : starts[row + 1]].decode()
@@ -119,6 +125,8 @@ class _Packed(Struct, array_like=True):
     initials: _Lines
     humped: _Lines
     containers: _Lines
+    alphabetical: bytes
+    """The rows in the order of their folded names."""
     standings: bytes
     first_entry: bytes
     entries: bytes
@@ -140,13 +148,15 @@ def pack(files: Iterable[tuple[str, list[Listed]]]) -> bytes:
         for _, number, position, kind, container in sorted(rows[row]):
             entries.extend((number, position >> 16, position & 0xFFFF, kind, container))
     names = [name.replace("\n", " ") for _, _, name in order]
+    folded = [fold(name) for name in names]
     return msgpack.encode(
         _Packed(
             _Lines.of([name.encode() for name in names]),
-            _Lines.of([fold(name) for name in names]),
+            _Lines.of(folded),
             _Lines.of([initials(name) for name in names]),
             _Lines.of([humped(name) for name in names]),
             _Lines.of([container.encode() for container in containers]),
+            array("I", sorted(range(len(folded)), key=folded.__getitem__)).tobytes(),
             bytes(place for place, _, _ in order),
             array("I", accumulate((len(rows[row]) for row in order), initial=0)).tobytes(),
             entries.tobytes(),
@@ -201,5 +211,11 @@ class NameTable:
             if not 1 < len(wanted) <= MOST_INITIALS:
                 return ()
             lines = self._packed.initials
+        elif grade <= PREFIX:
+            order, name = memoryview(self._packed.alphabetical).cast("I"), lines.line
+            first = bisect_left(order, wanted, key=name)
+            last = bisect_left(order, wanted + (b"\xff" if grade == PREFIX else b"\0"), key=name)
+            if last - first <= _MOST_SORTED:
+                return sorted(order[first:last])
         needle = b"\n" * (grade != SUBSTRING) + wanted + b"\n" * (grade <= SAME_LETTERS)
         return lines.rows(lambda text, at: text.find(needle, at))

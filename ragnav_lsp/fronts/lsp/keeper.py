@@ -43,7 +43,7 @@ class Keeper:
     def __init__(self, server: RagNavServer, folder: Folder) -> None:
         self.diagnostics = FreshnessDiagnostics(server)
         self._problems = ProblemDiagnostics(server, folder)
-        self._problems_due = 0.0
+        self._problems_due = time.monotonic() + _KNOWLEDGE_POLL_SECONDS  # first answers go first
         self._server = server
         self._folder = folder
         self._wake = threading.Event()
