@@ -126,3 +126,16 @@ def test_the_server_ends_even_with_a_worker_stuck(tmp_path, ending, status):
             "editor's death": lambda: (editor.kill(), editor.wait()),
         }[ending]()
         assert client.process.wait(PATIENCE) == status
+
+
+def test_quickly_loaded_types_compare_by_value_and_leave_attrs_as_it_was():
+    code = """
+import attrs
+define = attrs.define
+from ragnav_lsp.fronts.lsp import quick_types
+quick_types.load()
+from lsprotocol.types import Diagnostic, Position, Range
+def at(line): return Diagnostic(Range(Position(line, 0), Position(line, 1)), "text")
+assert at(1) == at(1) != at(2) and "text" in repr(at(1)) and attrs.define is define
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from typing import NoReturn
 
-from ragnav_lsp.fronts.lsp import process, wire
+from ragnav_lsp.fronts.lsp import process, quick_types, wire
 from ragnav_lsp.fronts.startup import quick_imports
 
 
@@ -20,6 +20,7 @@ def serve() -> NoReturn:
     if reader.isatty():
         print("Serving LSP on standard input. See `ragnav-lsp --help`.", file=sys.stderr)
     with quick_imports():
+        quick_types.load()
         from ragnav_lsp.fronts.lsp.handlers import create_server
 
         server = create_server()
