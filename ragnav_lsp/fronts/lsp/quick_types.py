@@ -25,7 +25,7 @@ def load() -> None:
     def dispatch(cls: Any = None, **options: Any) -> Any:
         return define(cls, **options) if cls is None or options else define_plainly(cls)
 
-    attrs.define = dispatch
+    attrs.define = dispatch  # type: ignore[assignment]
     try:
         importlib.import_module("lsprotocol.types")
     finally:
