@@ -153,9 +153,16 @@ scenario("where-used says that it was cut short", async () => {
   await ui.openFile("tax.py", 6, 6);
   await ui.command("RagNav: Where Used");
   await until(() => ui.message("Where Used"), /^Cut short: 200 of 205 uses of \S*stamp\.$/);
-  await ui.row("Where Used", "many.py").click();
-  await ui.row("Where Used", "Show more").click();
-  await until(() => ui.message("Where Used"), /^205 uses of \S*stamp in 1 file\.$/);
+  // A click is lost if it comes while the view is still being laid out.
+  await until(async () => {
+    const message = await ui.message("Where Used");
+    if (message.startsWith("Cut short")) {
+      const more = ui.row("Where Used", "Show more");
+      await ((await more.isVisible()) ? more : ui.row("Where Used", "many.py")).click({ timeout: 5000 });
+      await ui.page.waitForTimeout(1000);
+    }
+    return message;
+  }, /^205 uses of \S*stamp in 1 file\.$/);
 });
 
 scenario("where-used groups by file and filters", async () => {
@@ -191,16 +198,26 @@ scenario("impact lists what a change reaches, and the tests", async () => {
   await ui.command("RagNav: Show Impact of Changes");
   await until(() => ui.message("Impact"), "No definition has changed.");
   for (const title of ["Route", "Lineage", "Where Used"]) await ui.pane(title).locator(".pane-header").click({ position: { x: 10, y: 10 } });
-  fs.writeFileSync(file, original.replace("return 2", "return 3"));
-  await ui.command("RagNav: Refresh Impact");
-  await until(() => ui.rows("Impact"), /^Changed,tax.rate tax.py:1 · modified,Tests,test_total test_till.py:4,Affected,Till.total till.py:6 · call,/);
-  await ui.row("Impact", "till.checkout").click();
-  await until(() => ui.cursor(), "till.py:11:17");
-  fs.writeFileSync(file, original.replace("def rate", "def levy"));
-  await ui.command("RagNav: Refresh Impact");
-  await until(() => ui.rows("Impact"), /^Left pointing at a deleted definition,from shop.tax import rate till.py:1,/);
-  if (process.env.TEST_SCREENSHOTS) await ui.page.screenshot({ path: path.join(process.env.TEST_SCREENSHOTS, "impact.png") });
-  fs.writeFileSync(file, original);
+  // The file is open, and its buffer stands for it until the editor has read it again.
+  const refreshed = (read) => async () => {
+    await ui.command("RagNav: Refresh Impact");
+    await ui.page.waitForTimeout(500);
+    return read();
+  };
+  const rows = refreshed(() => ui.rows("Impact"));
+  try {
+    fs.writeFileSync(file, original.replace("return 2", "return 3"));
+    await until(rows, /^Changed,tax.rate tax.py:1 · modified,Tests,test_total test_till.py:4,Affected,Till.total till.py:6 · call,/);
+    await until(async () => {
+      await ui.row("Impact", "till.checkout").click();
+      return ui.cursor();
+    }, "till.py:11:17");
+    fs.writeFileSync(file, original.replace("def rate", "def levy"));
+    await until(rows, /^Left pointing at a deleted definition,from shop.tax import rate till.py:1,/);
+  } finally {
+    fs.writeFileSync(file, original);
+  }
+  await until(refreshed(() => ui.message("Impact")), "No definition has changed.");
   await ui.openFile("till.py", 5, 10);
   await ui.command("RagNav: Show Impact of Symbol");
   await until(() => ui.message("Impact"), "3 affected, 1 test. A static estimate.");
