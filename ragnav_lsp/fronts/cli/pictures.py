@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ragnav_lsp.results import ImpactResult, LineageResult
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
 
 class Picture(NamedTuple):
     labels: dict[str, str]
@@ -59,11 +61,11 @@ def _of_impact(result: ImpactResult) -> Picture:
 
 
 def _for_dot(label: str) -> str:
-    plain = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", label)
+    plain = _UNPRINTABLE.sub("\ufffd", label)
     return re.sub(r'["\\]', r"\\\g<0>", plain).replace("&", "&amp;")
 
 
 def _for_mermaid(label: str) -> str:
     """Mermaid reads Markdown, HTML and icons in a label, but not in an entity."""
-    plain = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", label)
+    plain = _UNPRINTABLE.sub("\ufffd", label)
     return re.sub(r"(?<![^\W_])_|_(?![^\W_])|[^\w. ]", lambda found: f"#{ord(found[0])};", plain)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.fronts.commands import COMMANDS, Argument, Command
 from ragnav_lsp.navigator import Navigator
-from ragnav_lsp.results import to_json
+from ragnav_lsp.results import RecordKind, RoleName, Scope, to_json
 
 Json = dict[str, Any]
 
@@ -20,10 +20,10 @@ _LEFT_OUT = ("snippet", "enrichment", "score")
 _TYPES = {"text": "string", "target": "string", "switch": "boolean", "words": "array"}
 _CHOICES = {
     "direction": ["upstream", "downstream", "callers", "callees"],
-    "scope": ["file", "room", "palace"],
+    "scope": list(get_args(Scope)),
     "rule": ["v2.0", "v1.0"],
-    "kind": ["decision", "learning"],
-    "roles": ["call", "import", "read", "write", "inherit", "type", "string"],
+    "kind": list(get_args(RecordKind)),
+    "roles": list(get_args(RoleName)),
 }
 _NAMES = {"whereUsed": "where_used", "getRoute": "get_route"}
 _FOR_HUMANS = ("proposals", "approve", "reject")

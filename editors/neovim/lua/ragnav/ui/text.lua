@@ -17,6 +17,11 @@ function M.origin(result)
     or ("from a live scan, the index was %s"):format(result.freshness_state)
 end
 
+--- The path beside a name says the rest, and a whole name would push it off the screen.
+function M.short(symbol)
+  return symbol:match("[^.]+%.[^.]+$") or symbol
+end
+
 function M.count(number, noun)
   return ("%d %s%s"):format(number, noun, number == 1 and "" or "s")
 end

@@ -13,12 +13,8 @@ local ask = server.latest()
 local view = { name = "impact" }
 local question, impact
 
-local function short(symbol)
-  return symbol:match("[^.]+%.[^.]+$") or symbol
-end
-
 local function chain(item)
-  local steps = vim.iter(item.chain):rev():skip(1):map(short):totable()
+  local steps = vim.iter(item.chain):rev():skip(1):map(text.short):totable()
   return #steps > 0 and "→ " .. table.concat(steps, " → ") or ""
 end
 
@@ -48,16 +44,16 @@ function view.rows()
     end
   end
   section("Left pointing at a deleted definition", affected(true), function(item)
-    return row(item, short(item.chain[1]), vim.trim(item.text))
+    return row(item, text.short(item.chain[1]), vim.trim(item.text))
   end)
   section("Changed", impact.changed, function(item)
-    return row(item, short(item.symbol), item.change)
+    return row(item, text.short(item.symbol), item.change)
   end)
   section("Tests", impact.tests, function(item)
     return row(item, #item.names > 0 and table.concat(item.names, " > ") or "all", chain(item))
   end)
   section("Affected", affected(false), function(item)
-    return row(item, short(item.symbol), item.via .. " " .. chain(item))
+    return row(item, text.short(item.symbol), item.via .. " " .. chain(item))
   end)
   if impact.truncated then
     local note = ("  … cut short, with %d left out. <CR> shows them."):format(impact.total - #impact.affected)

@@ -12,11 +12,6 @@ local ask = server.latest()
 local view = { name = "lineage" }
 local tree
 
---- The path beside a name says the rest, and a whole name would push it off the screen.
-local function short(symbol)
-  return symbol:match("[^.]+%.[^.]+$") or symbol
-end
-
 --- Gives the node one child for each caller or callee, with all of its call sites.
 local function adopt(node, result, items, limit)
   local by_id = {}
@@ -24,7 +19,7 @@ local function adopt(node, result, items, limit)
   for _, site in ipairs(items) do
     local id = site.definition
     if not by_id[id] then
-      by_id[id] = { id = id, name = short(site.symbol), sites = {}, parent = node }
+      by_id[id] = { id = id, name = text.short(site.symbol), sites = {}, parent = node }
       table.insert(node.children, by_id[id])
     end
     table.insert(by_id[id].sites, site)
