@@ -36,6 +36,7 @@ Via = Literal[
     "fixture",
     "hook",
 ]
+GapKind = Literal["budget", "unanalysed", "link", "settings", "dead_end"]
 Runner = Literal["pytest", "go", "jest", "other"]
 
 T = TypeVar("T")
@@ -159,6 +160,14 @@ class SkippedFile(Struct, frozen=True, order=True):
     reason: str
 
 
+class Gap(Struct, frozen=True):
+    """Something that an answer could not see. `message` is a whole sentence for people."""
+
+    kind: GapKind
+    message: str
+    files: list[str]
+
+
 class SearchResult(Result, kw_only=True):
     """Here and below, `skipped_files` are those that could not be read and may hold more."""
 
@@ -184,6 +193,7 @@ class WhereUsedResult(Result, kw_only=True):
     definitions: list[Definition]
     suggestions: list[str]
     skipped_files: list[SkippedFile] = []
+    gaps: list[Gap] = []
 
 
 class LineageResult(Result, kw_only=True):
@@ -194,6 +204,7 @@ class LineageResult(Result, kw_only=True):
     definitions: list[Definition]
     suggestions: list[str]
     skipped_files: list[SkippedFile] = []
+    gaps: list[Gap] = []
 
 
 class Changed(Definition, frozen=True):
@@ -260,6 +271,7 @@ class ImpactResult(Result, kw_only=True):
     symbol: str | None = None
     definitions: list[Definition] = []
     suggestions: list[str] = []
+    gaps: list[Gap] = []
 
 
 class Status(Result, kw_only=True):
