@@ -26,7 +26,6 @@ from ragnav_lsp.queries import (
 )
 from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.queries.route import request, route
-from ragnav_lsp.repository import Repository
 from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import (
     Answer,
@@ -53,6 +52,7 @@ from ragnav_lsp.results import (
 from ragnav_lsp.settings import Settings
 from ragnav_lsp.snapshot.git import checkout_around
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
+from ragnav_lsp.workspace.repository import Repository
 
 R = TypeVar("R", bound=Result)
 

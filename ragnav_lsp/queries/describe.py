@@ -12,7 +12,7 @@ from ragnav_lsp.resolve import Resolver, uses
 from ragnav_lsp.resolve.search import RESOLVED, Hit
 from ragnav_lsp.resolve.values import Symbol
 from ragnav_lsp.results import Certainty, Definition, LineRange, Snippet, Span, SymbolInfo
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 _CONTEXT_LINES = 2
 _LONGEST_LINE = 1000

@@ -9,7 +9,7 @@ from ragnav_lsp.queries import describe, targets
 from ragnav_lsp.resolve import Resolver, family, search
 from ragnav_lsp.resolve.values import Symbol
 from ragnav_lsp.results import Answer, Cursor, OutlineNode, Span
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 _MOST_REFERENCES = 20_000
 

@@ -11,7 +11,7 @@ from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe
 from ragnav_lsp.results import Item, SearchResult, SkippedFile
 from ragnav_lsp.snapshot.text import encode
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 
 def search(view: View, query: str, limit: int) -> SearchResult:

@@ -14,9 +14,9 @@ from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe
 from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import Answer, Definition, SymbolInfo, SymbolsResult
-from ragnav_lsp.sources.view import View
 from ragnav_lsp.store import names
 from ragnav_lsp.store.names import Match, Query
+from ragnav_lsp.workspace.view import View
 
 _ENOUGH = 10
 """With this many matches, looser ones would only be noise."""

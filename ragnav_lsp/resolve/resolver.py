@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.base import PRELUDE, Language
 from ragnav_lsp.resolve.values import Symbol, Unit
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 T = TypeVar("T")
 

@@ -31,7 +31,7 @@ def project(repo):
 
 def work(navigator):
     state = navigator._repository
-    return state.library.parses, state.tree.sweeps
+    return state.cache.parses, state.tree.sweeps
 
 
 @pytest.mark.parametrize("watch", [True, False])

@@ -48,7 +48,7 @@ def watch(frame, event, called):
         if left < 0:
             os.kill(os.getpid(), 9)
 navigator = Navigator(sys.argv[1])
-from ragnav_lsp.repository import rebuild
+from ragnav_lsp.workspace import rebuild
 sys.setprofile(watch)
 navigator.build()
 """

@@ -9,7 +9,7 @@ from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.queries import arguments
 from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.results import FetchResult
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 # A value is not quoted. It runs to the end, so that a path may hold spaces.
 _REFERENCE = re.compile(r"\s*(\w+)(?:\s+--(\w+)(?:=|\s+)(.+)|\s*)", re.DOTALL)

@@ -14,7 +14,7 @@ from ragnav_lsp.queries import arguments, navigation
 from ragnav_lsp.queries.route.rooms import derived_rooms, room_for
 from ragnav_lsp.results import FetchResult, Location, OutlineNode, SymbolInfo
 from ragnav_lsp.snapshot.disk import inside
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 _MOST_ROWS = 400
 _MOST_FILES = 100

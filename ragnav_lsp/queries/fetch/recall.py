@@ -6,7 +6,7 @@ from ragnav_lsp.knowledge import Record, load
 from ragnav_lsp.knowledge.markdown import code
 from ragnav_lsp.queries.records import named
 from ragnav_lsp.results import FetchResult, Location, RecordKind
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 
 def by_id(view: View, record_id: str) -> FetchResult:

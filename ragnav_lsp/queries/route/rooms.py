@@ -10,7 +10,7 @@ from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.knowledge import Room
 from ragnav_lsp.knowledge.markdown import first_sentence
 from ragnav_lsp.paths import SOURCE, folder_of, folders_above, join, standing
-from ragnav_lsp.sources.view import View
+from ragnav_lsp.workspace.view import View
 
 _MOST_ROOMS = 40
 _SMALL_ROOM = 12

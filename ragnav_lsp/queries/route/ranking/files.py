@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from ragnav_lsp.paths import SIDE, SOURCE, TEST, folder_of, name_of, standing
 from ragnav_lsp.queries.route.ranking.intent import Intent
-from ragnav_lsp.sources.view import View
 from ragnav_lsp.store import terms
+from ragnav_lsp.workspace.view import View
 
 _SATURATION = 2.5
 _LENGTH_SHARE = 0.55

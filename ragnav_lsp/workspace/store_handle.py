@@ -14,11 +14,11 @@ from ragnav_lsp.store.database import Database, damage_note
 from ragnav_lsp.store.index import Index, Manifest, manifest_key
 from ragnav_lsp.store.prune import prune
 
-_PATIENCE_SECONDS = 0.2
+_TIMEOUT_SECONDS = 0.2
 _PRUNE_EVERY = 500
 
 
-class Shelf:
+class StoreHandle:
     """After `refresh`, either there is an `index` or `problem` is a clause that says why not."""
 
     def __init__(self, root: Path, owner: Path) -> None:
@@ -81,7 +81,7 @@ class Shelf:
         with contextlib.suppress(StoreError, OSError):
             if self.database is None:
                 location.claim(self.file, self.owner)
-                self.database = Database(self.file, create=True, patience=_PATIENCE_SECONDS)
+                self.database = Database(self.file, create=True, patience=_TIMEOUT_SECONDS)
             self.database.write(pieces)
             self._fills += len(pieces)
             if self._fills > _PRUNE_EVERY:
@@ -89,7 +89,7 @@ class Shelf:
                 prune(self.database, in_use, indexes=False)
 
     def _load(self) -> None:
-        database = self.database = self.database or Database(self.file, patience=_PATIENCE_SECONDS)
+        database = self.database = self.database or Database(self.file, patience=_TIMEOUT_SECONDS)
         while (version := database.version()) != self._version:
             self._version = version
             data = database.get(manifest_key(self._root))

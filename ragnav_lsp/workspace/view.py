@@ -17,26 +17,26 @@ from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.text import key_of
-from ragnav_lsp.sources.layout import Layout
-from ragnav_lsp.sources.library import Library
 from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import MOST_COUNT, Index
+from ragnav_lsp.workspace.facts_cache import FactsCache
+from ragnav_lsp.workspace.layout import Layout
 
 T = TypeVar("T")
 
 
 class Coverage:
-    """Which files an index answers for. The rest are `loose`, and are scanned.
+    """Which files an index answers for. The rest are `unindexed`, and are scanned.
 
-    The live scan is the case with no index, in which every file is loose.
+    The live scan is the case with no index, in which every file is unindexed.
     """
 
     def __init__(
-        self, index: Index | None, loose: Collection[str], hidden: Collection[str]
+        self, index: Index | None, unindexed: Collection[str], hidden: Collection[str]
     ) -> None:
         self.index = index
-        self.loose = sorted(loose)
+        self.unindexed = sorted(unindexed)
         self.hidden = hidden
         """Files of the index that have changed or gone."""
 
@@ -50,8 +50,10 @@ class Coverage:
     def with_edits(self, edited: dict[str, bytes | None]) -> Coverage:
         if not edited:
             return self
-        loose = {*self.loose, *edited} - {path for path, key in edited.items() if key is None}
-        return Coverage(self.index, loose, {*self.hidden, *edited})
+        unindexed = {*self.unindexed, *edited} - {
+            path for path, key in edited.items() if key is None
+        }
+        return Coverage(self.index, unindexed, {*self.hidden, *edited})
 
 
 class View:
@@ -62,16 +64,16 @@ class View:
         snapshot: Snapshot,
         coverage: Coverage,
         layout: Layout,
-        library: Library,
+        cache: FactsCache,
         database: Database | None,
         cancel: threading.Event,
         possible: PossibleHits,
     ) -> None:
         self.snapshot, self.coverage, self.possible = snapshot, coverage, possible
-        self._layout, self._library, self._database = layout, library, database
+        self._layout, self._cache, self._database = layout, cache, database
         self._cancel = cancel
         self._lines: dict[str, list[str]] = {}
-        self._spelt: dict[str, list[str]] = {}
+        self._mentions: dict[str, list[str]] = {}
 
     def with_texts(self, texts: Mapping[str, bytes]) -> View:
         """The same project, were these files to read so."""
@@ -80,7 +82,7 @@ class View:
         buffers = {path: one for path, one in old.buffers.items() if path in old.files} | laid
         snapshot = Snapshot(old.root, old.disk, buffers, lambda path: True)
         edited = {path: snapshot.keys.get(path) for path in laid}
-        given = self._library, self._database, self._cancel, self.possible
+        given = self._cache, self._database, self._cancel, self.possible
         return View(snapshot, self.coverage.with_edits(edited), Layout(snapshot), *given)
 
     def check(self) -> None:
@@ -97,7 +99,7 @@ class View:
     def text(self, path: str) -> bytes:
         """Raises Unreadable for a file that is not text."""
         key = self.snapshot.keys.get(path)
-        return (key and self._library.texts.get(key)) or self.snapshot.text(path)
+        return (key and self._cache.texts.get(key)) or self.snapshot.text(path)
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -121,19 +123,19 @@ class View:
             raise Unreadable(f"{path} is not a source file of this project.")
         saved = self.snapshot.disk.keys.get(path) == key
         database = self._database if saved else None
-        return self._library.facts(key, language, database, lambda: self.text(path), saved)
+        return self._cache.facts(key, language, database, lambda: self.text(path), saved)
 
     def prelude(self, language: Language) -> Facts:
         language = head_of(language)
         text, key = _prelude(language)
-        return self._library.facts(key, language, self._database, lambda: text, True)
+        return self._cache.facts(key, language, self._database, lambda: text, True)
 
     def files_with(self, kind: str, name: str, family: str) -> Iterator[str]:
         """The files of a language family that have the token, in the order of their paths."""
         index, hidden = self.coverage.index, self.coverage.hidden
         stored = (p for p in index.files_with(kind + name) if p not in hidden) if index else ()
         scanned = self._scan(kind, name, family)
-        for path in heapq.merge(stored, scanned) if self.coverage.loose else stored:
+        for path in heapq.merge(stored, scanned) if self.coverage.unindexed else stored:
             if _family(path) == family:
                 yield path
 
@@ -147,37 +149,37 @@ class View:
         for table in (lengths, *found.values()):
             for path in hidden:
                 table.pop(path, None)
-        for path in self.coverage.loose:
+        for path in self.coverage.unindexed:
             self.check()
             saved = path not in self.snapshot.edited
             key, text = self.snapshot.keys[path], functools.partial(self.text, path)
-            counts = self._library.terms(key, self._database if saved else None, text, saved)
+            counts = self._cache.terms(key, self._database if saved else None, text, saved)
             lengths[path] = counts[terms.LENGTH]
             for term in counts.keys() & wanted:
                 found[term][path] = min(counts[term], MOST_COUNT)
         return found, lengths
 
     def name_tables(self, wanted: Callable[[bytes, Language], bool]) -> list[names.NameTable]:
-        """Tables that cover every indexed file, and each loose one whose text is `wanted`."""
+        """Tables for every indexed file, and each unindexed one whose text is `wanted`."""
         paths = []
-        for path in self.coverage.loose:
+        for path in self.coverage.unindexed:
             if (language := language_of(path)) and wanted(self.scanned_text(path), language):
                 paths.append(path)
-        loose = names.NameTable(names.pack((p, self.facts(p).listed()) for p in paths), paths)
-        return [loose, self.coverage.index.names] if self.coverage.index else [loose]
+        unindexed = names.NameTable(names.pack((p, self.facts(p).listed()) for p in paths), paths)
+        return [unindexed, self.coverage.index.names] if self.coverage.index else [unindexed]
 
     def scanned_text(self, path: str) -> bytes:
-        """The text of a loose file, which the next scan will want again."""
+        """The text of an unindexed file, which the next scan will want again."""
         key = self.snapshot.keys[path]
-        if (text := self._library.texts.get(key)) is None:
+        if (text := self._cache.texts.get(key)) is None:
             self.check()
             text = self.snapshot.text(path)
             if path not in self.snapshot.edited:
-                self._library.texts.put(key, text)
+                self._cache.texts.put(key, text)
         return text
 
     def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
-        for path in self._spelling(name):
+        for path in self._files_mentioning(name):
             if _family(path) != family:
                 continue
             if kind == Token.SHARED and not _may_share_names(path, self.scanned_text(path)):
@@ -185,15 +187,15 @@ class View:
             if kind + name in self.facts(path).tokens():
                 yield path
 
-    def _spelling(self, name: str) -> list[str]:
-        """The loose files whose text has `name` as a word."""
-        if (found := self._spelt.get(name)) is None:
+    def _files_mentioning(self, name: str) -> list[str]:
+        """The unindexed files whose text has `name` as a word."""
+        if (found := self._mentions.get(name)) is None:
             word = name.encode(errors="replace")
-            found = [path for path in self.coverage.loose if word in self.scanned_text(path)]
+            found = [path for path in self.coverage.unindexed if word in self.scanned_text(path)]
             if found:
                 whole = re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2)).search
                 found = [path for path in found if whole(self.scanned_text(path))]
-            self._spelt[name] = found
+            self._mentions[name] = found
         return found
 
     def unseen(self, name: str, families: Collection[str]) -> dict[str, str]:
@@ -207,7 +209,7 @@ class View:
         word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode(errors="replace")))
         troubled = [p for p in index.problems if p not in hidden] if index else []
         spelling = [p for p in troubled if word.search(self.text(p))]
-        for path in filter(is_kin, spelling + self._spelling(name)):
+        for path in filter(is_kin, spelling + self._files_mentioning(name)):
             if problem := self.facts(path).file.problem:
                 found[path] = problem
         return found

@@ -21,7 +21,7 @@ _FACTS_BYTES = 20_000_000
 _TEXT_BYTES = 64_000_000
 
 
-class Recent(Generic[V]):
+class LruCache(Generic[V]):
     """The most recently used values, up to a total size."""
 
     def __init__(self, most: int, size: Callable[[V], int]) -> None:
@@ -50,15 +50,15 @@ class Recent(Generic[V]):
             self._total = 0
 
 
-class Library:
+class FactsCache:
     """Outlives snapshots, and serves many threads. `parses` counts the files that it parsed."""
 
     def __init__(self, on_failure: Callable[[StoreError], None]) -> None:
         self.parses = 0
-        self.texts: Recent[bytes] = Recent(_TEXT_BYTES, len)
+        self.texts: LruCache[bytes] = LruCache(_TEXT_BYTES, len)
         self.problems: dict[bytes, str] = {}
         """Why contents that were parsed or loaded cannot be analysed."""
-        self._facts: Recent[Facts] = Recent(_FACTS_BYTES, lambda facts: facts.size + 500)
+        self._facts: LruCache[Facts] = LruCache(_FACTS_BYTES, lambda facts: facts.size + 500)
         self._unsaved: dict[bytes, bytes] = {}
         self._on_failure = on_failure
 

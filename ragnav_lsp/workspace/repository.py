@@ -11,17 +11,17 @@ from typing import TypeVar
 from msgspec import structs
 
 from ragnav_lsp.errors import Cancelled, RagNavError, SnapshotMoved, StoreError
-from ragnav_lsp.repository.freshness import LONE_FILE, Freshness, Gauge
-from ragnav_lsp.repository.shelf import Shelf
 from ragnav_lsp.results import BuildResult, Result, SkippedFile, Status
 from ragnav_lsp.settings import Settings
 from ragnav_lsp.snapshot.git import checkout_around
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.tree import DiskState, Known, Tree
-from ragnav_lsp.sources.layout import Layout
-from ragnav_lsp.sources.library import Library
-from ragnav_lsp.sources.view import Coverage, View
 from ragnav_lsp.store.index import Index
+from ragnav_lsp.workspace.facts_cache import FactsCache
+from ragnav_lsp.workspace.freshness import LONE_FILE, Freshness, FreshnessChecker
+from ragnav_lsp.workspace.layout import Layout
+from ragnav_lsp.workspace.store_handle import StoreHandle
+from ragnav_lsp.workspace.view import Coverage, View
 
 R = TypeVar("R", bound=Result)
 Buffers = Mapping[str, Buffer]
@@ -37,13 +37,13 @@ class Repository:
     def __init__(self, root: Path, watch: bool, only_buffers: bool) -> None:
         self.root = root
         self.tree = Tree(root, watch, self._known_before)
-        self.library = Library(self._store_failed)
+        self.cache = FactsCache(self._store_failed)
         self._only_buffers = only_buffers
         self._settings = Settings()
         self._lock = threading.RLock()
         self._closed = threading.Event()
-        self._gauge = Gauge(root)
-        self._shelf: Shelf | None = None
+        self._freshness = FreshnessChecker(root)
+        self._store: StoreHandle | None = None
         self._snapshot = Snapshot(root, DiskState(), {}, self.tree.belongs)
         self._layout = Layout(self._snapshot)
         self._coverage: tuple[DiskState, Coverage] | None = None
@@ -60,8 +60,8 @@ class Repository:
         self._closed.set()
         with self._lock:
             self.tree.close()
-            if self._shelf:
-                self._shelf.close()
+            if self._store:
+                self._store.close()
 
     def ask(self, buffers: Buffers, cancel: threading.Event, question: Callable[[View], R]) -> R:
         """Asks again when a file changes underfoot, and of the live scan when the store fails."""
@@ -128,7 +128,7 @@ class Repository:
         cancel: threading.Event,
         outside_git: bool,
     ) -> BuildResult:
-        from ragnav_lsp.repository import rebuild
+        from ragnav_lsp.workspace import rebuild
 
         def check() -> None:
             if cancel.is_set() or self._closed.is_set():
@@ -137,11 +137,11 @@ class Repository:
         if self._only_buffers:
             raise RagNavError("This file is in no project, so there is nothing to index.")
         with self._lock:
-            before, shelf = self._refresh(buffers), self._current_shelf()
+            before, store = self._refresh(buffers), self._current_store()
             may_write = outside_git or (self.tree.checkout and not self.tree.git_problem)
             self._builds += 1
         try:
-            with rebuild.build_lock(shelf.file, shelf.owner, check):
+            with rebuild.build_lock(store.file, store.owner, check):
                 with self._lock:
                     # HEAD is read first: if it moves on meanwhile, the index is merely stale.
                     head = self._refresh(buffers).head
@@ -149,7 +149,7 @@ class Repository:
                     known = self.tree.known()
                 verify = before.state == "FRESH"  # then only distrust can have asked for a build
                 parsed = rebuild.write_store(
-                    shelf.file, self.root, known, verify, progress or (lambda *_: None), check
+                    store.file, self.root, known, verify, progress or (lambda *_: None), check
                 )
                 if may_write:
                     rebuild.write_artifacts(self.root, known, head)
@@ -164,7 +164,7 @@ class Repository:
         finally:
             with self._lock:
                 self._builds -= 1
-        self.library.texts.clear()
+        self.cache.texts.clear()
         return BuildResult(**structs.asdict(self.status(buffers)), parsed_files=parsed)
 
     def _refresh(self, buffers: Buffers, idle: bool = False) -> Freshness:
@@ -181,28 +181,28 @@ class Repository:
                 self._layout = Layout(self._snapshot)
         if self._only_buffers:
             return LONE_FILE
-        shelf = self._current_shelf()
-        shelf.refresh()
-        head = self._gauge.head(tree.checkout, tree.git_problem)
-        return self._gauge.read(head, shelf.file, "" if shelf.index else shelf.problem)
+        store = self._current_store()
+        store.refresh()
+        head = self._freshness.head(tree.checkout, tree.git_problem)
+        return self._freshness.read(head, store.file, "" if store.index else store.problem)
 
-    def _current_shelf(self) -> Shelf:
+    def _current_store(self) -> StoreHandle:
         checkout = self.tree.checkout or checkout_around(self.root)
         owner = checkout.common_dir if checkout else self.root
-        if self._shelf is None or self._shelf.owner != owner:
-            if self._shelf:
-                self._shelf.close()
-            self._shelf = Shelf(self.root, owner)
-        return self._shelf
+        if self._store is None or self._store.owner != owner:
+            if self._store:
+                self._store.close()
+            self._store = StoreHandle(self.root, owner)
+        return self._store
 
     def _known_before(self) -> Known:
-        shelf = self._current_shelf()
-        shelf.refresh()
-        return shelf.known
+        store = self._current_store()
+        store.refresh()
+        return store.known
 
     def _view(self, freshness: Freshness, cancel: threading.Event) -> View:
-        snapshot, shelf = self._snapshot, self._shelf
-        index = shelf.index if shelf and freshness.state == "FRESH" else None
+        snapshot, store = self._snapshot, self._store
+        index = store.index if store and freshness.state == "FRESH" else None
         memo = self._coverage
         if memo is None or memo[0] is not snapshot.disk or memo[1].index is not index:
             memo = self._coverage = (snapshot.disk, Coverage.of(index, dict(snapshot.disk.keys)))
@@ -211,26 +211,26 @@ class Repository:
             snapshot,
             memo[1].with_edits(snapshot.edited),
             self._layout,
-            self.library,
-            shelf.database if shelf else None,
+            self.cache,
+            store.database if store else None,
             cancel,
             possible or "distinctive",
         )
 
     def _store_failed(self, error: StoreError, index: Index | None = None) -> None:
         with self._lock:
-            if self._shelf and self._shelf.database:
-                self._shelf.failed(error, index)
+            if self._store and self._store.database:
+                self._store.failed(error, index)
 
     def _save_facts(self) -> None:
-        if pieces := self.library.take_unsaved():
+        if pieces := self.cache.take_unsaved():
             with self._lock:
-                if self._shelf and not self._closed.is_set():
-                    self._shelf.fill(pieces, self._snapshot.disk.keys.values())
+                if self._store and not self._closed.is_set():
+                    self._store.fill(pieces, self._snapshot.disk.keys.values())
 
     def _count_changed(self) -> int:
         """The source files that differ from what the last build saw."""
-        snapshot, known = self._snapshot, self._shelf.known if self._shelf else {}
+        snapshot, known = self._snapshot, self._store.known if self._store else {}
         if not known:
             return len(snapshot.edited)
         memo = self._changed
@@ -241,9 +241,9 @@ class Repository:
         return len(memo[2] | snapshot.edited.keys())
 
     def _skipped(self) -> list[SkippedFile]:
-        snapshot, index = self._snapshot, self._shelf.index if self._shelf else None
+        snapshot, index = self._snapshot, self._store.index if self._store else None
         skipped = {**self._layout.problems(), **snapshot.skipped}
-        problems = dict(self.library.problems)
+        problems = dict(self.cache.problems)
         if index:
             problems |= {index.keys[path]: reason for path, reason in index.problems.items()}
         if problems:

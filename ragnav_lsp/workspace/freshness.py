@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from ragnav_lsp import artifacts
 from ragnav_lsp.artifacts import IndexStatus
-from ragnav_lsp.gateway import decide
 from ragnav_lsp.results import FreshnessState, SourceTag
 from ragnav_lsp.snapshot.git import Checkout, GitError
 from ragnav_lsp.snapshot.stamps import stamp_of, trusted
+from ragnav_lsp.workspace.gateway import decide
 
 _SCANNING = "Answers come from a live scan."
 
@@ -32,7 +32,7 @@ class Freshness(Struct, frozen=True):
 LONE_FILE = Freshness("UNKNOWN", f"This file is in no project, so it has no index. {_SCANNING}")
 
 
-class Gauge:
+class FreshnessChecker:
     """Asks the gateway. Git and the status file are asked only when they may have changed."""
 
     def __init__(self, root: Path) -> None:
