@@ -40,6 +40,13 @@ class ModuleRules:
         """The module that `specifier` means in the file `importer`; None if it is not ours."""
         return None
 
+    def is_standard(self, specifier: str) -> bool:
+        """Whether `specifier` names a module of the language's standard library.
+
+        Ask `find` first: a module of the repository may shadow a standard one.
+        """
+        return False
+
     def module_of(self, path: str) -> str:
         return path
 

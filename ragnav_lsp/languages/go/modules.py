@@ -11,6 +11,14 @@ from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 
 _IN_PRELUDE = {"io", "iter", "maps", "slices", "sync/atomic"}
+# A module of one's own may have a path without a dot too, so the roots are listed.
+_STANDARD_ROOTS = {
+    *("archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto"),
+    *("database", "debug", "embed", "encoding", "errors", "expvar", "flag", "fmt", "go", "hash"),
+    *("html", "image", "index", "io", "iter", "log", "maps", "math", "mime", "net", "os", "path"),
+    *("plugin", "reflect", "regexp", "runtime", "slices", "sort", "strconv", "strings", "structs"),
+    *("sync", "syscall", "testing", "text", "time", "unicode", "unique", "unsafe", "weak"),
+}
 _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|([()]|[^\s()]+)')
 _COMMENT = re.compile(r"(?:^|\s)//.*")
 _VERSION = re.compile(r"[./]v\d+$")
@@ -72,6 +80,9 @@ class GoModules(ModuleRules):
                 yield inner.rstrip("/")
         elif own[0][0] in ("std", "cmd"):  # the standard library names its packages bare
             yield from (join(f, specifier) for f in around if self._names.get(f) == "std")
+
+    def is_standard(self, specifier: str) -> bool:
+        return specifier.partition("/")[0] in _STANDARD_ROOTS
 
     def module_of(self, path: str) -> str:
         return folder_of(path)

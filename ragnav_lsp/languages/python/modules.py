@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import functools
 import posixpath
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from ragnav_lsp.errors import Malformed
 from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.languages.python import stdlib
 from ragnav_lsp.languages.python.roots import named_roots
 from ragnav_lsp.paths import folder_of, folders_above, is_test, join, name_of
 
@@ -46,6 +46,9 @@ class PythonModules(ModuleRules):
             self._found[key] = self._absolute(*key)
         found = self._found[key]
         return self._beside_script(importer, specifier) if found is None else found
+
+    def is_standard(self, specifier: str) -> bool:
+        return specifier.partition(".")[0] in stdlib.IN_SOME_VERSION
 
     def module_of(self, path: str) -> str:
         return f"/{path.rpartition('.')[0]}".removesuffix("/__init__")[1:]
@@ -88,7 +91,7 @@ class PythonModules(ModuleRules):
     def _absolute(self, home: str, specifier: str) -> str | None:
         path = specifier.replace(".", "/")
         top = specifier.partition(".")[0]
-        if top in sys.stdlib_module_names or top == "typing_extensions":
+        if top in stdlib.IN_EVERY_VERSION or top == "typing_extensions":
             if self.files(join(home, top)) and self._exists(join(home, path)):
                 return join(home, path)
             return PRELUDE if specifier in _IN_PRELUDE else None
@@ -111,7 +114,7 @@ class PythonModules(ModuleRules):
         In any other package, a neighbour such as `celery.py` merely shares a library's name.
         """
         folder, top = folder_of(importer), specifier.partition(".")[0]
-        if name_of(folder) not in _SCRIPT_FOLDERS or top in sys.stdlib_module_names:
+        if name_of(folder) not in _SCRIPT_FOLDERS or top in stdlib.IN_EVERY_VERSION:
             return None
         module = join(folder, specifier.replace(".", "/"))
         return module if self.files(module) and module != self.module_of(importer) else None

@@ -7,6 +7,12 @@ from ragnav_lsp.languages.base import Language
 WHOLE = "export="
 """The name of what `export =` and `module.exports =` export."""
 
+REQUIRED = "\x01"
+"""Prefixes the specifier of a `require`, which a package may answer with another file."""
+
+DYNAMIC = "\x02"
+"""Prefixes the specifier of an `import()` call, which is an ES import even in CommonJS."""
+
 _MODULE = re.compile(
     rb"(?m)^(?:import|export)\b(?!\()|\brequire\s*\(|\bmodule\.exports\b|\bexports\.\w"
 )

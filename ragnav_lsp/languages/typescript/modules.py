@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ragnav_lsp.facts.builder import specifier_words
 from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, below, locate
 from ragnav_lsp.languages.typescript.packages import Package, Packages, split, targets
 from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
@@ -40,6 +41,17 @@ _WRITTEN_AS = {
 _DECLARED_IN = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _CONDITIONS = ("source", "types", "node", "default")
 _IN_PRELUDE = ("react", "preact", "preact/hooks", "preact/compat")
+# Those that need no `node:` prefix. Node adds new modules only with the prefix.
+_NODE_BUILTINS = {
+    *("assert", "assert/strict", "async_hooks", "buffer", "child_process", "cluster", "console"),
+    *("constants", "crypto", "dgram", "diagnostics_channel", "dns", "dns/promises", "domain"),
+    *("events", "fs", "fs/promises", "http", "http2", "https", "inspector", "inspector/promises"),
+    *("module", "net", "os", "path", "path/posix", "path/win32", "perf_hooks", "process"),
+    *("punycode", "querystring", "readline", "readline/promises", "repl", "stream"),
+    *("stream/consumers", "stream/promises", "stream/web", "string_decoder", "sys", "timers"),
+    *("timers/promises", "tls", "trace_events", "tty", "url", "util", "util/types", "v8", "vm"),
+    *("wasi", "worker_threads", "zlib"),
+}
 _BUILD_FOLDERS = ("dist", "build", "lib", "out")
 
 
@@ -53,13 +65,22 @@ class ScriptModules(ModuleRules):
         self._found: dict[tuple[str, str], str | None] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
+        key, prefix = (importer, specifier), specifier[:1]
+        specifier = specifier.lstrip(REQUIRED + DYNAMIC)
         if specifier in _IN_PRELUDE and not self._packages.named(specifier, importer):
             return PRELUDE
         relative = specifier.partition("/")[0] in (".", "..")
-        if (importer, specifier) not in self._found:
-            found = (self._relative if relative else self._bare)(importer, specifier)
-            self._found[importer, specifier] = found and self.module_of(found)
-        return self._found[importer, specifier]
+        if key not in self._found:
+            if relative:
+                path = self._relative(importer, specifier)
+            else:
+                path = self._bare(importer, specifier, prefix)
+            self._found[key] = path and self.module_of(path)
+        return self._found[key]
+
+    def is_standard(self, specifier: str) -> bool:
+        specifier = specifier.lstrip(REQUIRED + DYNAMIC)
+        return specifier.startswith("node:") or specifier in _NODE_BUILTINS
 
     def module_of(self, path: str) -> str:
         stem, suffix = _parts(path)
@@ -109,7 +130,7 @@ class ScriptModules(ModuleRules):
         merged = (p for c in self._tsconfigs.followed_by(importer) for p in c.merged(path))
         return _any(map(look, merged)) or self._unbuilt(path)
 
-    def _bare(self, importer: str, specifier: str) -> str | None:
+    def _bare(self, importer: str, specifier: str, prefix: str) -> str | None:
         if not specifier or specifier.startswith(("/", "node:")):
             return None
         configs = self._tsconfigs.followed_by(importer)
@@ -117,7 +138,8 @@ class ScriptModules(ModuleRules):
         if found := _any(map(self._written, aliased)) or _any(map(self._unbuilt, aliased)):
             return found
         conditions = {*_CONDITIONS, *(one for config in configs for one in config.conditions)}
-        conditions.add("require" if importer.endswith((".cjs", ".cts")) else "import")
+        is_commonjs = prefix != DYNAMIC and importer.endswith((".cjs", ".cts"))
+        conditions.add("require" if prefix == REQUIRED or is_commonjs else "import")
         if not specifier.startswith("#"):
             return self._exported(importer, specifier, conditions)
         for package in self._packages.around(importer)[:1]:

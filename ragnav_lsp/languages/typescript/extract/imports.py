@@ -10,7 +10,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, width
 from ragnav_lsp.languages.extractor import parts
-from ragnav_lsp.languages.typescript import WHOLE
+from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED, WHOLE
 from ragnav_lsp.languages.typescript.extract.classes import Classes
 from ragnav_lsp.languages.typescript.extract.context import (
     FUNCTION_NODES,
@@ -24,11 +24,11 @@ _LAST_WORD = re.compile(r"([\w-]+)(?:\.[cm]?[jt]sx?)?\Z")
 
 
 class Imports(Classes):
-    def module(self, source: Node | None) -> Expr:
+    def module(self, source: Node | None, prefix: str = "") -> Expr:
         """What a specifier finds. Its last word is a use of that module."""
         if source is None or not (specifier := self.quoted(source)):
             return None
-        module = self.facts.module(specifier)
+        module = self.facts.module(prefix + specifier)
         if "\n" not in specifier and (word := _LAST_WORD.search(specifier)):
             position = self.start(source) + 1 + width(specifier[: word.start()])
             self.use_at(word[1], position, Role.IMPORT, (expr.DENOTES, module))
@@ -51,7 +51,7 @@ class Imports(Classes):
         module = self.module(node.child_by_field_name("source"))
         for clause in parts(node):
             if clause.type == "import_require_clause":
-                required = self.module(clause.child_by_field_name("source"))
+                required = self.module(clause.child_by_field_name("source"), REQUIRED)
                 self.alias_of_unwritten(parts(clause)[0], attribute(required, WHOLE))
             for part in parts(clause) if clause.type == "import_clause" else ():
                 if part.type == "identifier":
@@ -157,7 +157,8 @@ class Imports(Classes):
         function = node.child_by_field_name("function")
         if function and (function.type == "import" or self.is_global(function, "require")):
             given = parts(node.child_by_field_name("arguments"))
-            if module := self.module(given[0] if given else None):
+            prefix = DYNAMIC if function.type == "import" else REQUIRED
+            if module := self.module(given[0] if given else None, prefix):
                 if function.type != "import":
                     return attribute(module, WHOLE)
                 return module if _is_in_type(node) else expr.builtin_instance("Promise", module)
