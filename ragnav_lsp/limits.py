@@ -18,6 +18,12 @@ TAG_NESTING = 2_000
 FILES = 500_000
 """A folder that holds more files and folders, not counting ignored ones, is refused."""
 
+LINK_ALIASES = 200_000
+"""Paths that lead through symbolic links. A link that would add more gives a gap."""
+
+CONFIGURATION_BYTES = 500_000
+"""A larger JSON, YAML or like file is taken for data, and gives no gap."""
+
 QUERY_LENGTH = 2_000
 """Characters in a query, symbol or intent."""
 

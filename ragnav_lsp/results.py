@@ -68,9 +68,18 @@ class Result(Struct, kw_only=True):
     freshness_state: FreshnessState = "UNKNOWN"
 
 
+class Gap(Struct, frozen=True):
+    """Something that an answer could not see. `message` is a whole sentence for people."""
+
+    kind: GapKind
+    message: str
+    files: list[str]
+
+
 class Answer(Result, Generic[T], kw_only=True):
     items: list[T]
     truncated: bool = False
+    gaps: list[Gap] = []
 
 
 class SymbolInfo(Struct, frozen=True, gc=False):
@@ -158,14 +167,6 @@ class LineageItem(UseItem, kw_only=True):
 class SkippedFile(Struct, frozen=True, order=True):
     file: str
     reason: str
-
-
-class Gap(Struct, frozen=True):
-    """Something that an answer could not see. `message` is a whole sentence for people."""
-
-    kind: GapKind
-    message: str
-    files: list[str]
 
 
 class SearchResult(Result, kw_only=True):

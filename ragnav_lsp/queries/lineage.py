@@ -57,6 +57,9 @@ def lineage(
         definitions=[definition(root) for root in roots],
         suggestions=[] if roots else targets.suggestions(r, target),
         skipped_files=targets.skipped(r, target, roots),
+        gaps=targets.gaps(r, target, roots)
+        if direction == "upstream" or not roots
+        else r.view.gaps((), {root.unit.language.family for root in roots}),
     )
 
 

@@ -21,6 +21,7 @@ def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
     for hit, symbol in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
         if hit.use.role != Role.STRING and (not hit.level or hit.level <= trusted_level(r, symbol)):
             found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
+    gaps = [] if found else targets.gaps(r, cursor, symbols)
     for symbol in symbols if declaration else ():
         for twin in family.twins(r, symbol):
             found.update(
@@ -28,7 +29,9 @@ def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
             )
     standings = {path: standing(path) for path in {span.path for span in found}}
     items = sorted(sorted(found), key=lambda span: standings[span.path])
-    return Answer(items=items[:_MOST_REFERENCES], truncated=len(items) > _MOST_REFERENCES)
+    return Answer(
+        items=items[:_MOST_REFERENCES], truncated=len(items) > _MOST_REFERENCES, gaps=gaps
+    )
 
 
 def trusted_level(r: Resolver, symbol: Symbol) -> int:

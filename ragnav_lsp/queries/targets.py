@@ -14,7 +14,7 @@ from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import symbols
 from ragnav_lsp.resolve import Resolver, evaluate, family, members, uses
 from ragnav_lsp.resolve.values import Binding, Module, Symbol, Unit, Value
-from ragnav_lsp.results import Cursor, SkippedFile
+from ragnav_lsp.results import Cursor, Gap, SkippedFile
 from ragnav_lsp.store import names
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9}))?", re.DOTALL)
@@ -71,6 +71,16 @@ def skipped(r: Resolver, target: str | Cursor, found: list[Symbol]) -> list[Skip
     name = found[0].name if found else symbols.split(label(target, found))[-1]
     unseen = r.view.unseen(name, {symbol.unit.language.family for symbol in found}) if name else {}
     return [SkippedFile(*pair) for pair in sorted(unseen.items())]
+
+
+def gaps(r: Resolver, target: str | Cursor, symbols_named: list[Symbol]) -> list[Gap]:
+    """The files that may define or use the target, and that an answer cannot see."""
+    if not symbols_named:
+        is_name = isinstance(target, str) and not _PLACE.fullmatch(target)
+        return r.view.gaps(symbols.split(label(target, []))[-1:], ()) if is_name else []
+    shared = [symbol for symbol in symbols_named if not symbol.is_local()]
+    groups = {symbol.unit.language.family for symbol in shared}
+    return r.view.gaps({symbol.name for symbol in shared}, groups) if shared else []
 
 
 def suggestions(r: Resolver, target: str | Cursor) -> list[str]:

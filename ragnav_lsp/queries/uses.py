@@ -39,4 +39,5 @@ def where_used(
         definitions=list(definitions.values()),
         suggestions=[] if symbols else targets.suggestions(r, target),
         skipped_files=targets.skipped(r, target, symbols),
+        gaps=targets.gaps(r, target, symbols),
     )

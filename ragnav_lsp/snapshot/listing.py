@@ -14,6 +14,7 @@ from ragnav_lsp.errors import RagNavError
 from ragnav_lsp.paths import folder_of, folders_above, name_of
 from ragnav_lsp.snapshot.git import Checkout, GitError, checkout_at
 from ragnav_lsp.snapshot.ignore import GitRules, Rules, matcher
+from ragnav_lsp.snapshot.links import is_link
 from ragnav_lsp.snapshot.stamps import UNTRUSTED, Stamp, stamp_of, trusted
 from ragnav_lsp.snapshot.watch import Watcher
 
@@ -25,12 +26,16 @@ class TooManyFiles(RagNavError):
 
 
 class Folder(Struct, gc=False):
-    """`files` and `folders` hold the paths that belong, and `left_out` the names that do not."""
+    """`files`, `folders` and `links` hold the paths that belong to the project.
+
+    `left_out` holds the names that do not, and those of links, whose targets are listed instead.
+    """
 
     rules: Rules
     stamp: Stamp
     files: list[str] = []
     folders: list[str] = []
+    links: set[str] = set()
     left_out: list[str] = []
 
 
@@ -71,6 +76,9 @@ class Listing:
                 return name_of(child) not in known.left_out
             child = folder
         return True
+
+    def links(self) -> list[str]:
+        return [link for folder in self.folders.values() for link in folder.links]
 
     def changed_folders(self) -> set[str]:
         """The sweep: folders whose entries may differ from what was read."""
@@ -155,11 +163,15 @@ class Listing:
         folder, tracked, excluded = Folder(rules, stamp), rules.tracked, self._excluded
         within = f"{path}/" if path else ""
         for entry in entries:
-            inner, is_folder = within + entry.name, entry.is_dir(follow_symlinks=False)
+            inner, is_linked = within + entry.name, is_link(entry)
+            is_folder = os.path.isdir(entry) if is_linked else entry.is_dir()
             if entry.name in _NEVER or (excluded and excluded(inner + "/" * is_folder)):
                 folder.left_out.append(entry.name)
-            elif entry.is_symlink():
-                folder.left_out.append(entry.name)  # its target is listed, or is not ours to read
+            elif is_linked:
+                folder.left_out.append(entry.name)
+                folder.links.add(inner)
+                if inner not in tracked:
+                    asked[rules].append(inner + "/" * is_folder)
             elif inner not in tracked:
                 asked[rules].append(inner + "/" * is_folder)
             else:
@@ -190,7 +202,10 @@ class Listing:
         for entry in entries:
             path = entry.rstrip("/")
             if folder := self.folders.get(folder_of(path)):
-                if entry in ignored:
+                if path in folder.links:
+                    if entry in ignored:
+                        folder.links.remove(path)
+                elif entry in ignored:
                     folder.left_out.append(name_of(path))
                 elif entry.endswith("/"):
                     folder.folders.append(path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import os
 import re
 import stat
@@ -77,6 +78,18 @@ def check_source(text: bytes) -> None:
         start = text.rfind(b"\n", start, start + limits.LINE_LENGTH + 1) + 1
         if start == 0:
             raise Unreadable(f"it has a line of over {limits.LINE_LENGTH:,} bytes (minified?)")
+
+
+def has_word(text: bytes, word: str) -> bool:
+    """Whether `word` stands in `text` with no ASCII letter, digit or `_` on either side."""
+    encoded = word.encode(errors="replace")
+    return encoded in text and _whole_word(encoded).search(text) is not None
+
+
+@functools.lru_cache(maxsize=256)
+def _whole_word(word: bytes) -> re.Pattern[bytes]:
+    # A pattern that starts with the word, not with a lookbehind, is searched for much faster.
+    return re.compile(rb"%s(?<!\w%s)(?!\w)" % (re.escape(word), re.escape(word)))
 
 
 def key_of(text: bytes, language: str) -> bytes:

@@ -15,6 +15,7 @@ from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.settings import SHARED_FILE, Settings, parse_shared
 from ragnav_lsp.snapshot.git import Checkout, GitError, checkout_around
 from ragnav_lsp.snapshot.ignore import IGNORE_FILE
+from ragnav_lsp.snapshot.links import Links, real_path
 from ragnav_lsp.snapshot.listing import Listing, TooManyFiles
 from ragnav_lsp.snapshot.stamps import MISSING, UNTRUSTED, Stamp, stamp_of, trusted
 from ragnav_lsp.snapshot.text import check_source, key_of, read_text
@@ -36,6 +37,7 @@ class DiskState(Struct, frozen=True, eq=False):
     """The keys of the files that steer imports."""
     skipped: Mapping[str, str] = {}
     shared: Settings = Settings()
+    links: Links = Links()
 
 
 class Tree:
@@ -111,6 +113,8 @@ class Tree:
 
     def _shared_settings(self) -> Settings:
         file = self._prefix + SHARED_FILE
+        if os.path.islink(file):
+            file = self._prefix + (real_path(self.root, SHARED_FILE) or SHARED_FILE)
         if (stamp := stamp_of(file)) != self._shared[0]:
             try:
                 self._shared = (trusted(stamp), *parse_shared(read_text(file).decode()))
@@ -130,7 +134,7 @@ class Tree:
         listing.read([""])
         self.sweeps += 1
         self.state = DiskState()
-        self._absorb(listing, set(), known)
+        self._absorb(listing, Changes(folders={""}), known)
 
     def _update(self, listing: Listing) -> bool:
         """False if changes were lost, so that only starting anew will do."""
@@ -154,7 +158,7 @@ class Tree:
                 changes.folders |= listing.reconsider(folder_of(path))
         if changes.folders:
             listing.read(changes.folders)
-        self._absorb(listing, changes.files, {})
+        self._absorb(listing, changes, {})
         return True
 
     def _sweep(self, listing: Listing) -> Changes:
@@ -181,7 +185,7 @@ class Tree:
             pass
         return before != self._ignore_files.get(path, b"")
 
-    def _absorb(self, listing: Listing, touched: set[str], known: Known) -> None:
+    def _absorb(self, listing: Listing, changes: Changes, known: Known) -> None:
         """Reads the files that came or changed, and makes the new state."""
         state, added, removed = self.state, listing.added, listing.removed
         listing.added, listing.removed = set(), set()
@@ -191,7 +195,7 @@ class Tree:
             for table in (self._keys, self._configs, self._skipped):
                 table.pop(path, None)
         changed = bool(added or removed)
-        for path in added | (touched & self._stamps.keys()):
+        for path in added | (changes.files & self._stamps.keys()):
             if language := language_of(path):
                 changed |= self._read(path, self._keys, language.name, known.get(path))
             elif (name := name_of(path)) == IGNORE_FILE:
@@ -202,14 +206,14 @@ class Tree:
         skipped = self._skipped | {f"{p}/": reason for p, reason in listing.unreadable.items()}
         if problems := self._shared[2]:
             skipped[SHARED_FILE] = " ".join(problems)
+        files = state.files - removed | added if added or removed else state.files
+        links = state.links
+        if changes.folders or changes.replaced:
+            links = Links(self.root, listing.links(), files, listing.folders)
+            changed |= not links.same_as(state.links)
         if changed or skipped != state.skipped or self._shared[1] != state.shared:
-            self.state = DiskState(
-                state.files - removed | added if added or removed else state.files,
-                dict(self._keys),
-                dict(self._configs),
-                skipped,
-                self._shared[1],
-            )
+            keys, configs = dict(self._keys), dict(self._configs)
+            self.state = DiskState(files, keys, configs, skipped, self._shared[1], links)
 
     def _read(
         self, path: str, keys: dict[str, bytes], language: str, known: tuple[Stamp, bytes] | None

@@ -177,8 +177,8 @@ class Repository:
             self._next_idle_sweep = time.monotonic() + pause
         if disk is not self._snapshot.disk or buffers is not self._snapshot.buffers:
             self._snapshot = Snapshot(self.root, disk, buffers, tree.belongs)
-            if not self._layout.adopt(self._snapshot):
-                self._layout = Layout(self._snapshot)
+        if not self._layout.adopt(self._snapshot):
+            self._layout = Layout(self._snapshot)
         if self._only_buffers:
             return LONE_FILE
         store = self._current_store()

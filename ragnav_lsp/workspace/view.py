@@ -6,7 +6,7 @@ import functools
 import heapq
 import re
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
 from ragnav_lsp.facts.model import Facts, Token
 from ragnav_lsp.languages import head_of, language_of
 from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
+from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.text import key_of
@@ -21,6 +22,7 @@ from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import MOST_COUNT, Index
 from ragnav_lsp.workspace.facts_cache import FactsCache
+from ragnav_lsp.workspace.gaps import GapFinder
 from ragnav_lsp.workspace.layout import Layout
 
 T = TypeVar("T")
@@ -198,21 +200,17 @@ class View:
             self._mentions[name] = found
         return found
 
+    def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
+        """The files that an answer about `names` could not see. No language `groups` means any."""
+        return GapFinder(self, self._cache.texts, names, groups).gaps()
+
     def unseen(self, name: str, families: Collection[str]) -> dict[str, str]:
         """The skipped files that may use `name`, each with the reason. No families means any."""
+        return GapFinder(self, self._cache.texts, [name], families).skipped_sources()
 
-        def is_kin(path: str) -> bool:
-            return _family(path) in families if families else bool(_family(path))
-
-        index, hidden = self.coverage.index, self.coverage.hidden
-        found = {p: why for p, why in self.snapshot.skipped.items() if p[-1] == "/" or is_kin(p)}
-        word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode(errors="replace")))
-        troubled = [p for p in index.problems if p not in hidden] if index else []
-        spelling = [p for p in troubled if word.search(self.text(p))]
-        for path in filter(is_kin, spelling + self._files_mentioning(name)):
-            if problem := self.facts(path).file.problem:
-                found[path] = problem
-        return found
+    def config_problems(self, groups: Collection[str]) -> dict[str, str]:
+        """The files that steer imports and are not followed in full, each with the cause."""
+        return self._layout.problems(groups)
 
 
 def _family(path: str) -> str:

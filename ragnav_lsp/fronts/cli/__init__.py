@@ -63,14 +63,15 @@ def _answer(invocation: Invocation | McpInvocation) -> None:
 
 
 def _from_root(target: str, root: Path) -> str:
-    """`target`, with a path that is absolute or starts at the current folder put from the root."""
+    """`target`, with any path in it made the real path from the root."""
     path = re.sub(r"(:\d+){1,2}$", "", target)
-    from_root = not os.path.isabs(path) and os.path.isfile(os.path.join(root, path))
-    if from_root and not path.startswith("."):
-        return target
+    if os.path.isfile(os.path.join(root, path)) and not path.startswith("."):
+        place = os.path.join(root, path)
+    else:
+        place = path
     # A bare word is a name, even if a script beside us happens to be called that.
-    if os.path.isfile(path) and not path.isidentifier():
-        file = Path(os.path.realpath(path))
+    if os.path.isfile(place) and not path.isidentifier():
+        file = Path(os.path.realpath(place))
         if file.is_relative_to(root):
             return file.relative_to(root).as_posix() + target[len(path) :]
     return target

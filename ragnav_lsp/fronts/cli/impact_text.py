@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ragnav_lsp.fronts.cli import gap_text
 from ragnav_lsp.results import Affected, Changed, ImpactResult, SelectedTest
 
 Text = tuple[list[str], list[str]]
@@ -60,7 +61,10 @@ def for_runner(result: ImpactResult, runner: str | None) -> Text:
     notes = [f"Not analysed: {one.file}: {one.reason}." for one in result.skipped_files]
     if len(runners := sorted({one.runner for one in tests})) > 1:
         notes.append(f"These are for {' and '.join(runners)}. --runner picks one.")
-    return lines, notes if tests else [*notes, "No test reaches the change."]
+    return lines, notes if tests else [
+        *notes,
+        gap_text.nothing("No test reaches the change", result.gaps),
+    ]
 
 
 def _dotted(test: SelectedTest) -> str:

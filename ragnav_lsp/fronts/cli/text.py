@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ragnav_lsp.fronts.cli import impact_text, knowledge_text, pictures
+from ragnav_lsp.fronts.cli import gap_text, impact_text, knowledge_text, pictures
 from ragnav_lsp.results import (
     BuildResult,
     Definition,
@@ -48,7 +48,7 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
             lines, notes = (
                 impact_text.for_runner(result, runner) if is_list else impact_text.render(result)
             )
-            return lines, [*notes, _freshness(result)]
+            return lines, [*notes, *gap_text.notes(result.gaps), _freshness(result)]
         case ImpactResult() | LineageResult() if format != "text" and (
             result.definitions or not result.symbol
         ):
@@ -76,7 +76,10 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
             return knowledge_text.record(result)
         case _:
             raise TypeError(f"{type(result).__name__} has no text form")
-    return lines, [*notes, *_unseen(getattr(result, "skipped_files", [])), _freshness(result)]
+    gaps = getattr(result, "gaps", [])
+    in_gaps = {file for gap in gaps for file in gap.files}
+    skipped = [file for file in getattr(result, "skipped_files", []) if file.file not in in_gaps]
+    return lines, [*notes, *gap_text.notes(gaps), *_unseen(skipped), _freshness(result)]
 
 
 def _unseen(skipped: list[SkippedFile]) -> list[str]:
@@ -114,7 +117,7 @@ def _where_used(result: WhereUsedResult) -> Text:
     notes = _named(result) + _possible(result)
     if result.truncated:
         return lines, [*notes, f"Showing {len(lines)} of {result.total}. Raise --limit for more."]
-    return lines, notes if lines else [*notes, "No uses found."]
+    return lines, notes if lines else [*notes, gap_text.nothing("No uses found", result.gaps)]
 
 
 def _lineage(result: LineageResult) -> Text:
@@ -126,7 +129,8 @@ def _lineage(result: LineageResult) -> Text:
     lines = []
     for root in result.definitions:
         lines += [_definition(root), *_branches(below, root.id, 1, "")]
-    nothing = f"No {'callers' if result.direction == 'upstream' else 'callees'} found."
+    sought = "callers" if result.direction == "upstream" else "callees"
+    nothing = gap_text.nothing(f"No {sought} found", result.gaps)
     return lines, _possible(result) + _extent(len(result.items), result.truncated, nothing)
 
 

@@ -26,6 +26,7 @@ def of_target(r: Resolver, target: str | Cursor, depth: int | None, limit: int) 
         targets.label(target, found),
         targets.skipped(r, target, found),
     )
+    result.gaps += targets.gaps(r, target, found)
     result.definitions = [describe.definition(r, symbol) for symbol in found]
     result.suggestions = [] if found else targets.suggestions(r, target)
     result.records = report.records(r, {symbol.unit.path for symbol in found})
@@ -66,6 +67,8 @@ def of_changes(now: Resolver, base: str, depth: int | None, limit: int) -> Impac
             links += reach.links_of(now, symbol, hit)
     result = _spread(now, before, changed, links, depth, limit)
     result.base, result.skipped_files = commit, report.skipped(skipped)
+    edited = [part for one in changed if (part := one.before or one.now) and part.scope >= 0]
+    result.gaps += targets.gaps(now, base, edited) if edited else []
     result.records = report.records(now, {one.path for one in differing})
     return result
 

@@ -1,0 +1,135 @@
+"""Tells which files outside our languages could refer to code, and which part of each could.
+
+A file's path decides its kind. Prose, translations, data, lock files and vendored files have
+none. Of the rest, comments, sentences and a template's running text are dropped, since a word such
+as `save` is common there and says nothing about a function of that name.
+"""
+
+from __future__ import annotations
+
+import enum
+import re
+
+import msgspec
+
+from ragnav_lsp import limits
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.paths import name_of
+
+
+class FileKind(enum.Enum):
+    """The value is the noun for one such file."""
+
+    CODE = "source file"
+    SCRIPT = "script"
+    TEMPLATE = "template"
+    NOTEBOOK = "notebook"
+    CONFIGURATION = "configuration file"
+
+
+_MARKUP = """
+    html htm xhtml jinja jinja2 j2 njk twig liquid hbs handlebars mustache erb ejs eex heex gohtml
+    gotmpl tmpl tpl
+"""
+_SUFFIXES = {
+    FileKind.CODE: """
+        asm bat cjsx clj cljc cljs cmake cmd coffee cr cu cuh d dart elm erl ex exs f f90 fish fs
+        fsx gd gql gradle graphql groovy hrl hs i inc jl m ml mli mm nim pas pl pm proto ps1 psm1
+        pxd pxi pyw pyx r robot s sc scala sol sql swift tcl thrift v vb vim zig zsh
+    """,
+    FileKind.TEMPLATE: f"""
+        {_MARKUP} ascx aspx astro axaml cshtml ftl fxml haml jade jsp jspx mako marko mdx phtml pt
+        pug py-tpl qml razor slim svelte vm vue xaml
+    """,
+    FileKind.NOTEBOOK: "ipynb qmd rmd",
+    FileKind.CONFIGURATION: """
+        bazel bzl cfg conf config csproj cue env hcl ini json json5 jsonc jsonnet mk nix plist pro
+        properties props service spec targets tf toml xml yaml yml zcml
+    """,
+}
+_BY_SUFFIX = {suffix: kind for kind, words in _SUFFIXES.items() for suffix in words.split()}
+_MARKUP_SUFFIXES = {*_MARKUP.split(), "txt"}
+_CONFIGURATION_NAME = re.compile(
+    r"(?:(?:gnu)?make|docker|container|proc|just|rake|gem|jenkins|snake|vagrant)file\b"
+    r"|cmakelists\.txt$|entry_points\.txt$|\.env\b|\.\w+rc$|(?:build|workspace)$"
+)
+_LOCK_FILE = re.compile(r"[.-]lock\.\w+$|^npm-shrinkwrap\.json$")
+_VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules)/|\.min\.\w+$")
+_DATA_FOLDER = re.compile(
+    r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|_*snapshots_*|cassettes"
+    r"|_?locales?|i18n|l10n|lang|translations)/"
+)
+_TEMPLATE_FOLDER = re.compile(r"(?!(?:.*/)?docs?/)(?:.*/)?(?:templates|jinja2)/")
+
+_COMMENT_LINE = re.compile(rb"^[ \t]*(?:#+|/?\*+|--|;+|//+)(?:[ \t].*)?$", re.MULTILINE)
+_SENTENCE = re.compile(rb"\b(?:[A-Za-z]++ ){6,}[A-Za-z]++\b")
+# An unclosed part runs to the end of the text, which keeps the search linear.
+_MARKUP_CODE = re.compile(
+    rb"""
+    \{\{.*?(?:\}\}|\Z) | \{%.*?(?:%\}|\Z) | <%.*?(?:%>|\Z) | <\?.*?(?:\?>|\Z) | [$#]\{[^}]*
+    | <script\b.*?(?:</script|\Z)
+    | <[A-Z][\w.]*                                              # a component
+    | \s(?!aria-)(?:on\w+|\w*[-:@(\[*\#][^\s=<>{]*)=(?:"[^"]*|'[^']*)  # a handler or a binding
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_TRANSLATED = re.compile(rb"""(?:\btrans(?:late)?\s+|\b_\()(?:"[^"]*|'[^']*)""")
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+
+
+def is_vendored(path: str) -> bool:
+    return _VENDORED.search(path) is not None
+
+
+def kind_of(path: str) -> FileKind | None:
+    """The kind of a file that is in none of our languages; None if it cannot refer to code."""
+    name = name_of(path).lower()
+    suffix = name.rpartition(".")[2] if "." in name else ""
+    kind = _BY_SUFFIX.get(suffix)
+    if kind is None and _CONFIGURATION_NAME.match(name):
+        kind = FileKind.CONFIGURATION
+    elif suffix == "txt" and _TEMPLATE_FOLDER.match(path):
+        kind = FileKind.TEMPLATE
+    elif "." not in name:
+        kind = FileKind.SCRIPT
+    if kind is FileKind.CONFIGURATION and (_LOCK_FILE.search(name) or _DATA_FOLDER.search(path)):
+        return None
+    return None if kind is None or is_vendored(path) else kind
+
+
+def size_limit(kind: FileKind) -> int | None:
+    """The size past which such a file is taken for data, if there is one."""
+    is_often_data = kind in (FileKind.CONFIGURATION, FileKind.SCRIPT)
+    return limits.CONFIGURATION_BYTES if is_often_data else None
+
+
+def code_in(path: str, kind: FileKind, text: bytes) -> bytes:
+    """The parts of a file's text that could refer to code."""
+    stem, _, suffix = path.lower().rpartition(".")
+    if kind is FileKind.SCRIPT and not text.startswith(b"#!"):
+        return b""
+    # The running text of `models.py.j2` or `deploy.yaml.j2` is no prose.
+    makes_code = language_of(stem) or kind_of(stem) in (FileKind.CODE, FileKind.CONFIGURATION)
+    is_markup = suffix == "html" or (suffix in _MARKUP_SUFFIXES and not makes_code)
+    if kind is FileKind.TEMPLATE and is_markup:
+        text = _TRANSLATED.sub(b"", b"\n".join(_MARKUP_CODE.findall(text)))
+    elif suffix == "ipynb":
+        text = _code_cells(text)
+    return _SENTENCE.sub(b"", _COMMENT_LINE.sub(b"", text))
+
+
+def _code_cells(notebook: bytes) -> bytes:
+    """All of the text, if it is not a notebook of today's format."""
+    try:
+        cells = msgspec.json.decode(notebook, type=_Notebook).cells
+    except (msgspec.DecodeError, RecursionError):
+        return notebook
+    return "\n".join("".join(cell.source) for cell in cells if cell.cell_type == "code").encode()

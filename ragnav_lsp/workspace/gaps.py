@@ -1,0 +1,244 @@
+"""Works out which files an answer could not see, and says so in sentences.
+
+A gap that comes with every answer is soon ignored, so a file counts only if its code holds one of
+the names sought as a whole word, or if we cannot look. Everything is decided from the snapshot and
+the files' present text. The index only narrows down which source files to read, so the graph and
+the live scan give the same gaps.
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from ragnav_lsp import limits
+from ragnav_lsp.errors import Binary, SnapshotMoved, Unreadable
+from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.results import Gap
+from ragnav_lsp.settings import SHARED_FILE
+from ragnav_lsp.snapshot.stamps import UNTRUSTED, stamp_of, trusted
+from ragnav_lsp.snapshot.text import has_word, read_bytes
+from ragnav_lsp.store import terms
+from ragnav_lsp.workspace.facts_cache import LruCache
+from ragnav_lsp.workspace.file_kinds import FileKind, code_in, is_vendored, kind_of, size_limit
+
+if TYPE_CHECKING:
+    from ragnav_lsp.workspace.view import View
+
+_WORD = re.compile(r"\w+")
+_MAX_NAMES_SEARCHED_SINGLY = 16
+"""With more names, splitting a text into words is quicker than searching it for each."""
+_MAX_NAMES_SHOWN = 3
+
+Mentions = dict[str, set[str]]
+"""For each file, the names that it holds."""
+
+
+class GapFinder:
+    """The gaps of one question about `names`, in the language `groups`. No groups means any."""
+
+    def __init__(
+        self, view: View, texts: LruCache[bytes], names: Iterable[str], groups: Collection[str]
+    ) -> None:
+        self._view, self._snapshot, self._texts = view, view.snapshot, texts
+        self._groups = groups
+        self._words = {
+            name: max(words, key=len) for name in names if (words := _WORD.findall(name))
+        }
+        """The word by which each name is sought: `valid` for `valid?`, `user` for `user$`."""
+
+    def gaps(self) -> list[Gap]:
+        return [*self._unanalysed(), *self._links(), *self._settings()]
+
+    def skipped_sources(self) -> dict[str, str]:
+        """The skipped source files and unreadable folders that may hold a name, with the reason."""
+        mentions, unreadable = self._skipped()
+        reasons = self._snapshot.skipped
+        return unreadable | {
+            p: reasons.get(p) or self._view.facts(p).file.problem for p in mentions
+        }
+
+    def _unanalysed(self) -> Iterator[Gap]:
+        if not self._words:
+            return
+        skipped, unreadable = self._skipped()
+        if skipped:
+            yield _mentioned(skipped, "source file", "that had to be skipped")
+        for kind, paths in _files_by_kind(self._snapshot.files).items():
+            if mentions := self._mentions(paths, kind, unreadable):
+                yield _mentioned(mentions, kind.value, "that we do not analyse")
+        if mentions := self._in_other_languages():
+            yield _mentioned(mentions, "file", "in another language, from which we follow no calls")
+        if unreadable:
+            what = _count(len(unreadable), "file or folder", "files or folders")
+            yield Gap("unanalysed", f"{what} could not be read.", sorted(unreadable))
+
+    def _skipped(self) -> tuple[Mentions, dict[str, str]]:
+        """The skipped source files that hold a name, and what cannot be read to find that out."""
+        view, skipped = self._view, self._snapshot.skipped
+        unreadable = {path: reason for path, reason in skipped.items() if path.endswith("/")}
+        mentions = self._mentions(filter(self._is_concerned, skipped), FileKind.CODE, unreadable)
+        coverage = view.coverage
+        problems = coverage.index.problems.keys() - coverage.hidden if coverage.index else set()
+        for path in filter(self._is_concerned, (*problems, *coverage.unindexed)):
+            text = view.scanned_text(path)
+            if self._names_in(text) and view.facts(path).file.problem:
+                mentions[path] = self._names_in(text)
+        return mentions, unreadable
+
+    def _in_other_languages(self) -> Mentions:
+        """Leaves out a name that the other language defines too, as its files surely mean that."""
+        if not self._groups:
+            return {}
+        mentions: Mentions = {}
+        defined: defaultdict[str, set[str]] = defaultdict(set)
+        for path in sorted(self._source_candidates()):
+            language = language_of(path)
+            if language is None or language.family in self._groups:
+                continue
+            if len(defined[language.family]) == len(self._words):
+                continue
+            text = self._view.scanned_text(path)
+            if self._names_in(text) and (
+                names := self._names_in(code_in(path, FileKind.CODE, text))
+            ):
+                for facts in (self._view.prelude(language), self._view.facts(path)):
+                    defined[language.family] |= names & {item.name for item in facts.listed()}
+                if not is_vendored(path):
+                    mentions[path] = names
+        rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
+        return {path: names for path, names in rest.items() if names}
+
+    def _source_candidates(self) -> set[str]:
+        """The source files that may hold a name: by the index, those that have all its terms."""
+        coverage = self._view.coverage
+        candidates: set[str] = set()
+        if index := coverage.index:
+            for word in self._words.values():
+                postings = [set(index.counts_of(term)) for term in terms.of_text(word)]
+                candidates.update(set.intersection(*postings) if postings else index.paths)
+        return candidates.difference(coverage.hidden).union(coverage.unindexed)
+
+    def _links(self) -> Iterator[Gap]:
+        links = self._snapshot.disk.links
+        reasons = dict.fromkeys(links.too_many, "it leads to too many paths") | links.unfollowed
+        bearing = {link: reason for link, reason in reasons.items() if self._may_matter(link)}
+        for reason, paths in _by_reason(bearing).items():
+            if len(paths) == 1:
+                message = f"A symbolic link was not followed, as {reason}."
+            else:
+                plural = reason.replace("it leads", "they lead")
+                message = f"{len(paths)} symbolic links were not followed, as {plural}."
+            yield Gap("link", message, paths)
+
+    def _may_matter(self, link: str) -> bool:
+        if language_of(link):
+            return self._is_concerned(link)
+        return self._steers_imports(link) or os.path.isdir(self._snapshot.root / link)
+
+    def _settings(self) -> Iterator[Gap]:
+        skipped = self._snapshot.skipped
+        if problem := skipped.get(SHARED_FILE):
+            message = f"{SHARED_FILE} could not be read in full: {problem.rstrip('.')}."
+            yield Gap("settings", message, [SHARED_FILE])
+        unread = {p: why for p, why in skipped.items() if not language_of(p)}
+        problems = {p: why for p, why in unread.items() if self._steers_imports(p)}
+        problems |= self._view.config_problems(self._groups)
+        for reason, paths in _by_reason(problems).items():
+            which = paths[0] if len(paths) == 1 else f"{len(paths)} files"
+            message = f"Imports may be missed, as {which} could not be read in full: {reason}."
+            yield Gap("settings", message, paths)
+
+    def _is_concerned(self, path: str) -> bool:
+        group = _group_of(path)
+        return group in self._groups if self._groups else bool(group)
+
+    def _steers_imports(self, path: str) -> bool:
+        return any(
+            language.is_steered_by(path)
+            for language in LANGUAGES
+            if not self._groups or language.family in self._groups
+        )
+
+    def _mentions(
+        self, paths: Iterable[str], kind: FileKind, unreadable: dict[str, str]
+    ) -> Mentions:
+        """Adds to `unreadable` the files that it cannot read."""
+        mentions = {}
+        for path in paths:
+            self._view.check()
+            try:
+                if names := self._names_in(self._code_of(path, kind)):
+                    mentions[path] = names
+            except (SnapshotMoved, FileNotFoundError):
+                continue  # it has just been deleted
+            except Unreadable as problem:
+                unreadable[path] = str(problem)
+        return mentions
+
+    def _code_of(self, path: str, kind: FileKind) -> bytes:
+        """The tree does not track these files' contents, so they are cached by their stamps."""
+        if buffer := self._snapshot.buffers.get(path):
+            return code_in(path, kind, buffer.text)
+        file = f"{self._snapshot.root}/{path}"
+        stamp = stamp_of(file)
+        if (limit := size_limit(kind)) and stamp[0] > limit:
+            return b""
+        key = os.fsencode(f"{file}\0{stamp}")
+        if (code := self._texts.get(key)) is None:
+            is_settled = trusted(stamp) != UNTRUSTED
+            try:
+                text = self._snapshot.text(path)
+            except Binary:  # source with a stray NUL in it, say
+                is_source = language_of(path) is not None
+                text = read_bytes(file, limits.TEXT_BYTES) if is_source else b""
+            code = code_in(path, kind, text)
+            if is_settled:
+                self._texts.put(key, code)
+        return code
+
+    def _names_in(self, text: bytes) -> set[str]:
+        """The names that `text` holds as whole words."""
+        if len(self._words) > _MAX_NAMES_SEARCHED_SINGLY:
+            present = set(_WORD.findall(text.decode(errors="replace")))
+            return {name for name, word in self._words.items() if word in present}
+        return {name for name, word in self._words.items() if has_word(text, word)}
+
+
+@functools.lru_cache(maxsize=8)
+def _files_by_kind(files: frozenset[str]) -> dict[FileKind, list[str]]:
+    by_kind: dict[FileKind, list[str]] = {kind: [] for kind in FileKind}
+    for path in files:
+        if not language_of(path) and (kind := kind_of(path)):
+            by_kind[kind].append(path)
+    return by_kind
+
+
+def _mentioned(mentions: Mentions, noun: str, qualifier: str) -> Gap:
+    names = sorted(set().union(*mentions.values()))
+    shown = ", ".join(f"`{name}`" for name in names[:_MAX_NAMES_SHOWN])
+    if len(names) > _MAX_NAMES_SHOWN:
+        shown += f" and {len(names) - _MAX_NAMES_SHOWN} more"
+    subject = f"The name {shown} appears" if len(names) == 1 else f"The names {shown} appear"
+    files = _count(len(mentions), noun, f"{noun}s")
+    return Gap("unanalysed", f"{subject} in {files} {qualifier}.", sorted(mentions))
+
+
+def _by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path, reason in sorted(reasons.items()):
+        paths.setdefault(reason, []).append(path)
+    return paths
+
+
+def _count(number: int, singular: str, plural: str) -> str:
+    return f"{number} {singular if number == 1 else plural}"
+
+
+def _group_of(path: str) -> str:
+    language = language_of(path)
+    return language.family if language else ""
