@@ -26,7 +26,10 @@ CAPABILITIES = {
     "general": {"positionEncodings": ["utf-8", "utf-16"]},
     "window": {"workDoneProgress": True},
     "workspace": {"configuration": True, "workspaceFolders": True},
-    "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+    },
 }
 
 Json = dict[str, Any]

@@ -6,10 +6,13 @@ from urllib.parse import unquote
 
 import pytest
 from front_projects import SHOP
-from lsp_client import Client, ResponseError
+from lsp_client import CAPABILITIES, Client, ResponseError
 
 SHOW, MESSAGE = "window/showDocument", "window/showMessage"
-OPENS = {"window": {"showDocument": {"support": True}}}
+OPENS = {
+    "window": {"showDocument": {"support": True}},
+    "textDocument": CAPABILITIES["textDocument"],
+}
 
 
 class Viewer(Client):
@@ -141,7 +144,7 @@ def test_a_message_stands_in_for_a_page(shop, capabilities):
         summary, _, file = client.wait_for(MESSAGE)["message"].partition(" See ")
         assert summary == "Callers of shop.tax.rate: shop.till.Till.total at shop/till.py:5."
         assert Path(file).read_text().startswith("# Callers of")
-        assert len(client.heard(SHOW)) == len(capabilities)
+        assert len(client.heard(SHOW)) == (1 if capabilities else 0)
 
 
 @pytest.mark.parametrize("cache", ["repo/cache", "file"])

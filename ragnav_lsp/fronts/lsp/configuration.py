@@ -17,7 +17,7 @@ _SECTION = "ragnav"
 class Configuration:
     """`initializationOptions`, under what the editor last pushed, under what we last asked for.
 
-    Only the reading thread changes it. `on_change` is given the problems not reported before.
+    Only the event loop changes it. `on_change` is given the problems not reported before.
     """
 
     def __init__(self, server: LanguageServer, on_change: Callable[[list[str]], None]) -> None:
@@ -65,8 +65,8 @@ class Configuration:
     def _apply(self) -> None:
         settings, problems = Settings(), []
         for layer in (self._initial, self._pushed, self._pulled):
-            settings, found = parse_settings(layer, settings)
-            problems += found
+            settings, layer_problems = parse_settings(layer, settings)
+            problems += layer_problems
         new = [problem for problem in dict.fromkeys(problems) if problem not in self._problems]
         self.settings, self._problems = settings, problems
         self._on_change(new)

@@ -12,7 +12,7 @@ from ragnav_lsp.results import Status
 
 SOURCE = "ragnav"
 
-_PATIENCE_SECONDS = 1.0
+_DELAY_SECONDS = 1.0
 _TOP = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
 
 
@@ -37,7 +37,7 @@ class FreshnessDiagnostics:
                 self._since = self._diagnostic = None
             elif self._since is None:
                 self._since = now
-            elif now - self._since >= _PATIENCE_SECONDS:
+            elif now - self._since >= _DELAY_SECONDS:
                 self._diagnostic = _diagnostic(status)
             self._publish()
 

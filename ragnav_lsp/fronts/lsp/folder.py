@@ -18,7 +18,7 @@ class Origin(enum.Enum):
 
 
 class Folder:
-    """The reading thread changes it. Any thread may read it."""
+    """The event loop changes it. Any thread may read it."""
 
     def __init__(self, uri: str, root: str, origin: Origin) -> None:
         self.uri = uri

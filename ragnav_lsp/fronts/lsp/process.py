@@ -21,6 +21,8 @@ def log_to_stderr() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     level = logging.DEBUG if os.environ.get("RAGNAV_DEBUG") else logging.INFO
     logging.getLogger("ragnav_lsp").setLevel(level)
+    # pygls logs a traceback even for a wrong argument. `report_server_error` logs what matters.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
 
 
 def in_background(name: str, work: Callable[[], object]) -> threading.Thread:
@@ -48,18 +50,19 @@ class Lifetime:
 
         in_background("editor watch", watch)
 
-    def run(self, work: Callable[[], int], clean_up: Callable[[], None]) -> NoReturn:
-        """Does `work`, whose result is the exit status. Call it from the main thread."""
+    def run(self, work: Callable[[], None], clean_up: Callable[[], None]) -> NoReturn:
+        """Runs `work` in a thread, until it returns or `end` is called. For the main thread."""
 
         def do_work() -> None:
             try:
-                self.end(work())
+                work()
+                self.end(0)
             finally:
                 self.end(1)
 
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda received, _: self.end(128 + received))
-        in_background("reader", do_work)
+        in_background("event loop", do_work)
         status = self._status.get()
         in_background("clean-up", clean_up).join(_CLEAN_UP_SECONDS)
         # A normal exit would wait for every worker thread, then free the index object by object.

@@ -6,7 +6,7 @@ than most questions take to answer.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from lsprotocol.types import SymbolKind
@@ -32,6 +32,16 @@ _KINDS = {
     "constant": SymbolKind.Constant,
     "type_parameter": SymbolKind.TypeParameter,
 }
+_SUBSTITUTES = {
+    SymbolKind.Struct: SymbolKind.Class,
+    SymbolKind.Interface: SymbolKind.Class,
+    SymbolKind.Enum: SymbolKind.Class,
+    SymbolKind.Method: SymbolKind.Function,
+    SymbolKind.Constructor: SymbolKind.Function,
+    SymbolKind.Namespace: SymbolKind.Module,
+}
+"""For a client that does not know a kind. Any other kind becomes a variable."""
+_ALL_KINDS = frozenset(SymbolKind)
 
 
 def result(folder: Folder, value: Result) -> Json:
@@ -50,35 +60,35 @@ def location(folder: Folder, span: Span) -> Json:
     return {"uri": folder.uri_of(span.path), "range": range_of(span)}
 
 
-def symbol_information(folder: Folder, symbol: SymbolInfo) -> Json:
+def symbol_information(folder: Folder, symbol: SymbolInfo, kinds: Container[int]) -> Json:
     return {
         "name": symbol.name,
-        "kind": _kind(symbol),
+        "kind": _kind(symbol, kinds),
         "containerName": symbol.container,
         "location": location(folder, symbol.extent),
     }
 
 
-def document_symbol(node: OutlineNode) -> Json:
+def document_symbol(node: OutlineNode, kinds: Container[int]) -> Json:
     return {
         "name": node.symbol.name,
-        "kind": _kind(node.symbol),
+        "kind": _kind(node.symbol, kinds),
         "range": range_of(node.symbol.extent),
         "selectionRange": range_of(node.symbol.span),
-        "children": [document_symbol(child) for child in node.children],
+        "children": [document_symbol(child, kinds) for child in node.children],
     }
 
 
-def flat_outline(folder: Folder, nodes: list[OutlineNode]) -> Iterator[Json]:
+def flat_outline(folder: Folder, nodes: list[OutlineNode], kinds: Container[int]) -> Iterator[Json]:
     for node in nodes:
-        yield symbol_information(folder, node.symbol)
-        yield from flat_outline(folder, node.children)
+        yield symbol_information(folder, node.symbol, kinds)
+        yield from flat_outline(folder, node.children, kinds)
 
 
 def hierarchy_item(folder: Folder, symbol: SymbolInfo, possible: bool = False) -> Json:
     return {
         "name": symbol.name,
-        "kind": _kind(symbol),
+        "kind": _kind(symbol, _ALL_KINDS),
         "detail": f"{symbol.container} (possible)".lstrip() if possible else symbol.container,
         "uri": folder.uri_of(symbol.span.path),
         "range": range_of(symbol.extent),
@@ -94,5 +104,6 @@ def call(folder: Folder, calls: Calls, end: str) -> Json:
     }
 
 
-def _kind(symbol: SymbolInfo) -> int:
-    return _KINDS.get(symbol.kind, SymbolKind.Variable)
+def _kind(symbol: SymbolInfo, known: Container[int]) -> int:
+    kind = _KINDS.get(symbol.kind, SymbolKind.Variable)
+    return kind if kind in known else _SUBSTITUTES.get(kind, SymbolKind.Variable)

@@ -1,10 +1,8 @@
-"""Hands the tools to the SDK, and keeps the index fresh between calls."""
+"""Serves the tools through the MCP SDK, while a background indexer keeps the index fresh."""
 
 from __future__ import annotations
 
-import contextlib
 import json
-import logging
 import re
 import threading
 from typing import Any
@@ -16,11 +14,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ragnav_lsp import __version__
-from ragnav_lsp.errors import Cancelled, RagNavError
+from ragnav_lsp.errors import RagNavError
 from ragnav_lsp.fronts.mcp import tools
 from ragnav_lsp.navigator import Navigator
-
-log = logging.getLogger(__name__)
+from ragnav_lsp.workspace.indexer import BackgroundIndexer
 
 _INSTRUCTIONS = (
     "Finds your way around this repository. Start with get_route to learn what to read; each "
@@ -28,8 +25,6 @@ _INSTRUCTIONS = (
     "and impact after an edit to see what it reaches and which tests to run. Every answer sees "
     "the files as they are now. A hit marked possible matches by name alone."
 )
-_POLL_SECONDS = 0.5
-_RETRY_SECONDS = 30
 
 
 def run(navigator: Navigator, is_human: bool, auto_index: bool) -> None:
@@ -77,33 +72,19 @@ def run(navigator: Navigator, is_human: bool, auto_index: bool) -> None:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
-    stopped = threading.Event()
-    keeper = threading.Thread(
-        target=_keep_fresh, args=(navigator.pinned(stopped), stopped), daemon=True
+    indexer = BackgroundIndexer(
+        str(navigator.root),
+        read_status=lambda: navigator.status(idle=True),
+        build=lambda cancel: navigator.pinned(cancel).build(),
     )
     if auto_index:
-        keeper.start()
+        threading.Thread(target=indexer.run, name="indexer", daemon=True).start()
     try:
         anyio.run(serve)
     finally:
-        stopped.set()
+        indexer.stop()
 
 
 def _text(text: str) -> types.TextContent:
     """The name of a file may hold bytes that are not UTF-8."""
     return types.TextContent(type="text", text=re.sub("[\ud800-\udfff]", "\ufffd", text))
-
-
-def _keep_fresh(navigator: Navigator, stopped: threading.Event) -> None:
-    with contextlib.suppress(Cancelled):
-        while not stopped.is_set():
-            pause = _POLL_SECONDS
-            try:
-                if navigator.status(idle=True).rebuild_helps:
-                    navigator.build()
-            except Cancelled:
-                raise
-            except RagNavError as error:
-                log.warning("Cannot index %s: %s", navigator.root, error)
-                pause = _RETRY_SECONDS
-            stopped.wait(pause)

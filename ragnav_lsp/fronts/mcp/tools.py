@@ -12,10 +12,10 @@ from ragnav_lsp.results import RecordKind, RoleName, Scope, to_json
 
 Json = dict[str, Any]
 
-MOST_ITEMS = 200
+MAX_ITEMS = 200
 _DEFAULT_ITEMS = 50
-_LONGEST_TEXT = 200
-_LONGEST_PAGE = 20_000
+_MAX_LINE_LENGTH = 200
+_MAX_PAGE_LENGTH = 20_000
 _LEFT_OUT = ("snippet", "enrichment", "score")
 _TYPES = {"text": "string", "target": "string", "switch": "boolean", "words": "array"}
 _CHOICES = {
@@ -49,7 +49,7 @@ _FETCHING = (
 
 def offered(is_human: bool) -> dict[str, Command]:
     """By tool name. An agent can propose a record, and nothing more."""
-    found = {}
+    by_name = {}
     for command in (*COMMANDS, *_FETCHING):
         if (
             not command.builds
@@ -57,10 +57,12 @@ def offered(is_human: bool) -> dict[str, Command]:
             and (is_human or command.name not in _FOR_HUMANS)
         ):
             kept = tuple(
-                _bounded(one) for one in command.arguments if is_human or one.name != "direct"
+                _bounded(argument)
+                for argument in command.arguments
+                if is_human or argument.name != "direct"
             )
-            found[_NAMES.get(command.name, command.name)] = command._replace(arguments=kept)
-    return found
+            by_name[_NAMES.get(command.name, command.name)] = command._replace(arguments=kept)
+    return by_name
 
 
 def _bounded(argument: Argument) -> Argument:
@@ -86,29 +88,34 @@ def schema(command: Command) -> Json:
 
 
 def _property(argument: Argument) -> Json:
-    found: Json = {"type": _TYPES.get(argument.kind, argument.kind), "description": argument.help}
+    described: Json = {
+        "type": _TYPES.get(argument.kind, argument.kind),
+        "description": argument.help,
+    }
     if choices := _CHOICES.get(argument.name):
-        found |= (
+        described |= (
             {"items": {"type": "string", "enum": choices}}
             if argument.kind == "words"
             else {"enum": choices}
         )
     if argument.name == "limit":
-        found |= {"minimum": 1, "maximum": MOST_ITEMS}
-    return found if argument.default in (None, "") else found | {"default": argument.default}
+        described |= {"minimum": 1, "maximum": MAX_ITEMS}
+    return (
+        described if argument.default in (None, "") else described | {"default": argument.default}
+    )
 
 
 def call(navigator: Navigator, command: Command, given: Mapping[str, object]) -> Json:
     decoded = command.decode(given)
-    if decoded.keywords.get("limit", 0) > MOST_ITEMS:
-        raise ArgumentError(f"limit must be at most {MOST_ITEMS}.")
+    if decoded.keywords.get("limit", 0) > MAX_ITEMS:
+        raise ArgumentError(f"limit must be at most {MAX_ITEMS}.")
     result: Json = to_json(decoded.run(navigator))
-    most = max(decoded.keywords.get("limit", 0), _DEFAULT_ITEMS)
+    max_items = max(decoded.keywords.get("limit", 0), _DEFAULT_ITEMS)
     left_out = {}
     for key, value in result.items():
-        room = most if isinstance(value, list) else _LONGEST_PAGE
-        if isinstance(value, list | str) and len(value) > room:
-            result[key], left_out[key] = value[:room], len(value) - room
+        bound = max_items if isinstance(value, list) else _MAX_PAGE_LENGTH
+        if isinstance(value, list | str) and len(value) > bound:
+            result[key], left_out[key] = value[:bound], len(value) - bound
         if isinstance(value, list):
             result[key] = [_compact(item) for item in result[key]]
     truncated = bool(left_out) or result.get("truncated", False)
@@ -121,7 +128,9 @@ def _compact(item: object) -> object:
     kept = {key: value for key, value in item.items() if key not in _LEFT_OUT and value is not None}
     if "text" in kept:
         start = (
-            max(0, kept["column"] - _LONGEST_TEXT // 2) if len(kept["text"]) > _LONGEST_TEXT else 0
+            max(0, kept["column"] - _MAX_LINE_LENGTH // 2)
+            if len(kept["text"]) > _MAX_LINE_LENGTH
+            else 0
         )
-        kept["text"] = kept["text"][start : start + _LONGEST_TEXT].strip()
+        kept["text"] = kept["text"][start : start + _MAX_LINE_LENGTH].strip()
     return kept

@@ -9,22 +9,28 @@ from ragnav_lsp.fronts.lsp.pages import actions
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 
 
-def code_actions(ls: RagNavServer, params: lsp.CodeActionParams) -> list[lsp.CodeAction] | None:
+async def code_actions(
+    ls: RagNavServer, params: lsp.CodeActionParams
+) -> list[lsp.CodeAction] | list[lsp.Command] | None:
     if not ls.features.code_action:
         return None
-    return [*_quick_fixes(ls, params), *_pages(ls, params)]
+    offered = [*_quick_fixes(ls, params), *_pages(ls, params)]
+    if ls.editor.takes_action_literals:
+        return offered
+    return [action.command for action in offered if action.command]
 
 
 def _quick_fixes(ls: RagNavServer, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     uri, context = params.text_document.uri, params.context
     if context.only and lsp.CodeActionKind.QuickFix not in context.only:
         return []
-    if params.range.start.line and all(d.source != diagnostics.SOURCE for d in context.diagnostics):
+    quoted = any(diagnostic.source == diagnostics.SOURCE for diagnostic in context.diagnostics)
+    if params.range.start.line and not quoted:
         return []
     return [
         diagnostics.quick_fix(shown, folder.uri)
-        for folder, keeper in ls.keepers.items()
-        if (shown := keeper.diagnostics.shown_on(uri))
+        for folder, monitor in ls.monitors.items()
+        if (shown := monitor.diagnostics.shown_on(uri))
     ]
 
 
@@ -34,7 +40,7 @@ def _pages(ls: RagNavServer, params: lsp.CodeActionParams) -> list[lsp.CodeActio
     unasked = context.only or context.trigger_kind == lsp.CodeActionTriggerKind.Automatic
     if unasked or not ls.configuration.settings.code_actions.pages:
         return []
-    return actions.offered(uri, ls.space.source_text(uri), params.range)
+    return actions.offered(uri, ls.folders.source_text(uri), params.range)
 
 
 HANDLERS = {lsp.TEXT_DOCUMENT_CODE_ACTION: code_actions}

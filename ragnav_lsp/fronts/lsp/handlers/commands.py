@@ -11,50 +11,52 @@ from lsprotocol import types as lsp
 from ragnav_lsp.errors import ArgumentError, Cancelled, RagNavError
 from ragnav_lsp.fronts.commands import Call, Command
 from ragnav_lsp.fronts.lsp import to_lsp
+from ragnav_lsp.fronts.lsp.capabilities import COMMANDS_BY_NAME, PAGE_COMMANDS
 from ragnav_lsp.fronts.lsp.folder import Folder
-from ragnav_lsp.fronts.lsp.handshake import COMMANDS_BY_NAME, SHOWING
 from ragnav_lsp.fronts.lsp.pages import display
-from ragnav_lsp.fronts.lsp.protocol import Deferred
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 from ragnav_lsp.navigator import Navigator
 from ragnav_lsp.results import Cursor, Result
 
 
-def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> Deferred:
-    if params.command in SHOWING:
-        return _show(ls, SHOWING[params.command], params.arguments)
+async def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> to_lsp.Json | None:
+    if params.command in PAGE_COMMANDS:
+        await _show(ls, PAGE_COMMANDS[params.command], params.arguments)
+        return None
     if (command := COMMANDS_BY_NAME.get(params.command)) is None:
-        known = ", ".join([*COMMANDS_BY_NAME, *SHOWING])
+        known = ", ".join([*COMMANDS_BY_NAME, *PAGE_COMMANDS])
         raise ArgumentError(f"command: there is no {params.command}. There are {known}.")
     folders, call = _decode(ls, command, _one_object(params.arguments))
     if not command.builds:
-        return ls.ask_several(folders, lambda navs: to_lsp.result(*_first_finding(call, navs)))
-    folder, keeper = folders[0], ls.keepers[folders[0]]
+        return await ls.ask_several(
+            folders, lambda navs: to_lsp.result(*_first_with_results(call, navs))
+        )
+    folder, monitor = folders[0], ls.monitors[folders[0]]
 
     def build(nav: Navigator) -> to_lsp.Json:
-        with keeper.building(params.work_done_token) as progress:
+        with monitor.building(params.work_done_token) as progress:
             return to_lsp.result(folder, call.run(nav, progress=progress))
 
-    return ls.ask(folder, build)
+    return await ls.ask(folder, build)
 
 
-def _show(ls: RagNavServer, command: Command, arguments: Sequence[Any] | None) -> Deferred:
+async def _show(ls: RagNavServer, command: Command, arguments: Sequence[Any] | None) -> None:
     """A person may type the intent or the symbol alone, as a string."""
-    with _told(ls):
+    with _errors_shown(ls):
         if arguments and all(isinstance(word, str) for word in arguments):
             arguments = [{command.arguments[0].name: " ".join(arguments)}]
         folders, call = _decode(ls, command, _one_object(arguments))
 
     def show(navigators: dict[Folder, Navigator]) -> None:
-        with _told(ls):
-            folder, result = _first_finding(call, navigators)
+        with _errors_shown(ls):
+            folder, result = _first_with_results(call, navigators)
             display.show(ls, folder, navigators[folder], call, result)
 
-    return ls.ask_several(folders, show)
+    await ls.ask_several(folders, show)
 
 
 @contextmanager
-def _told(ls: RagNavServer) -> Iterator[None]:
+def _errors_shown(ls: RagNavServer) -> Iterator[None]:
     """Helix writes a failed command to its log and shows nothing."""
     try:
         yield
@@ -79,10 +81,10 @@ def _decode(
     """Takes out `root`, `uri` and `position`, which only this front knows."""
     root, uri = _pop_uri(given, "root"), _pop_uri(given, "uri")
     position = given.pop("position", None)
-    folders = [ls.space.locate(root, "root").folder] if root else ls.space.searched
+    folders = [ls.folders.locate(root, "root").folder] if root else ls.folders.searched
     cursor = None
     if uri:
-        folder, path = ls.space.locate(uri)
+        folder, path = ls.folders.locate(uri)
         folders = [folder]
         wanted = command.target and (command.target.required or position is not None)
         if command.target and wanted and given.get(command.target.name) is None:
@@ -112,14 +114,14 @@ def _cursor(path: str, position: object) -> Cursor:
     raise ArgumentError("position: expected a line and a character, each from 0.")
 
 
-def _first_finding(call: Call, navigators: dict[Folder, Navigator]) -> tuple[Folder, Result]:
+def _first_with_results(call: Call, navigators: dict[Folder, Navigator]) -> tuple[Folder, Result]:
     """The result from the first folder that finds something, or else from the first folder."""
     results = []
     for folder, nav in navigators.items():
         result = call.run(nav)
         lists = (getattr(result, name, None) for name in ("items", "nodes", "changed"))
-        found = next((listed for listed in lists if listed is not None), True)
-        if found or getattr(result, "definitions", None):
+        items = next((listed for listed in lists if listed is not None), True)
+        if items or getattr(result, "definitions", None):
             return folder, result
         results.append((folder, result))
     return results[0]

@@ -10,99 +10,114 @@ from lsprotocol import types as lsp
 
 from ragnav_lsp.fronts.lsp import from_lsp, to_lsp
 from ragnav_lsp.fronts.lsp.folder import Folder
-from ragnav_lsp.fronts.lsp.protocol import Deferred
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 from ragnav_lsp.navigator import Navigator
 from ragnav_lsp.results import Answer, Cursor, SymbolInfo
 
 T = TypeVar("T")
+Items = list[to_lsp.Json]
 
 
-def references(ls: RagNavServer, params: lsp.ReferenceParams) -> Deferred | None:
+async def references(ls: RagNavServer, params: lsp.ReferenceParams) -> Items | None:
     if not ls.features.references:
         return None
-    folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
+    folder, cursor = from_lsp.cursor(ls.folders, params.text_document.uri, params.position)
     declaration = params.context.include_declaration
-    return _list(ls, folder, lambda nav: nav.references(cursor, declaration), to_lsp.location)
+    return await _ask_for_items(
+        ls, folder, lambda nav: nav.references(cursor, declaration), to_lsp.location
+    )
 
 
-def definition(ls: RagNavServer, params: lsp.DefinitionParams) -> Deferred | None:
+async def definition(ls: RagNavServer, params: lsp.DefinitionParams) -> Items | None:
     if not ls.features.definition:
         return None
-    folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
-    return _list(ls, folder, lambda nav: nav.definition(cursor), to_lsp.location)
+    folder, cursor = from_lsp.cursor(ls.folders, params.text_document.uri, params.position)
+    return await _ask_for_items(ls, folder, lambda nav: nav.definition(cursor), to_lsp.location)
 
 
-def implementation(ls: RagNavServer, params: lsp.ImplementationParams) -> Deferred | None:
+async def implementation(ls: RagNavServer, params: lsp.ImplementationParams) -> Items | None:
     if not ls.features.implementation:
         return None
-    folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
-    return _list(ls, folder, lambda nav: nav.implementation(cursor), to_lsp.location)
+    folder, cursor = from_lsp.cursor(ls.folders, params.text_document.uri, params.position)
+    return await _ask_for_items(ls, folder, lambda nav: nav.implementation(cursor), to_lsp.location)
 
 
-def prepare_types(ls: RagNavServer, params: lsp.TypeHierarchyPrepareParams) -> Deferred | None:
-    return _types(ls, params.text_document.uri, params.position, Navigator.types_at)
+async def prepare_types(ls: RagNavServer, params: lsp.TypeHierarchyPrepareParams) -> Items | None:
+    return await _types(ls, params.text_document.uri, params.position, Navigator.types_at)
 
 
-def supertypes(ls: RagNavServer, params: lsp.TypeHierarchySupertypesParams) -> Deferred | None:
-    return _types(ls, params.item.uri, params.item.selection_range.start, Navigator.supertypes)
+async def supertypes(ls: RagNavServer, params: lsp.TypeHierarchySupertypesParams) -> Items | None:
+    return await _types(
+        ls, params.item.uri, params.item.selection_range.start, Navigator.supertypes
+    )
 
 
-def subtypes(ls: RagNavServer, params: lsp.TypeHierarchySubtypesParams) -> Deferred | None:
-    return _types(ls, params.item.uri, params.item.selection_range.start, Navigator.subtypes)
+async def subtypes(ls: RagNavServer, params: lsp.TypeHierarchySubtypesParams) -> Items | None:
+    return await _types(ls, params.item.uri, params.item.selection_range.start, Navigator.subtypes)
 
 
-def _types(
+async def _types(
     ls: RagNavServer,
     uri: str,
     position: lsp.Position,
     question: Callable[[Navigator, Cursor], Answer[SymbolInfo]],
-) -> Deferred | None:
+) -> Items | None:
     if not ls.features.type_hierarchy:
         return None
-    folder, cursor = from_lsp.cursor(ls.space, uri, position)
-    return _list(ls, folder, lambda nav: question(nav, cursor), to_lsp.hierarchy_item)
+    folder, cursor = from_lsp.cursor(ls.folders, uri, position)
+    return await _ask_for_items(
+        ls, folder, lambda nav: question(nav, cursor), to_lsp.hierarchy_item
+    )
 
 
-def prepare_calls(ls: RagNavServer, params: lsp.CallHierarchyPrepareParams) -> Deferred | None:
+async def prepare_calls(ls: RagNavServer, params: lsp.CallHierarchyPrepareParams) -> Items | None:
     if not ls.features.call_hierarchy:
         return None
-    folder, cursor = from_lsp.cursor(ls.space, params.text_document.uri, params.position)
-    return _list(ls, folder, lambda nav: nav.callables_at(cursor), to_lsp.hierarchy_item)
+    folder, cursor = from_lsp.cursor(ls.folders, params.text_document.uri, params.position)
+    return await _ask_for_items(
+        ls, folder, lambda nav: nav.callables_at(cursor), to_lsp.hierarchy_item
+    )
 
 
-def incoming(ls: RagNavServer, params: lsp.CallHierarchyIncomingCallsParams) -> Deferred | None:
+async def incoming(ls: RagNavServer, params: lsp.CallHierarchyIncomingCallsParams) -> Items | None:
     if not ls.features.call_hierarchy:
         return None
-    folder, target = from_lsp.hierarchy_target(ls.space, params.item)
-    return _list(
+    folder, target = from_lsp.hierarchy_target(ls.folders, params.item)
+    return await _ask_for_items(
         ls, folder, lambda nav: nav.incoming_calls(target), partial(to_lsp.call, end="from")
     )
 
 
-def outgoing(ls: RagNavServer, params: lsp.CallHierarchyOutgoingCallsParams) -> Deferred | None:
+async def outgoing(ls: RagNavServer, params: lsp.CallHierarchyOutgoingCallsParams) -> Items | None:
     if not ls.features.call_hierarchy:
         return None
-    folder, target = from_lsp.hierarchy_target(ls.space, params.item)
-    return _list(ls, folder, lambda nav: nav.outgoing_calls(target), partial(to_lsp.call, end="to"))
+    folder, target = from_lsp.hierarchy_target(ls.folders, params.item)
+    return await _ask_for_items(
+        ls, folder, lambda nav: nav.outgoing_calls(target), partial(to_lsp.call, end="to")
+    )
 
 
-def _list(
+async def _ask_for_items(
     ls: RagNavServer,
     folder: Folder,
     question: Callable[[Navigator], Answer[T]],
     translate: Callable[[Folder, T], to_lsp.Json],
-) -> Deferred:
-    """LSP has no way to mark a list as cut short, so a message says it."""
-
-    def answer(nav: Navigator) -> list[to_lsp.Json]:
-        found = question(nav)
-        if found.truncated:
-            shown = len(found.items)
-            ls.warn(f"Showing the first {shown} results. `ragnav-lsp where-used` can list more.")
-        return [translate(folder, item) for item in found.items]
-
-    return ls.ask(folder, answer)
+) -> Items:
+    """LSP has no way to mark a list as incomplete, so a message says it."""
+    answer = await ls.ask(folder, question)
+    if answer.truncated:
+        shown = len(answer.items)
+        ls.warn(f"Showing the first {shown} results. `ragnav-lsp where-used` can list more.")
+    if answer.gaps and not answer.items:
+        ls.warn(
+            " ".join(
+                [
+                    "Nothing was found, but the search was incomplete.",
+                    *(gap.message for gap in answer.gaps),
+                ]
+            )
+        )
+    return [translate(folder, item) for item in answer.items]
 
 
 HANDLERS = {

@@ -7,7 +7,7 @@ import re
 from lsprotocol import types as lsp
 
 from ragnav_lsp import limits
-from ragnav_lsp.fronts.lsp.handshake import SHOW_LINEAGE, SHOW_ROUTE
+from ragnav_lsp.fronts.lsp.capabilities import SHOW_LINEAGE, SHOW_ROUTE
 from ragnav_lsp.fronts.lsp.pages.markdown import one_line
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -35,7 +35,9 @@ def offered(uri: str, text: str, selection: lsp.Range) -> list[lsp.CodeAction]:
     if len(words) > 1 and not _NAME.fullmatch(words) and not _DOTTED.fullmatch(words):
         return [_route(uri, " ".join(words.split()))] if _NAME.search(words) else []
     at = first + len(chosen.rstrip()) - 1 if words else first
-    name = next((m for m in _NAME.finditer(lines[0]) if m.start() <= at <= m.end()), None)
+    name = next(
+        (word for word in _NAME.finditer(lines[0]) if word.start() <= at <= word.end()), None
+    )
     if name is None:
         return []
     column = len(_utf16(lines[0][: name.start()])) // 2

@@ -1,6 +1,7 @@
 """The editor's folders and open documents, and which Navigator answers for which file.
 
-Only the reading thread uses it.
+pygls holds the documents. Here each is placed in the folders that cover it, by its real path, and
+its text is passed on to their Navigators. Only the event loop uses this module.
 """
 
 from __future__ import annotations
@@ -11,9 +12,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from pygls.workspace import TextDocument
+
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.fronts.lsp import uris
 from ragnav_lsp.fronts.lsp.folder import Folder, Origin
+from ragnav_lsp.fronts.lsp.streams import well_formed
 from ragnav_lsp.navigator import Navigator
 
 _SUFFIXES = {
@@ -40,20 +44,26 @@ class Place(NamedTuple):
 class _Document:
     """`places` has every folder that sees it. The first one answers for it."""
 
-    uri: str
-    language: str
-    text: str
+    buffer: TextDocument
     places: list[Place] = field(default_factory=list)
 
+    @property
+    def uri(self) -> str:
+        return self.buffer.uri
 
-class Workspace:
+    @property
+    def text(self) -> str:
+        return well_formed(self.buffer.source)
+
+
+class Folders:
     def __init__(
         self, on_added: Callable[[Folder], None], on_removed: Callable[[Folder], None]
     ) -> None:
         self._on_added = on_added
         self._on_removed = on_removed
         self._declared: dict[str, Folder] = {}  # by the editor's path; two may share a folder
-        self._loose: dict[tuple[Origin, str], Folder] = {}
+        self._implicit: dict[tuple[Origin, str], Folder] = {}  # made for files outside those
         self._documents: dict[str, _Document] = {}
 
     @property
@@ -62,13 +72,13 @@ class Workspace:
         return list(dict.fromkeys(self._declared.values()))
 
     @property
-    def folders(self) -> list[Folder]:
-        return [*self.declared, *self._loose.values()]
+    def all(self) -> list[Folder]:
+        return [*self.declared, *self._implicit.values()]
 
     @property
     def searched(self) -> list[Folder]:
         """Where to put a question that names no file."""
-        return self.declared or self.folders
+        return self.declared or self.all
 
     def add_folder(self, uri: str) -> None:
         """Raises ArgumentError if `uri` is not a folder on this machine."""
@@ -90,18 +100,18 @@ class Workspace:
             self._on_removed(folder)
             self._place_all()
 
-    def open(self, uri: str, language: str, text: str) -> None:
-        self.close(uri)
-        document = _Document(uri, language, text)
+    def open(self, buffer: TextDocument) -> None:
+        self.close(buffer.uri)
+        document = _Document(buffer)
         self._move(document, self._places_for(document))
-        self._documents[_key(uri)] = document
+        self._documents[_key(buffer.uri)] = document
 
-    def change(self, uri: str, text: str) -> None:
+    def changed(self, uri: str) -> None:
+        """Passes on the text that pygls now holds for `uri`."""
         if (document := self._documents.get(_key(uri))) is None:
             raise ArgumentError(f"uri: {uri} is not open.")
-        document.text = text
         for folder, path in document.places:
-            folder.show(path, document.uri, text)
+            folder.show(path, document.uri, document.text)
 
     def close(self, uri: str) -> None:
         if document := self._documents.pop(_key(uri), None):
@@ -114,7 +124,7 @@ class Workspace:
             return document.places[0]
         if path := uris.to_path(uri):
             real = os.path.realpath(path)
-            if places := _holding(self.declared, real) or _holding(self.folders, real):
+            if places := _places_in(self.declared, real) or _places_in(self.all, real):
                 return places[0]
         raise ArgumentError(f"{argument}: {uri} is not open, and is in no workspace folder.")
 
@@ -136,7 +146,7 @@ class Workspace:
         if path is None:
             return [self._place_without_file(document)]
         real = os.path.realpath(path)
-        if places := _holding(self.declared, real):
+        if places := _places_in(self.declared, real):
             return places
         # A whole checkout is only worth reading for a file that we can analyse.
         checkout = (
@@ -146,17 +156,19 @@ class Workspace:
         inside = uris.relative(root, real) or os.path.basename(real)
         origin = Origin.CHECKOUT if checkout else Origin.BUFFERS
         uri = _root_uri(document.uri, inside, root)
-        return [Place(self._loose_folder(origin, root, uri, root), inside)]
+        return [Place(self._implicit_folder(origin, root, uri, root), inside)]
 
     def _place_without_file(self, document: _Document) -> Place:
-        suffix = _SUFFIXES.get(document.language) or os.path.splitext(document.uri)[1]
+        suffix = (
+            _SUFFIXES.get(document.buffer.language_id or "") or os.path.splitext(document.uri)[1]
+        )
         root = os.path.abspath(os.sep)
-        folder = self._loose_folder(Origin.BUFFERS, document.uri, document.uri, root)
+        folder = self._implicit_folder(Origin.BUFFERS, document.uri, document.uri, root)
         return Place(folder, "untitled" + (suffix if suffix[1:].isalnum() else ""))
 
-    def _loose_folder(self, origin: Origin, key: str, uri: str, root: str) -> Folder:
-        if (folder := self._loose.get((origin, key))) is None:
-            folder = self._loose[origin, key] = Folder(uri, root, origin)
+    def _implicit_folder(self, origin: Origin, key: str, uri: str, root: str) -> Folder:
+        if (folder := self._implicit.get((origin, key))) is None:
+            folder = self._implicit[origin, key] = Folder(uri, root, origin)
             self._on_added(folder)
         return folder
 
@@ -165,8 +177,9 @@ class Workspace:
         document.places = places
         for place in left:
             # The same file may still be open under another name, through a link.
-            if twin := next((d for d in self._documents.values() if place in d.places), None):
-                place.folder.show(place.path, twin.uri, twin.text)
+            aliases = (other for other in self._documents.values() if place in other.places)
+            if alias := next(aliases, None):
+                place.folder.show(place.path, alias.uri, alias.text)
             else:
                 place.folder.hide(place.path)
         for folder, path in places:
@@ -178,9 +191,9 @@ class Workspace:
         self._drop_unused()
 
     def _drop_unused(self) -> None:
-        for key, folder in list(self._loose.items()):
+        for key, folder in list(self._implicit.items()):
             if not folder.open_uris:
-                self._on_removed(self._loose.pop(key))
+                self._on_removed(self._implicit.pop(key))
 
 
 def _key(uri: str) -> str:
@@ -188,7 +201,7 @@ def _key(uri: str) -> str:
     return uri if path is None else os.path.normcase(path)
 
 
-def _holding(folders: list[Folder], real: str) -> list[Place]:
+def _places_in(folders: list[Folder], real: str) -> list[Place]:
     """The file's place in each folder that covers it, innermost first."""
     places = [
         Place(folder, path)
@@ -219,7 +232,7 @@ def _in_linked_worktree(root: str, path: str) -> bool:
 
 
 def _root_uri(file_uri: str, inside: str, root: str) -> str:
-    """The URI of `root` as the editor would spell it, going by that of a file `inside` it."""
+    """The URI of `root` as the editor would write it, going by that of a file `inside` it."""
     guess = file_uri.rsplit("/", inside.count("/") + 1)[0]
     path = uris.to_path(guess)
     return guess if path and os.path.realpath(path) == root else Path(root).as_uri()
