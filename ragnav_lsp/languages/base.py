@@ -24,6 +24,7 @@ class Project(Struct, frozen=True):
     sources: Collection[str]
     configs: Collection[str]
     read_config: Callable[[str], str]
+    """Reads a file of any name, or gives an empty text. The rules are dropped if it changes."""
 
 
 class ModuleRules:

@@ -10,6 +10,7 @@ from repos import Repo
 
 from ragnav_lsp import Navigator
 from ragnav_lsp.languages.base import Project
+from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED, SCRIPTS
 from ragnav_lsp.languages.typescript.modules import ScriptModules
 from ragnav_lsp.results import Cursor
 
@@ -17,7 +18,8 @@ from ragnav_lsp.results import Cursor
 def rules(sources, configs=None):
     """`sources` are paths with spaces between. A configuration is its text, or its JSON value."""
     texts = {p: c if isinstance(c, str) else json.dumps(c) for p, c in (configs or {}).items()}
-    return ScriptModules(Project("repo", frozenset(sources.split()), sorted(texts), texts.get))
+    tracked = sorted(filter(SCRIPTS[0].is_steered_by, texts))
+    return ScriptModules(Project("repo", frozenset(sources.split()), tracked, texts.get))
 
 
 def options(**values):
@@ -246,6 +248,7 @@ def test_output_that_is_not_built_leads_to_its_source(package, tsconfig, specifi
     "workspace",
     [
         {"package.json": {"workspaces": ["./{apps,libs}/*/", "!libs/draft"]}},
+        {"package.json": {"workspaces": ["libs/[a-k]it", "libs/!(draft)"]}},
         {"package.json": {"workspaces": {"packages": ["libs/k*"]}}},
         {"pnpm-workspace.yaml": "packages:\n  - 'libs/**'  # all\n  - '!**/draft'\n"},
     ],
@@ -292,6 +295,7 @@ def test_no_configuration_leads_out_of_the_repository(target):
         ("tsconfig.json", {"extends": "./base.json"}, "extends './base.json'"),
         ("package.json", {"exports": 1}, "'exports' must be an object"),
         ("package.json", {"workspaces": [1]}, "'workspaces' must be a list of strings"),
+        ("package.json", {"exports": {".": 1}, "imports": 1}, "'imports' must be an object"),
         ("pnpm-workspace.yaml", "packages: [", "not valid YAML"),
     ],
 )
@@ -419,3 +423,130 @@ def test_references_reach_every_package_of_a_workspace():
         tax.rate();
         //  ^^^^
     """)
+
+
+@pytest.mark.parametrize("name", ["configs/base.json", "configs/base.jsonc", "configs/.shared"])
+@pytest.mark.parametrize("watch", [False, True])
+def test_every_change_to_an_extended_file_of_any_name_is_seen(tmp_path, name, watch):
+    repo = Repo(tmp_path / "repo").write(
+        {
+            **ALIASED,
+            "next/a.ts": ALIASED["src/a.ts"],
+            "tsconfig.json": json.dumps({"extends": f"./{name}"}),
+        }
+    )
+    with Navigator(repo.root, watch=watch) as navigator:
+        assert "src/a.ts" not in definitions(navigator)
+        for folder in ("src", "next", "src"):
+            repo.write({name: json.dumps(alias(f"../{folder}/*"))})
+            assert definitions(navigator) == [f"{folder}/a.ts"]
+        navigator.set_buffer(name, json.dumps(alias("../next/*")))
+        assert definitions(navigator) == ["next/a.ts"]
+        navigator.drop_buffer(name)
+        assert definitions(navigator) == ["src/a.ts"]
+        (repo.root / name).unlink()
+        assert "src/a.ts" not in definitions(navigator)
+        assert [skipped.file for skipped in navigator.status().skipped_files] == ["tsconfig.json"]
+
+
+@pytest.mark.parametrize("base", ["../base.json", "./link.json"])
+def test_an_extended_file_outside_the_repository_is_not_read(tmp_path, base):
+    (tmp_path / "base.json").write_text(json.dumps(alias("${configDir}/src/*")))
+    repo = Repo(tmp_path / "repo").write(
+        {**ALIASED, "tsconfig.json": json.dumps({"extends": base})}
+    )
+    (repo.root / "link.json").symlink_to(tmp_path / "base.json")
+    with Navigator(repo.root) as navigator:
+        assert "src/a.ts" not in definitions(navigator)
+        assert "tsconfig.json" in [skipped.file for skipped in navigator.status().skipped_files]
+
+
+@pytest.mark.parametrize(
+    ("importer", "prefix", "compiler", "package_type", "expected"),
+    [
+        ("m.js", REQUIRED, {}, "commonjs", "cjs.js"),
+        ("m.js", "", {}, "commonjs", "esm.js"),
+        ("m.mjs", REQUIRED, {}, "module", "cjs.js"),
+        ("m.cjs", DYNAMIC, {}, "commonjs", "esm.js"),
+        ("m.ts", "", {"module": "NodeNext"}, "commonjs", "cjs.js"),
+        ("m.ts", "", {"moduleResolution": "node16"}, "commonjs", "cjs.js"),
+        ("m.ts", "", {"module": "NodeNext"}, "module", "esm.js"),
+        ("m.mts", "", {"module": "NodeNext"}, "commonjs", "esm.js"),
+        ("m.ts", DYNAMIC, {"module": "NodeNext"}, "commonjs", "esm.js"),
+        ("m.ts", "", {"module": "CommonJS"}, "module", "cjs.js"),
+        ("m.ts", "", {"module": "esnext", "moduleResolution": "bundler"}, "commonjs", "esm.js"),
+    ],
+)
+def test_require_and_import_take_their_own_targets(
+    importer, prefix, compiler, package_type, expected
+):
+    both = {"node": {"import": "./esm.js"}, "require": "./cjs.js"}
+    package = {"name": "kit", "type": package_type, "exports": both, "imports": {"#kit": both}}
+    legacy = {"name": "old", "module": "esm.js", "main": "cjs.js"}
+    modules = rules(
+        "cjs.js esm.js old/cjs.js old/esm.js",
+        {"package.json": package, "old/package.json": legacy, "tsconfig.json": options(**compiler)},
+    )
+    assert modules.find(importer, f"{prefix}kit") == expected
+    assert modules.find(importer, f"{prefix}#kit") == expected
+    assert modules.find(importer, f"{prefix}old") == f"old/{expected}"
+
+
+def test_an_unbuilt_target_beats_one_for_the_other_kind_of_import():
+    exports = {"import": "./dist/main.mjs", "require": "./legacy.cjs"}
+    modules = rules("src/main.ts legacy.cjs", {"package.json": {"name": "kit", "exports": exports}})
+    assert modules.find("m.ts", "kit") == "src/main.ts"
+
+
+def test_one_file_may_both_require_and_import_a_package():
+    assert sorted(
+        callers("""
+        //- kit/package.json
+        {"name": "kit", "exports": {"import": "./esm.js", "require": "./cjs.js"}}
+        //- kit/cjs.js
+        export function ru$0n() {}
+        //- kit/esm.js
+        export function run() {}
+        //- m.ts
+        import { run } from "kit";
+        import old = require("kit");
+        function imported() { run(); }
+        function assigned() { old.run(); }
+        function required() { require("kit").run(); }
+        async function awaited() { (await import("kit")).run(); }
+    """)
+    ) == ["m.assigned", "m.required"]
+
+
+@pytest.mark.parametrize(
+    ("suffixes", "specifier", "sources", "expected"),
+    [
+        ([".ios", ".native", ""], "./a", "a.ts a.native.ts a.ios.ts", "a.ios.ts"),
+        ([".ios", ".native", ""], "./a", "a.ts a.native.ts a.android.ts", "a.native.ts"),
+        ([".ios", ""], "./a", "a.ts a.ios.tsx", "a.ts"),
+        ([".ios", ""], "./a.js", "a.ts a.ios.ts", "a.ios.ts"),
+        ([".ios", ""], "@/a", "a/index.ts a/index.ios.ts", "a/index.ios.ts"),
+        ([".ios"], "./a", "a.ts", None),
+        ([], "./a", "a.ts", "a.ts"),
+    ],
+)
+def test_module_suffixes(suffixes, specifier, sources, expected):
+    config = options(moduleSuffixes=suffixes, paths={"@/*": ["*"]})
+    assert rules(sources, {"tsconfig.json": config}).find("m.ts", specifier) == expected
+
+
+def test_the_importers_of_a_file_with_a_module_suffix_are_found():
+    assert callers("""
+        //- tsconfig.json
+        {"compilerOptions": {"moduleSuffixes": [".native", ""]}}
+        //- ui/index.native.ts
+        export default function dr$0aw() {}
+        //- m.ts
+        import paint from "./ui";
+        function main() { paint(); }
+    """) == ["m.main"]
+
+
+def test_the_modules_of_node_are_standard():
+    specifiers = ["fs/promises", "node:test", f"{REQUIRED}path", "test", "path/x", "./fs"]
+    assert list(filter(rules("").is_standard, specifiers)) == specifiers[:3]

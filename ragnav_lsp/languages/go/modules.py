@@ -1,4 +1,9 @@
-"""Finds Go's packages from `go.mod` and `go.work`, with no toolchain. A module is a folder."""
+"""Resolves Go's import paths from `go.mod` and `go.work`, with no toolchain.
+
+An import path is looked for in the importer's own module and those that `use` and `replace` name,
+then in `vendor`, then in the repository's other modules. What these rules call a module is a Go
+package, and is named by its folder.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +30,7 @@ _VERSION = re.compile(r"[./]v\d+$")
 
 
 def likely_name(specifier: str) -> str:
-    """The name that custom gives the package of an import path."""
+    """The name that convention gives the package of an import path."""
     last = name_of(_VERSION.sub("", specifier)).removeprefix("go-")
     return re.split(r"\W", last)[0]
 
@@ -36,50 +41,68 @@ class GoModules(ModuleRules):
         self._packages: dict[str, list[str]] = {}
         for path in sorted(project.sources):
             self._packages.setdefault(folder_of(path), []).append(path)
-        self._names: dict[str, str] = {}
+        self._module_paths: dict[str, str] = {}
         """The path of the Go module in each folder."""
-        self._chosen: dict[str, list[tuple[str, str]]] = {}
+        self._local_modules: dict[str, list[tuple[str, str]]] = {}
         """For a folder, the module paths that its `use` and `replace` lines send to a folder."""
-        self._found: dict[tuple[str, str], str | None] = {}
+        self._resolved: dict[tuple[str, str], str | None] = {}
         for config in sorted(project.configs, key=lambda path: path.endswith("go.work")):
             self._read(config)
 
     def _read(self, config: str) -> None:
         folder = folder_of(config)
-        chosen = self._chosen.setdefault(folder, [])
+        local = self._local_modules.setdefault(folder, [])
         for verb, *words in _directives(self.project.read_config(config)):
             if verb == "module" and words:
-                self._names[folder] = words[0]
+                self._module_paths[folder] = words[0]
             elif verb == "replace" and "=>" in words[1:-1] and words[-1].startswith("."):
-                chosen.append((words[0], _inside(folder, words[-1])))
-            elif verb == "use" and words and (used := _inside(folder, words[0])) in self._names:
-                chosen.append((self._names[used], used))
+                local.append((words[0], _locate(folder, words[-1])))
+            elif (
+                verb == "use"
+                and words
+                and (used := _locate(folder, words[0])) in self._module_paths
+            ):
+                local.append((self._module_paths[used], used))
 
     def find(self, importer: str, specifier: str) -> str | None:
         key = (folder_of(importer), specifier)
-        if key not in self._found:
-            found = next((f for f in self._candidates(*key) if f in self._packages), None)
-            self._found[key] = PRELUDE if found is None and specifier in _IN_PRELUDE else found
-        return self._found[key]
+        if key not in self._resolved:
+            existing = (folder for folder in self._candidates(*key) if folder in self._packages)
+            self._resolved[key] = next(existing, PRELUDE if specifier in _IN_PRELUDE else None)
+        return self._resolved[key]
 
     def _candidates(self, folder: str, specifier: str) -> Iterator[str]:
         if specifier.startswith("."):
-            yield _inside(folder, specifier)
+            yield _locate(folder, specifier)
             return
         around = [folder, *folders_above(folder)]
-        own = [(self._names[f], f) for f in around if f in self._names][:1]
-        chosen = [pair for f in around for pair in self._chosen.get(f, ())]
-        yield from _below(specifier, own + chosen)
-        yield from (join(f, f"vendor/{specifier}") for f in around)
-        others = sorted(self._names, key=lambda f: (-len(posixpath.commonprefix([f, folder])), f))
-        yield from _below(specifier, [(self._names[f], f) for f in others if "testdata/" not in f])
+        own = [
+            (self._module_paths[parent], parent)
+            for parent in around
+            if parent in self._module_paths
+        ][:1]
+        local = [pair for parent in around for pair in self._local_modules.get(parent, ())]
+        yield from _package_folders(specifier, own + local)
+        yield from (join(parent, f"vendor/{specifier}") for parent in around)
+        others = sorted(
+            self._module_paths,
+            key=lambda root: (-len(posixpath.commonprefix([root, folder])), root),
+        )
+        yield from _package_folders(
+            specifier,
+            [(self._module_paths[root], root) for root in others if "testdata/" not in root],
+        )
         if not own:  # laid out for GOPATH, or a checkout named as its import path ends
-            yield from (join(f, specifier) for f in around if name_of(f) == "src")
-            host, found, inner = f"{specifier}/".partition(f"/{self.project.name}/")
-            if found and "." in host:
+            yield from (join(parent, specifier) for parent in around if name_of(parent) == "src")
+            host, separator, inner = f"{specifier}/".partition(f"/{self.project.name}/")
+            if separator and "." in host:
                 yield inner.rstrip("/")
         elif own[0][0] in ("std", "cmd"):  # the standard library names its packages bare
-            yield from (join(f, specifier) for f in around if self._names.get(f) == "std")
+            yield from (
+                join(parent, specifier)
+                for parent in around
+                if self._module_paths.get(parent) == "std"
+            )
 
     def is_standard(self, specifier: str) -> bool:
         return specifier.partition("/")[0] in _STANDARD_ROOTS
@@ -96,19 +119,19 @@ class GoModules(ModuleRules):
 
     def qualifier(self, path: str) -> str:
         folder = folder_of(path)
-        if folder in self._names and (not folder or _VERSION.search(f"/{folder}")):
-            return likely_name(self._names[folder]) or self.project.name
+        if folder in self._module_paths and (not folder or _VERSION.search(f"/{folder}")):
+            return likely_name(self._module_paths[folder]) or self.project.name
         return folder.replace("/", ".") or self.project.name
 
 
-def _below(specifier: str, modules: list[tuple[str, str]]) -> Iterator[str]:
+def _package_folders(specifier: str, modules: list[tuple[str, str]]) -> Iterator[str]:
     """Where the package would lie in each module that its path starts with, longest path first."""
     for name, folder in sorted(modules, key=lambda pair: -len(pair[0])):
         if f"{specifier}/".startswith(f"{name}/"):
             yield join(folder, specifier[len(name) + 1 :])
 
 
-def _inside(folder: str, relative: str) -> str:
+def _locate(folder: str, relative: str) -> str:
     path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
     return "" if path == "." else path
 

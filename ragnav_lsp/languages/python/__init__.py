@@ -12,7 +12,10 @@ PYTHON = Language(
     grammar="tree_sitter_python:language",
     extractor="ragnav_lsp.languages.python.statements:PythonExtractor",
     modules="ragnav_lsp.languages.python.modules:PythonModules",
-    configs=("pyproject.toml", "setup.cfg"),
+    configs=(
+        *("pyproject.toml", "setup.cfg", "tox.ini"),
+        *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
+    ),
     prelude="python/prelude.txt",
     tuple_class="tuple",
     class_member="__class__",

@@ -1,10 +1,12 @@
-"""Reads the JSON files that steer imports, and notes what is wrong with them."""
+"""Reads the JSON files that steer imports, and notes what is wrong with them.
+
+A fault never stops a lookup: the file or the field reads as missing, and the fault is reported.
+"""
 
 from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from ragnav_lsp import jsonc
 from ragnav_lsp.errors import Malformed
@@ -27,7 +29,7 @@ def below(folder: str, path: str) -> str | None:
 class Fields:
     """A JSON object. A field of the wrong type is reported, and reads as if it were missing."""
 
-    def __init__(self, values: Mapping[str, Any], report: Callable[[str], None]) -> None:
+    def __init__(self, values: Mapping[str, object], report: Callable[[str], None]) -> None:
         self.values, self._report = values, report
 
     def text(self, key: str) -> str | None:
@@ -73,6 +75,10 @@ class ConfigFiles:
         self._read: dict[str, Fields] = {}
         self._causes: set[tuple[str, str]] = set()
 
+    def exists(self, path: str) -> bool:
+        """Unlike `paths`, this covers files of any name."""
+        return path in self.paths or bool(self.text(path))
+
     def fields(self, path: str) -> Fields:
         """A file that cannot be parsed has none."""
         if path not in self._read:
@@ -94,4 +100,4 @@ class ConfigFiles:
         causes: dict[str, list[str]] = {}
         for path, cause in sorted(self._causes):
             causes.setdefault(path, []).append(cause)
-        return {path: "; ".join(found) for path, found in causes.items()}
+        return {path: "; ".join(clauses) for path, clauses in causes.items()}

@@ -1,45 +1,32 @@
-"""Finds the modules of TypeScript and JavaScript with nothing installed and nothing built.
+"""Resolves the imports of TypeScript and JavaScript with nothing installed and nothing built.
 
-A module is the path of a file. A script and the declaration file beside it are one module. Only a
-path among the project's sources is ever an answer, so nothing leads out of the repository.
+A specifier becomes a path through the importer's tsconfig or through a package of the repository,
+and `SourceFinder` finds the file behind that path. A module is the path of a file. A script and the
+declaration file beside it are one module. Only a path among the project's sources is ever an
+answer, so nothing leads out of the repository.
 """
 
 from __future__ import annotations
 
 import functools
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ragnav_lsp.facts.builder import specifier_words
 from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
 from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED
-from ragnav_lsp.languages.typescript.configs import ConfigFiles, below, locate
-from ragnav_lsp.languages.typescript.packages import Package, Packages, split, targets
-from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
-from ragnav_lsp.paths import folder_of, folders_above, join, name_of
-
-_SUFFIX = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?[jt]s|\.[jt]sx)\Z")
-_PROBED = (
-    ".ts",
-    ".tsx",
-    ".d.ts",
-    ".js",
-    ".jsx",
-    ".mts",
-    ".d.mts",
-    ".mjs",
-    ".cts",
-    ".d.cts",
-    ".cjs",
+from ragnav_lsp.languages.typescript.configs import ConfigFiles, locate
+from ragnav_lsp.languages.typescript.packages import Packages, split_specifier, targets
+from ragnav_lsp.languages.typescript.sources import (
+    ImportOptions,
+    SourceFinder,
+    first,
+    split_extension,
 )
-_WRITTEN_AS = {
-    ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
-    ".jsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
-    ".mjs": (".mts", ".d.mts", ".mjs"),
-    ".cjs": (".cts", ".d.cts", ".cjs"),
-}
+from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
+from ragnav_lsp.paths import folder_of, name_of
+
 _DECLARED_IN = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
-_CONDITIONS = ("source", "types", "node", "default")
+_CONDITIONS = frozenset({"source", "types", "node", "module-sync", "default"})
 _IN_PRELUDE = ("react", "preact", "preact/hooks", "preact/compat")
 # Those that need no `node:` prefix. Node adds new modules only with the prefix.
 _NODE_BUILTINS = {
@@ -52,7 +39,6 @@ _NODE_BUILTINS = {
     *("timers/promises", "tls", "trace_events", "tty", "url", "util", "util/types", "v8", "vm"),
     *("wasi", "worker_threads", "zlib"),
 }
-_BUILD_FOLDERS = ("dist", "build", "lib", "out")
 
 
 class ScriptModules(ModuleRules):
@@ -62,34 +48,26 @@ class ScriptModules(ModuleRules):
         self._configs = ConfigFiles(project)
         self._packages = Packages(self._configs)
         self._tsconfigs = TsConfigs(self._configs, self._packages)
-        self._found: dict[tuple[str, str], str | None] = {}
+        self._finders: dict[ImportOptions, SourceFinder] = {}
+        self._resolved: dict[tuple[str, str], str | None] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
-        key, prefix = (importer, specifier), specifier[:1]
-        specifier = specifier.lstrip(REQUIRED + DYNAMIC)
-        if specifier in _IN_PRELUDE and not self._packages.named(specifier, importer):
-            return PRELUDE
-        relative = specifier.partition("/")[0] in (".", "..")
-        if key not in self._found:
-            if relative:
-                path = self._relative(importer, specifier)
-            else:
-                path = self._bare(importer, specifier, prefix)
-            self._found[key] = path and self.module_of(path)
-        return self._found[key]
+        if (importer, specifier) not in self._resolved:
+            self._resolved[importer, specifier] = self._resolve(importer, specifier)
+        return self._resolved[importer, specifier]
 
     def is_standard(self, specifier: str) -> bool:
         specifier = specifier.lstrip(REQUIRED + DYNAMIC)
         return specifier.startswith("node:") or specifier in _NODE_BUILTINS
 
     def module_of(self, path: str) -> str:
-        stem, suffix = _parts(path)
-        scripts = (stem + script for script, types in _DECLARED_IN.items() if types == suffix)
-        return self._first(scripts) or path
+        stem, extension = split_extension(path)
+        scripts = (stem + script for script, types in _DECLARED_IN.items() if types == extension)
+        return next((script for script in scripts if script in self._sources), path)
 
     def files(self, module: str) -> Sequence[str]:
-        stem, suffix = _parts(module)
-        if suffix in _DECLARED_IN and (types := stem + _DECLARED_IN[suffix]) in self._sources:
+        stem, extension = split_extension(module)
+        if extension in _DECLARED_IN and (types := stem + _DECLARED_IN[extension]) in self._sources:
             return module, types
         return (module,)
 
@@ -99,15 +77,21 @@ class ScriptModules(ModuleRules):
         return self._configs.problems()
 
     def import_words(self, path: str) -> set[str]:
-        stem = _parts(path)[0]
-        packages = self._packages.around(path)
-        names = [name_of(stem), ".", *self._renaming_aliases]
-        if name_of(stem) == "index":
+        stem = name_of(split_extension(path)[0])
+        stems = {stem.removesuffix(suffix) for suffix in self._module_suffixes}
+        names = [*stems, ".", *self._renaming_aliases, *self._packages.local_names]
+        if "index" in stems:
             names.append(name_of(folder_of(path)))
-        for package in packages:
+        for package in self._packages.around(path):
             names += [package.name, name_of(package.folder), *package.imports]
-        names += self._packages.local_names
         return {max(specifier_words(name), key=len) for name in names if name}
+
+    def qualifier(self, path: str) -> str:
+        return split_extension(path)[0].replace("/", ".")
+
+    @functools.cached_property
+    def _module_suffixes(self) -> set[str]:
+        return {""}.union(*(config.module_suffixes for config in self._tsconfigs.read_all()))
 
     @functools.cached_property
     def _renaming_aliases(self) -> list[str]:
@@ -119,128 +103,71 @@ class ScriptModules(ModuleRules):
             if not all(place.endswith("*") for place in places)
         ]
 
-    def qualifier(self, path: str) -> str:
-        return _parts(path)[0].replace("/", ".")
+    def _resolve(self, importer: str, prefixed: str) -> str | None:
+        specifier = prefixed.lstrip(REQUIRED + DYNAMIC)
+        if specifier in _IN_PRELUDE and not self._packages.named(specifier, importer):
+            return PRELUDE
+        is_require = prefixed.startswith(REQUIRED) or (
+            not prefixed.startswith(DYNAMIC) and self._compiles_to_commonjs(importer)
+        )
+        is_relative = specifier.partition("/")[0] in (".", "..")
+        resolve = self._relative if is_relative else self._bare
+        path = resolve(self._finder(importer, is_require), importer, specifier)
+        return path and self.module_of(path)
 
-    def _relative(self, importer: str, specifier: str) -> str | None:
+    def _compiles_to_commonjs(self, path: str) -> bool:
+        """Whether the file's `import` statements become calls of `require`."""
+        if path.endswith((".cjs", ".cts", ".mjs", ".mts")):
+            return path.endswith((".cjs", ".cts"))
+        for config in self._tsconfigs.followed_by(path)[:1]:
+            if config.module_kind.startswith("node"):
+                return not any(package.is_esm for package in self._packages.around(path)[:1])
+            return config.module_kind == "commonjs"
+        return False
+
+    def _finder(self, importer: str, is_require: bool) -> SourceFinder:
+        configs = self._tsconfigs.followed_by(importer)
+        custom = (config.conditions for config in configs)
+        options = ImportOptions(
+            _CONDITIONS.union(["require" if is_require else "import"], *custom),
+            configs[0].module_suffixes if configs else ("",),
+        )
+        if options not in self._finders:
+            finder = SourceFinder(self._sources, self._packages, self._tsconfigs, options)
+            self._finders[options] = finder
+        return self._finders[options]
+
+    def _relative(self, finder: SourceFinder, importer: str, specifier: str) -> str | None:
         path = locate(folder_of(importer), specifier)
-        look = self._folder if name_of(specifier) in ("", ".", "..") else self._written
-        if found := look(path):
-            return found
-        merged = (p for c in self._tsconfigs.followed_by(importer) for p in c.merged(path))
-        return _any(map(look, merged)) or self._unbuilt(path)
+        look_up = finder.folder if name_of(specifier) in ("", ".", "..") else finder.file_or_folder
+        configs = self._tsconfigs.followed_by(importer)
+        merged = (other for config in configs for other in config.merged(path))
+        return look_up(path) or first(map(look_up, merged)) or finder.unbuilt(path)
 
-    def _bare(self, importer: str, specifier: str, prefix: str) -> str | None:
+    def _bare(self, finder: SourceFinder, importer: str, specifier: str) -> str | None:
         if not specifier or specifier.startswith(("/", "node:")):
             return None
         configs = self._tsconfigs.followed_by(importer)
         aliased = [path for config in configs for path in config.aliased(specifier)]
-        if found := _any(map(self._written, aliased)) or _any(map(self._unbuilt, aliased)):
-            return found
-        conditions = {*_CONDITIONS, *(one for config in configs for one in config.conditions)}
-        is_commonjs = prefix != DYNAMIC and importer.endswith((".cjs", ".cts"))
-        conditions.add("require" if prefix == REQUIRED or is_commonjs else "import")
-        if not specifier.startswith("#"):
-            return self._exported(importer, specifier, conditions)
-        for package in self._packages.around(importer)[:1]:
-            offered = targets(package.imports, specifier, conditions)
-            own = [target for target in offered if target.startswith("./")]
-            if offered and offered[0] not in own:
-                return self._exported(importer, offered[0], conditions)
-            return self._entry(package, own, None)
-        return None
-
-    def _exported(self, importer: str, specifier: str, conditions: set[str]) -> str | None:
-        name, subpath = split(specifier)
-        package = self._packages.named(name, importer)
-        if package is None:
-            return None
-        if package.exports is not None:
-            return self._entry(package, targets(package.exports, subpath, conditions), subpath)
-        if subpath == ".":
-            return self._main(package)
-        path = locate(package.folder, subpath)
-        in_source = locate(join(package.folder, "src"), subpath)
-        return self._written(path) or self._unbuilt(path) or self._written(in_source)
-
-    def _written(self, path: str) -> str | None:
-        return self._file(path) or self._folder(path)
-
-    def _file(self, path: str) -> str | None:
-        stem, suffix = _parts(path)
-        spellings = (stem + other for other in _WRITTEN_AS.get(suffix, (suffix,)))
-        return self._first(spellings) or self._with_suffix(path)
-
-    def _folder(self, path: str) -> str | None:
-        package = self._packages.at(path)
-        return self._main(package) if package else self._with_suffix(join(path, "index"))
-
-    def _main(self, package: Package) -> str | None:
-        entries = package.entries or targets(package.exports or {}, ".", _CONDITIONS) or ["index"]
-        return self._entry(package, entries, ".")
-
-    def _entry(self, package: Package, offered: list[str], subpath: str | None) -> str | None:
-        """The source behind the files that a package offers, which are often not built yet."""
-        paths = [locate(package.folder, target) for target in offered]
-        for path in paths:
-            if found := self._file(path) or self._with_suffix(join(path, "index")):
-                return found
-        scripts = [path for path in paths if _parts(path)[1] or "." not in name_of(path)]
-        return _any(map(self._compiled, scripts)) or _any(
-            map(self._source, _customary_sources(package.folder, scripts, subpath))
+        resolve = self._subpath_import if specifier.startswith("#") else self._package_import
+        return (
+            first(map(finder.file_or_folder, aliased))
+            or first(map(finder.unbuilt, aliased))
+            or resolve(finder, importer, specifier)
         )
 
-    def _unbuilt(self, path: str) -> str | None:
-        """The source of a file that an import names inside a build folder."""
-        if found := self._compiled(path):
-            return found
-        for package in self._packages.around(path)[:1]:
-            top, _, rest = (below(package.folder, path) or "").partition("/")
-            if top in _BUILD_FOLDERS and join(package.folder, top) not in self._folders:
-                return self._source(join(package.folder, join("src", rest)))
+    def _subpath_import(self, finder: SourceFinder, importer: str, specifier: str) -> str | None:
+        """Resolves `#name` through the `imports` of the importer's own package."""
+        for package in self._packages.around(importer)[:1]:
+            for entries in targets(package.imports, specifier, finder.options.conditions):
+                if not entries[0].startswith("./"):
+                    return self._package_import(finder, importer, entries[0])
+                own = [entry for entry in entries if entry.startswith("./")]
+                if source := finder.entry_point(package, own, None):
+                    return source
         return None
 
-    def _compiled(self, path: str) -> str | None:
-        return _any(map(self._source, self._tsconfigs.sources_of(path)))
-
-    def _source(self, path: str) -> str | None:
-        """A bundler may give its output any suffix."""
-        stem = _parts(path)[0]
-        return self._file(path) or self._with_suffix(stem) or self._with_suffix(join(stem, "index"))
-
-    def _with_suffix(self, stem: str) -> str | None:
-        return self._first(stem + suffix for suffix in _PROBED)
-
-    def _first(self, paths: Iterable[str]) -> str | None:
-        return next((path for path in paths if path in self._sources), None)
-
-    @functools.cached_property
-    def _folders(self) -> set[str]:
-        holding = set(map(folder_of, self._sources))
-        return holding.union(*map(folders_above, holding))
-
-
-def _customary_sources(folder: str, built: list[str], subpath: str | None) -> Iterator[str]:
-    """Where a package keeps the source of `built` if no `outDir` says: in `src`, or at its top."""
-    inside = [rest.split("/") for path in built if (rest := below(folder, path))]
-    inside = [names for names in inside if names[0] not in ("", "..")]
-    if not inside:
-        return
-    for root in (join(folder, "src"), folder):
-        for names in inside:
-            # Builds nest by format, as in `dist/esm`. An index belongs to its folder, though.
-            kept = 2 if _parts(names[-1])[0] == "index" and subpath != "." else 1
-            for dropped in range(len(names) - kept + 1):
-                yield join(root, "/".join(names[dropped:]))
-        if subpath is not None:
-            yield locate(root, "index" if subpath == "." else subpath)
-
-
-def _parts(path: str) -> tuple[str, str]:
-    """The stem and the suffix of a script. Any other file has no suffix."""
-    found = _SUFFIX.search(path)
-    return (path[: found.start()], found[0]) if found else (path, "")
-
-
-def _any(found: Iterable[str | None]) -> str | None:
-    return next(filter(None, found), None)
+    def _package_import(self, finder: SourceFinder, importer: str, specifier: str) -> str | None:
+        name, subpath = split_specifier(specifier)
+        package = self._packages.named(name, importer)
+        return finder.in_package(package, subpath) if package else None

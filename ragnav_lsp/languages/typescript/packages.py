@@ -1,15 +1,21 @@
-"""The repository's packages: what each `package.json` offers, and which one a name means."""
+"""Reads each `package.json`, and finds the package of the repository that a name means.
+
+Nothing is installed, so the links that a package manager would make are worked out from workspace
+globs and from `file:` and `workspace:` dependencies.
+"""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Mapping
-from typing import Any
+import posixpath
+from collections.abc import Iterator, Mapping, Set
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from ragnav_lsp.errors import Malformed
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, Fields, locate
-from ragnav_lsp.languages.typescript.patterns import best_key, glob_matches, without_braces
+from ragnav_lsp.languages.typescript.patterns import best_key, workspace_members
 from ragnav_lsp.paths import SOURCE, folder_of, folders_above, join, name_of, standing
 
 _ENTRIES = ("source", "types", "typings", "module", "main")
@@ -20,42 +26,68 @@ _BY_PATH = ("file:", "link:", "portal:", "workspace:.")
 class Package(Struct, frozen=True):
     folder: str
     name: str
-    entries: list[str]
-    """The files that stand for the package when it has no `exports`, best first."""
-    exports: Mapping[str, Any] | None
-    imports: Mapping[str, Any]
+    is_esm: bool
+    """Whether its `type` is `module`."""
+    entries: Mapping[str, str]
+    """By field, the files that stand for the package when it has no `exports`, best first."""
+    exports: Mapping[str, object] | None
+    imports: Mapping[str, object]
     dependencies: Mapping[str, str]
     tsconfig: str
 
 
-def split(specifier: str) -> tuple[str, str]:
+def split_specifier(specifier: str) -> tuple[str, str]:
     """`@scope/name/a/b` as `@scope/name` and `./a/b`. A bare name has the subpath `.`."""
     parts = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
     return "/".join(parts[:length]), "/".join([".", *parts[length:]])
 
 
-def targets(table: Mapping[str, Any], subpath: str, conditions: Collection[str]) -> list[str]:
-    """What `exports` or `imports` offers for `subpath`: under `conditions`, then under others."""
-    if (best := best_key(table, subpath)) is None:
+def targets(table: Mapping[str, object], subpath: str, conditions: Set[str]) -> list[list[str]]:
+    """What `exports` or `imports` offers for `subpath`, in groups to try in turn.
+
+    Node's own choice comes first. That file is often not built, so the targets of other conditions
+    follow. Those for the other kind of import, `require` or `import`, are a last group.
+    """
+    if (match := best_key(table, subpath)) is None:
         return []
-    found, pending = [], [table[best[0]]]
-    while pending and (value := pending.pop()) is not None:  # null hides the subpath
-        if isinstance(value, str):
-            found.append(value.replace("*", best[1]))
+    other_kind = {"import", "require"} - conditions
+    leaves = sorted(_leaves(table[match.key]), key=lambda leaf: not leaf.conditions <= conditions)
+    same, other = list[str](), list[str]()
+    for leaf in leaves:
+        if leaf.target is not None:
+            group = other if leaf.conditions & other_kind else same
+            group.append(leaf.target.replace("*", match.star))
+        elif leaf.conditions <= conditions:  # null hides the subpath
+            break
+    return [group for group in (same, other) if group]
+
+
+class _Leaf(NamedTuple):
+    """A target, with the conditions that lead to it."""
+
+    target: str | None
+    conditions: frozenset[str]
+
+
+def _leaves(tree: object) -> Iterator[_Leaf]:
+    pending = [(tree, frozenset[str]())]
+    while pending:
+        value, conditions = pending.pop()
+        if value is None or isinstance(value, str):
+            yield _Leaf(value, conditions)
         elif isinstance(value, list):
-            pending += [inner for inner in reversed(value) if inner is not None]
+            pending += [(item, conditions) for item in reversed(value) if item is not None]
         elif isinstance(value, dict):
-            ordered = sorted(value, key=lambda condition: condition not in conditions)
-            pending += [value[condition] for condition in reversed(ordered)]
-    return found
+            pending += [(value[key], conditions | {key}) for key in reversed(value)]
 
 
 class Packages:
     def __init__(self, files: ConfigFiles) -> None:
         self._files = files
         self._at: dict[str, Package | None] = {}
-        self._members: dict[str, list[str]] = {}
+        self._globs: dict[str, list[str]] = {}
+        self._member_folders: dict[str, set[str]] = {}
 
     def at(self, folder: str) -> Package | None:
         if folder not in self._at:
@@ -82,44 +114,55 @@ class Packages:
                 return package
         candidates = self._by_name.get(name, [])
         above = folders_above(importer)
-        if workspaces := [globs for folder in above if (globs := self._workspace(folder))]:
-            candidates = [p for p in candidates if any(_is_member(p, g) for g in workspaces)]
+        if workspaces := [folder for folder in above if self._workspace_globs(folder)]:
+            members = [self._members(folder) for folder in workspaces] if candidates else []
+            candidates = [
+                package
+                for package in candidates
+                if any(package.folder in folders for folders in members)
+            ]
         else:  # other tools link packages too, but hardly fixtures and examples
-            candidates = [p for p in candidates if standing(f"{p.folder}/") == SOURCE]
+            candidates = [
+                package for package in candidates if standing(f"{package.folder}/") == SOURCE
+            ]
         return max(
-            candidates, key=lambda p: len({*above} & {*folders_above(p.folder)}), default=None
+            candidates,
+            key=lambda package: len({*above} & {*folders_above(package.folder)}),
+            default=None,
         )
 
     def read_all(self) -> None:
         for folder in map(folder_of, self._files.paths):
             self.at(folder)
-            self._workspace(folder)
+            if self._workspace_globs(folder):
+                self._members(folder)
 
     @functools.cached_property
     def local_names(self) -> list[str]:
         """The dependencies that stand for a package of the repository under another name."""
         return [
             name
-            for packages in map(self.at, map(folder_of, self._files.paths))
-            for name, wanted in (packages.dependencies.items() if packages else ())
+            for package in map(self.at, map(folder_of, self._files.paths))
+            for name, wanted in (package.dependencies.items() if package else ())
             if wanted.startswith(_BY_PATH) or (wanted.startswith("workspace:") and "@" in wanted)
         ]
 
     @functools.cached_property
     def _by_name(self) -> dict[str, list[Package]]:
-        found: dict[str, list[Package]] = {}
+        by_name: dict[str, list[Package]] = {}
         for path in sorted(self._files.paths, key=lambda path: (path.count("/"), path)):
             if name_of(path) == "package.json" and (package := self.at(folder_of(path))):
-                found.setdefault(package.name, []).append(package)
-        found.pop("", None)
-        return found
+                by_name.setdefault(package.name, []).append(package)
+        by_name.pop("", None)
+        return by_name
 
     def _read(self, path: str) -> Package:
         fields = self._files.fields(path)
         return Package(
             folder_of(path),
             (fields.text("name") or "").strip(),
-            [entry for key in _ENTRIES if (entry := fields.text(key))],
+            fields.values.get("type") == "module",
+            {key: entry for key in _ENTRIES if (entry := fields.text(key))},
             _exports(fields),
             fields.table("imports").values,
             {
@@ -132,22 +175,36 @@ class Packages:
             fields.text("tsconfig") or "tsconfig.json",
         )
 
-    def _workspace(self, folder: str) -> list[str]:
+    def _workspace_globs(self, folder: str) -> list[str]:
         """The globs of the members of a workspace at `folder`. One with a `!` leaves some out."""
-        if folder not in self._members:
-            written = self._pnpm_members(join(folder, "pnpm-workspace.yaml"))
+        if folder not in self._globs:
+            globs = self._pnpm_members(join(folder, "pnpm-workspace.yaml"))
             if self.at(folder):
                 fields = self._files.fields(join(folder, "package.json"))
                 if isinstance(fields.values.get("workspaces"), dict):
-                    written += fields.table("workspaces").texts("packages")
+                    globs += fields.table("workspaces").texts("packages")
                 else:
-                    written += fields.texts("workspaces")
-            self._members[folder] = [
-                "!" * glob.startswith("!") + locate(folder, glob.removeprefix("!"))
-                for one in written
-                for glob in without_braces(one)
+                    globs += fields.texts("workspaces")
+            self._globs[folder] = [
+                "!" * glob.startswith("!") + (locate("", glob.removeprefix("!")) or ".")
+                for glob in globs
             ]
-        return self._members[folder]
+        return self._globs[folder]
+
+    def _members(self, workspace: str) -> set[str]:
+        """The folders of the packages that belong to the workspace at the folder `workspace`."""
+        if workspace not in self._member_folders:
+            folders = set(map(folder_of, self._files.paths))
+            relative = [posixpath.relpath(f"/{folder}", f"/{workspace}") for folder in folders]
+            try:
+                selected = workspace_members(relative, self._workspace_globs(workspace))
+            except Malformed as cause:
+                path = join(workspace, "pnpm-workspace.yaml")
+                path = path if path in self._files.paths else join(workspace, "package.json")
+                self._files.report(path, str(cause))
+                selected = []
+            self._member_folders[workspace] = {locate(workspace, folder) for folder in selected}
+        return self._member_folders[workspace]
 
     def _pnpm_members(self, path: str) -> list[str]:
         if path not in self._files.paths:
@@ -167,17 +224,12 @@ class Packages:
         return [glob for glob in Fields(values, report).texts("packages") if glob]
 
 
-def _exports(fields: Fields) -> Mapping[str, Any] | None:
+def _exports(fields: Fields) -> Mapping[str, object] | None:
     """`exports` in its long form, by subpath."""
-    written = fields.values.get("exports")
-    if isinstance(written, str | list):
-        return {".": written}
+    exports = fields.values.get("exports")
+    if isinstance(exports, str | list):
+        return {".": exports}
     table = fields.table("exports").values
     if not table:
         return None
     return table if any(key.startswith(".") for key in table) else {".": table}
-
-
-def _is_member(package: Package, globs: list[str]) -> bool:
-    matching = [glob for glob in globs if glob_matches(glob.removeprefix("!"), package.folder)]
-    return bool(matching) and not any(glob.startswith("!") for glob in matching)

@@ -1,15 +1,20 @@
-"""`tsconfig.json` and `jsconfig.json`: what each says about imports, and which a file follows."""
+"""Reads `tsconfig.json` and `jsconfig.json`, and finds the ones that apply to a source file.
+
+Each is merged with the files that it extends into one `TsConfig`, whose paths start at the root.
+"""
 
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, Fields, below, locate
-from ragnav_lsp.languages.typescript.packages import Packages, split, targets
-from ragnav_lsp.languages.typescript.patterns import best_key, glob_matches
+from ragnav_lsp.languages.typescript.packages import Packages, split_specifier, targets
+from ragnav_lsp.languages.typescript.patterns import best_key, is_included
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 
 _MAIN = "tsconfig.json"
@@ -26,18 +31,23 @@ class TsConfig(Struct, frozen=True):
     root_dir: str | None
     out_dirs: list[str]
     conditions: list[str]
+    module_kind: str
+    """The option `module` in lower case, or else what `moduleResolution` implies for it."""
+    module_suffixes: tuple[str, ...]
     include: list[str]
     exclude: list[str]
     files: list[str]
     references: list[str]
 
     def covers(self, path: str) -> bool:
-        return path in self.files or (_any(self.include, path) and not _any(self.exclude, path))
+        if path in self.files:
+            return True
+        return is_included(path, self.include) and not is_included(path, self.exclude)
 
     def aliased(self, specifier: str) -> list[str]:
         """Where `paths`, or else `baseUrl`, says to look for `specifier`."""
-        if best := best_key(self.paths, specifier):
-            return [locate("", target.replace("*", best[1])) for target in self.paths[best[0]]]
+        if match := best_key(self.paths, specifier):
+            return [locate("", target.replace("*", match.star)) for target in self.paths[match.key]]
         return [] if self.base_url is None else [locate(self.base_url, specifier)]
 
     def merged(self, path: str) -> list[str]:
@@ -56,18 +66,14 @@ class TsConfig(Struct, frozen=True):
         return [*included, join(folder, "src"), folder]
 
 
-def _any(globs: list[str], path: str) -> bool:
-    return any(glob_matches(join(glob, "**"), path) for glob in globs)
-
-
 class TsConfigs:
     def __init__(self, files: ConfigFiles, packages: Packages) -> None:
         self._files, self._packages = files, packages
         self._configs: dict[str, TsConfig] = {}
         self._followed: dict[str, list[TsConfig]] = {}
-        self._offered: dict[str, list[TsConfig]] = {}
+        self._at_folder: dict[str, list[TsConfig]] = {}
         self._in_folder: dict[str, list[str]] = {}
-        for path in sorted(files.paths, key=lambda p: (name_of(p) != _MAIN, name_of(p), p)):
+        for path in sorted(files.paths, key=lambda path: (name_of(path) != _MAIN, name_of(path))):
             if name_of(path).endswith(".json") and name_of(path) != "package.json":
                 self._in_folder.setdefault(folder_of(path), []).append(path)
 
@@ -78,13 +84,17 @@ class TsConfigs:
         aliases, so then that one comes first.
         """
         if path not in self._followed:
-            levels = [found for folder in folders_above(path) if (found := self._at(folder))]
+            levels = [level for folder in folders_above(path) if (level := self._at(folder))]
             covering = ([config for config in level if config.covers(path)] for level in levels)
-            found = next(covering, [])
-            if levels and not found:
-                beside = [c for c in levels[0] if below(folder_of(c.path), path) is not None]
-                found = beside + next(filter(None, covering), [])
-            self._followed[path] = found
+            configs = next(covering, [])
+            if levels and not configs:
+                beside = [
+                    config
+                    for config in levels[0]
+                    if below(folder_of(config.path), path) is not None
+                ]
+                configs = beside + next(filter(None, covering), [])
+            self._followed[path] = configs
         return self._followed[path]
 
     def sources_of(self, built: str) -> Iterator[str]:
@@ -99,25 +109,25 @@ class TsConfigs:
 
     @functools.cached_property
     def _by_output(self) -> dict[str, list[TsConfig]]:
-        found: dict[str, list[TsConfig]] = {}
+        by_output: dict[str, list[TsConfig]] = {}
         for config in self.read_all():
             for folder in config.out_dirs:
-                found.setdefault(folder, []).append(config)
-        return found
+                by_output.setdefault(folder, []).append(config)
+        return by_output
 
     def _at(self, folder: str) -> list[TsConfig]:
         """The folder's configurations, each followed by the projects that it refers to."""
         if folder not in self._in_folder:
             return []
-        if folder not in self._offered:
-            found: dict[str, TsConfig] = {}
+        if folder not in self._at_folder:
+            configs: dict[str, TsConfig] = {}
             pending = self._in_folder[folder][::-1]
             while pending:
-                if (path := pending.pop()) not in found:
-                    found[path] = self._config(path)
-                    pending += reversed(found[path].references)
-            self._offered[folder] = list(found.values())
-        return self._offered[folder]
+                if (path := pending.pop()) not in configs:
+                    configs[path] = self._config(path)
+                    pending += reversed(configs[path].references)
+            self._at_folder[folder] = list(configs.values())
+        return self._at_folder[folder]
 
     def _config(self, path: str) -> TsConfig:
         if path not in self._configs:
@@ -126,35 +136,43 @@ class TsConfigs:
 
     def _read(self, path: str) -> TsConfig:
         home = folder_of(path)
-        top = [(folder_of(one), self._files.fields(one)) for one in self._chain(path)]
-        options = [(folder, fields.table("compilerOptions")) for folder, fields in top]
+        top = [_Layer(folder_of(file), self._files.fields(file)) for file in self._chain(path)]
+        options = [_Layer(folder, fields.table("compilerOptions")) for folder, fields in top]
 
         def place(folder: str, written: str) -> str:
             if written.startswith(_OWN_FOLDER):
                 return locate(home, f"./{written.removeprefix(_OWN_FOLDER)}")
             return locate(folder, written)
 
-        def places(layers: list[tuple[str, Fields]], key: str) -> list[str]:
-            folder, fields = _setting(layers, key)
+        def places(layers: list[_Layer], key: str) -> list[str]:
+            folder, fields = _deciding(layers, key)
             return [place(folder, written) for written in fields.texts(key)]
 
         def option(key: str) -> str | None:
-            folder, fields = _setting(options, key)
+            folder, fields = _deciding(options, key)
             written = fields.text(key)
             return None if written is None else place(folder, written)
 
+        def word(key: str) -> str:
+            return (_deciding(options, key).fields.text(key) or "").lower()
+
+        resolution = word("moduleResolution")
         base_url = option("baseUrl")
-        folder, fields = _setting(options, "paths")
+        folder, fields = _deciding(options, "paths")
         base, paths = folder if base_url is None else base_url, fields.table("paths")
-        lists_inputs = any(key in one.values for _, one in top for key in ("files", "include"))
+        lists_inputs = any(
+            key in layer.fields.values for layer in top for key in ("files", "include")
+        )
         return TsConfig(
             path,
             base_url,
-            {key: [place(base, one) for one in paths.texts(key)] for key in paths.values},
+            {key: [place(base, target) for target in paths.texts(key)] for key in paths.values},
             places(options, "rootDirs"),
             option("rootDir"),
             [out for key in ("outDir", "declarationDir") if (out := option(key)) is not None],
-            _setting(options, "customConditions")[1].texts("customConditions"),
+            _deciding(options, "customConditions").fields.texts("customConditions"),
+            word("module") or (resolution if resolution in ("node16", "nodenext") else ""),
+            tuple(_deciding(options, "moduleSuffixes").fields.texts("moduleSuffixes")) or ("",),
             places(top, "include") if lists_inputs else [home],
             places(top, "exclude"),
             places(top, "files"),
@@ -173,35 +191,53 @@ class TsConfigs:
         return list(chain)
 
     def _bases(self, path: str) -> list[str]:
-        found = []
+        """The files that `path` extends directly."""
+        bases = []
         for written in self._files.fields(path).texts("extends"):
+            name, subpath = split_specifier(written)
             if written.startswith((".", "/")):
                 tried = [locate(folder_of(path), written)]
-            elif package := self._packages.named(split(written)[0], path):
-                subpath = split(written)[1]
-                offered = targets(package.exports or {}, subpath, ("require", "types", "default"))
-                offered.append(package.tsconfig if subpath == "." else subpath)
-                tried = [locate(package.folder, one) for one in offered]
+            elif package := self._packages.named(name, path):
+                groups = targets(package.exports or {}, subpath, {"require", "types", "default"})
+                entries = [
+                    *itertools.chain(*groups),
+                    package.tsconfig if subpath == "." else subpath,
+                ]
+                tried = [locate(package.folder, entry) for entry in entries]
             else:
                 continue  # an installed preset, which knows nothing of this repository's folders
+            if any("node_modules" in place.split("/") for place in tried):
+                continue
             if base := self._existing(tried):
-                found.append(base)
-            elif not any("node_modules" in one.split("/") for one in tried):
-                cause = "which is not a tsconfig*.json or jsconfig*.json of this repository"
+                bases.append(base)
+            else:
+                cause = "which is missing, empty, ignored or outside the repository"
                 self._files.report(path, f"it extends {written!r:.100}, {cause}")
-        return found
+        return bases
 
     def _references(self, path: str) -> Iterator[str]:
         for reference in self._files.fields(path).tables("references"):
             written = reference.text("path")
-            if written and (found := self._existing([locate(folder_of(path), written)])):
-                yield found
+            if written and (project := self._existing([locate(folder_of(path), written)])):
+                yield project
 
     def _existing(self, tried: list[str]) -> str | None:
-        spellings = (p for one in tried for p in (one, f"{one}.json", join(one, _MAIN)))
-        return next((path for path in spellings if path in self._files.paths), None)
+        """The first place that is a file, as it stands or with `.json` or `/tsconfig.json`."""
+        for place in tried:
+            paths = (place, f"{place}.json", join(place, _MAIN))
+            # The usual names come first, since each other path is one more to check for changes.
+            usual = (path for path in paths if path in self._files.paths)
+            if path := next(itertools.chain(usual, filter(self._files.exists, paths)), None):
+                return path
+        return None
 
 
-def _setting(layers: list[tuple[str, Fields]], key: str) -> tuple[str, Fields]:
-    """The layer that decides `key`, and the folder that its paths start from."""
-    return next((layer for layer in layers if key in layer[1].values), layers[0])
+class _Layer(NamedTuple):
+    """What one file of an `extends` chain says, and the folder that its paths start from."""
+
+    folder: str
+    fields: Fields
+
+
+def _deciding(layers: list[_Layer], key: str) -> _Layer:
+    return next((layer for layer in layers if key in layer.fields.values), layers[0])
