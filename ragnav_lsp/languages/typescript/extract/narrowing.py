@@ -84,7 +84,7 @@ class Narrowing(Types):
             types = [_TYPEOF.get(tag[1]) if tag[0] == expr.LITERAL else None for tag in tags]
             subject = self._spelt(next(iter(parts(node)), None))
             return of_type(subject, expr.union(types)) if all(types) else NOTHING
-        if not is_reference(value) or value[0] != expr.ATTR:
+        if not value or not is_reference(value) or value[0] != expr.ATTR:
             return NOTHING
         return _both(value[1], lambda v, holds: (expr.TAGGED, v, value[2], tags, holds))
 
