@@ -1,4 +1,4 @@
-"""JSON with trailing commas and with `//`, `/* */` and `#` comments.
+"""Parses JSON with trailing commas and with `//`, `/* */` and `#` comments.
 
 The JSONC and JSON5 libraries know no `#`, which Mind Palace allows. So the extras are blanked out
 here, keeping every line where it was, and `json` does the parsing.
@@ -34,5 +34,5 @@ def parse(text: str, may_be_empty: bool = False) -> object:
         raise Malformed("it nests too deeply, or has a number that is too long") from None
 
 
-def _blank(found: re.Match[str]) -> str:
-    return found[1] or _CHARACTER.sub(" ", found[0])
+def _blank(match: re.Match[str]) -> str:
+    return match[1] or _CHARACTER.sub(" ", match[0])

@@ -244,17 +244,17 @@ class Navigator:
 
     def proposals(self) -> ProposalsResult:
         """The records that await a verdict, oldest first."""
-        return self._ask(lambda r: records.proposals(r.view.snapshot))
+        return self._ask(lambda r: records.proposals(r.view))
 
     def approve(self, id: str) -> RecordResult:
-        return self._write(lambda snapshot: records.decide(snapshot, id, "approved"))
+        return self._decide(id, "approved")
 
     def reject(self, id: str) -> RecordResult:
-        return self._write(lambda snapshot: records.decide(snapshot, id, "rejected"))
+        return self._decide(id, "rejected")
 
     def knowledge_problems(self) -> list[Problem]:
         """What is wrong with the rooms and records. Cheap enough to poll."""
-        return list(knowledge.load(self._repository.latest_snapshot(self._buffers)).problems)
+        return list(knowledge.load(self._repository.latest_view(self._buffers)).problems)
 
     def workspace_symbols(self, query: str, limit: int = 100) -> Answer[SymbolInfo]:
         """`symbols` in an editor's terms. The extent of each is just its name."""
@@ -303,6 +303,13 @@ class Navigator:
         if id:
             return self._ask(lambda r: recall.by_id(r.view, id))
         return self._ask(lambda r: recall.matching(r.view, kind, query, limit))
+
+    def _decide(self, id: str, status: str) -> RecordResult:
+        def write(snapshot: Snapshot) -> RecordResult:
+            lookup = self._ask(lambda r: Answer(items=[records.undecided(r.view, id)]))
+            return records.decide(snapshot.root, lookup.items[0], status)
+
+        return self._write(write)
 
     def _write(self, write: Callable[[Snapshot], R]) -> R:
         """Writes once and last, since a question may be asked twice or be cancelled."""

@@ -1,4 +1,4 @@
-"""Rooms, decisions and learnings, read from where a team keeps them."""
+"""Reads and writes a team's rooms, decisions and learnings, with one module for each format."""
 
 from ragnav_lsp.knowledge.loader import load
 from ragnav_lsp.knowledge.model import Knowledge, Problem, Record, Room, plain_path

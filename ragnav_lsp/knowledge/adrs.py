@@ -1,4 +1,7 @@
-"""Architecture decision records in Markdown, in the styles of Nygard and of MADR.
+"""Reads architecture decision records in Markdown, in the styles of Nygard and of MADR.
+
+They are found by the name of their folder, and cut into sections to find the status and the
+decision.
 
 A record's id is its path. Its content is its title and its decision, and the rest is its rationale.
 """
@@ -8,12 +11,12 @@ from __future__ import annotations
 import functools
 import re
 
-from ragnav_lsp.knowledge.markdown import Section, sections, shortened, unstyled
+from ragnav_lsp.knowledge.markdown import Section, plain_text, sections, shortened
 from ragnav_lsp.knowledge.model import Record, plain_path
 from ragnav_lsp.knowledge.reader import Reader
 from ragnav_lsp.paths import folder_of, is_test, name_of
 
-_POINTER = ".adr-dir"
+_ADR_DIR_FILE = ".adr-dir"
 """The file in which adr-tools names its folder."""
 
 _FOLDER = re.compile(
@@ -21,8 +24,10 @@ _FOLDER = re.compile(
     r"|(?:(?:architectur(?:e|al)|design)[-_ ])?decision(?:s|[-_ ](?:records|log)))/",
     re.IGNORECASE,
 )
-_FOREIGN = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages)/")
-_NO_RECORD = re.compile(r"(?:readme|index|_index|(?:\d+-)?(?:m?adr-)?template(?:-\w+)*)\.\w+", re.I)
+_VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages)/")
+_NOT_A_RECORD = re.compile(
+    r"(?:readme|index|_index|(?:\d+-)?(?:m?adr-)?template(?:-\w+)*)\.\w+", re.I
+)
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(
     r"^[-*+>|_ \t]*+(status|date|title)[*_ \t]*+[:=|][*_ \t]*+(.*)$", re.IGNORECASE | re.MULTILINE
@@ -42,30 +47,32 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def read(reader: Reader) -> list[Record]:
-    named = reader.parsed(_POINTER, "file", lambda _, text: plain_path(text.strip())) or ""
-    unsaved = (path for path in reader.buffers if _is_record(path, named))
-    paths = sorted({*_records_among(reader.files, named), *unsaved})
-    found = [one for path in paths if (one := reader.parsed(path, "decision record", _parse))]
+    adr_dir = reader.parsed(_ADR_DIR_FILE, "file", lambda _, text: plain_path(text.strip())) or ""
+    unsaved = (path for path in reader.buffers if _is_record(path, adr_dir))
+    paths = sorted({*_records_among(reader.files, adr_dir), *unsaved})
+    records = [
+        record for path in paths if (record := reader.parsed(path, "decision record", _parse))
+    ]
     # One report for all, since MADR lets a team leave out the status everywhere.
-    if undecided := [record.file for record in found if not record.status]:
+    if undecided := [record.file for record in records if not record.status]:
         others = f" The same goes for {len(undecided) - 1} more." * (len(undecided) > 1)
         message = "This decision record reaches no route: it has no status, such as Accepted."
         reader.report(undecided[0], 1, message + others)
-    return found
+    return records
 
 
 @functools.lru_cache(maxsize=4)
-def _records_among(files: frozenset[str], named: str) -> list[str]:
-    return [path for path in files if _is_record(path, named)]
+def _records_among(files: frozenset[str], adr_dir: str) -> list[str]:
+    return [path for path in files if _is_record(path, adr_dir)]
 
 
-def _is_record(path: str, named: str) -> bool:
-    if not path.lower().endswith((".md", ".markdown")) or _NO_RECORD.fullmatch(name_of(path)):
+def _is_record(path: str, adr_dir: str) -> bool:
+    if not path.lower().endswith((".md", ".markdown")) or _NOT_A_RECORD.fullmatch(name_of(path)):
         return False
-    if named and folder_of(path) == named:
+    if adr_dir and folder_of(path) == adr_dir:
         return True
-    found = _FOLDER.search(path)
-    return bool(found) and not is_test(f"{folder_of(path)}/") and not _FOREIGN.search(path)
+    in_adr_folder = _FOLDER.search(path) is not None
+    return in_adr_folder and not is_test(f"{folder_of(path)}/") and not _VENDORED.search(path)
 
 
 def _parse(path: str, text: str) -> Record | None:
@@ -76,21 +83,25 @@ def _parse(path: str, text: str) -> Record | None:
     parts = sections(document)
     heading = next((part for part in parts if part.level and not _is_status(part)), None)
     head = [front[2] if front else "", parts[0].body, heading.body if heading else ""]
-    head += [part.body for part in parts if _topic(part) in ("metadata", "meta")]
+    head += [part.body for part in parts if _normalized_heading(part) in ("metadata", "meta")]
     fields: dict[str, str] = {}
     for name, value in _FIELD.findall("\n".join(head)):
         fields.setdefault(name.lower(), value.strip("\"'| \t"))
-    stated = [f"{part.heading}\n{part.body}" for part in parts if _is_status(part)]
-    status = _status("\n".join([fields.get("status", ""), *stated[:1]]))
-    decision = next((part for part in parts if _DECISION.fullmatch(_topic(part))), None)
+    status_sections = [f"{part.heading}\n{part.body}" for part in parts if _is_status(part)]
+    status = _status("\n".join([fields.get("status", ""), *status_sections[:1]]))
+    decision = next(
+        (part for part in parts if _DECISION.fullmatch(_normalized_heading(part))), None
+    )
     if not status and not decision:
         return None
-    if heading and _topic(heading).startswith(("context", "decision outcome")):
+    if heading and _normalized_heading(heading).startswith(("context", "decision outcome")):
         heading = None
     title = fields.get("title") or (heading.heading if heading else name_of(path).rsplit(".")[0])
-    title = shortened(_NUMBERING.sub("", unstyled(title)))
+    title = shortened(_NUMBERING.sub("", plain_text(title)))
     rest = (
-        _FIELD.sub("", p.body).strip() for p in parts if p is not decision and not _is_status(p)
+        _FIELD.sub("", part.body).strip()
+        for part in parts
+        if part is not decision and not _is_status(part)
     )
     date = _DATE.search(fields.get("date", ""))
     return Record(
@@ -109,12 +120,12 @@ def _parse(path: str, text: str) -> Record | None:
     )
 
 
-def _topic(section: Section) -> str:
-    return unstyled(section.heading).lower().lstrip("0123456789. ").rstrip(": ")
+def _normalized_heading(section: Section) -> str:
+    return plain_text(section.heading).lower().lstrip("0123456789. ").rstrip(": ")
 
 
 def _is_status(section: Section) -> bool:
-    return _topic(section).partition(":")[0].strip() == "status"
+    return _normalized_heading(section).partition(":")[0].strip() == "status"
 
 
 def _status(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The YAML fields between two `---` lines at the top of a Markdown file.
+"""Reads and edits front matter: the YAML fields between two `---` lines atop a Markdown file.
 
 Values are read as text, and changed in place, so that comments and unknown fields stay as they are.
 """
@@ -16,7 +16,7 @@ from ragnav_lsp.knowledge.model import field_name
 
 _BLOCK = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 _PLAIN = re.compile(r"(?!null\Z)\w[\w./:-]*(?<!:)", re.ASCII | re.IGNORECASE)
-_LONGEST = 100_000
+_MAX_LENGTH = 100_000
 
 
 class Field(NamedTuple):
@@ -41,8 +41,8 @@ def parse(text: str) -> Page:
     block = _BLOCK.match(text)
     if block is None:
         raise Malformed("it must start with its fields, between two lines of ---")
-    if len(block[1]) > _LONGEST:
-        raise Malformed(f"its fields take more than {_LONGEST:,} characters")
+    if len(block[1]) > _MAX_LENGTH:
+        raise Malformed(f"its fields take more than {_MAX_LENGTH:,} characters")
     offset = block.start(1)
 
     def line_at(index: int) -> int:
@@ -70,11 +70,11 @@ def parse(text: str) -> Page:
     return Page(fields, text[block.end() :], block.end(1))
 
 
-def written(fields: Mapping[str, str], body: str) -> str:
+def render(fields: Mapping[str, str], body: str) -> str:
     return f"---\n{_lines(fields)}---\n\n{body}\n"
 
 
-def updated(text: str, changes: Mapping[str, str]) -> str:
+def update(text: str, changes: Mapping[str, str]) -> str:
     """`text` with these fields set, and not a character changed elsewhere."""
     for name, value in changes.items():
         page = parse(text)
@@ -93,4 +93,4 @@ def _lines(fields: Mapping[str, str]) -> str:
 def _scalar(value: str) -> str:
     if _PLAIN.fullmatch(value):
         return value
-    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=_LONGEST).strip()
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=_MAX_LENGTH).strip()

@@ -1,4 +1,4 @@
-"""Decisions and learnings from Mind Palace's `memory.db`, which is only ever read.
+"""Reads decisions and learnings from Mind Palace's `memory.db`, and never writes to it.
 
 Columns are taken by name and missing ones have defaults, so one reader serves every schema version.
 """
@@ -29,16 +29,16 @@ _ATTEMPTS = 5
 
 
 def read(reader: Reader) -> list[Record]:
-    return reader.opened(FILE, "database", _LOGS, _settled_records) or []
+    return reader.opened(FILE, "database", _LOGS, _read_consistently) or []
 
 
-def _settled_records(file: Path) -> list[Record]:
+def _read_consistently(file: Path) -> list[Record]:
     """Takes no lock, so it reads again if a writer changed the file meanwhile."""
     for _ in range(_ATTEMPTS):
         before = stamp_of(file)
         try:
             with _connected(file) as connection:
-                found = [*_records(connection, "decision"), *_records(connection, "learning")]
+                records = [*_records(connection, "decision"), *_records(connection, "learning")]
         except (sqlite3.Error, OSError, UnicodeError) as error:
             if not os.path.lexists(file):
                 return []
@@ -47,7 +47,7 @@ def _settled_records(file: Path) -> list[Record]:
                 raise Unreadable(f"it cannot be read ({cause})") from None
         else:
             if stamp_of(file) == before:
-                return found
+                return records
     raise Unreadable("it keeps changing while it is read")
 
 
@@ -55,8 +55,8 @@ def _settled_records(file: Path) -> list[Record]:
 def _connected(file: Path) -> Iterator[sqlite3.Connection]:
     # Even a read-only connection makes -wal and -shm files, and an immutable one is blind to rows
     # that are still in the log. So a database with a log is read from a copy.
-    _size(file)
-    logs = [log for suffix in _LOGS if _size(log := Path(f"{file}{suffix}"))]
+    _checked_size(file)
+    logs = [log for suffix in _LOGS if _checked_size(log := Path(f"{file}{suffix}"))]
     with contextlib.ExitStack() as stack:
         uri = f"{file.as_uri()}?mode=ro&immutable=1"
         if logs:
@@ -73,7 +73,7 @@ def _connected(file: Path) -> Iterator[sqlite3.Connection]:
         yield connection
 
 
-def _size(file: Path) -> int:
+def _checked_size(file: Path) -> int:
     try:
         status = file.lstat()
     except FileNotFoundError:
@@ -101,15 +101,15 @@ def _records(connection: sqlite3.Connection, kind: RecordKind) -> Iterator[Recor
             if value is not None
         }
         if row.get("id"):
-            yield _record(row, kind, governed="authority" in columns)
+            yield _record(row, kind, has_authority="authority" in columns)
 
 
-def _record(row: dict[str, str], kind: RecordKind, governed: bool) -> Record:
-    """Rows from before approval existed are not `governed`, and count as approved."""
-    approved = not governed or row.get("authority") in ("approved", "legacy_approved")
+def _record(row: dict[str, str], kind: RecordKind, has_authority: bool) -> Record:
+    """Rows from before the `authority` column existed count as approved."""
+    approved = not has_authority or row.get("authority") in ("approved", "legacy_approved")
     status, content = row.get("status") or "active", row.get("content", "")
     scopes: tuple[Scope, ...] = get_args(Scope)
-    scope = next((one for one in scopes if one == (row.get("scope") or "palace")), None)
+    scope = next((name for name in scopes if name == (row.get("scope") or "palace")), None)
     return Record(
         id=row["id"],
         kind=kind,

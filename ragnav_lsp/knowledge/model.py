@@ -1,4 +1,4 @@
-"""What a team has written down, in one shape whichever file it came from."""
+"""The types of rooms and records, which are the same whichever file format they came from."""
 
 from __future__ import annotations
 

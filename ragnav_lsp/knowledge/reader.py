@@ -1,4 +1,4 @@
-"""Reads knowledge files, and remembers enough to tell cheaply that none of them has changed.
+"""Reads knowledge files, and keeps their `stat` stamps to tell cheaply whether any has changed.
 
 It goes to the disk itself, because git may ignore `.palace/` and the snapshot then leaves it out.
 """
@@ -6,9 +6,9 @@ It goes to the disk itself, because git may ignore `.palace/` and the snapshot t
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Malformed, Unreadable
@@ -22,28 +22,36 @@ from ragnav_lsp.snapshot.text import read_text
 T = TypeVar("T")
 
 
-class Reader:
-    """One reading of a snapshot. It parses only the files that changed since the one `before`."""
+class Parsed(NamedTuple):
+    """The result of parsing a file: a value, a Problem, or None."""
 
-    def __init__(self, snapshot: Snapshot, before: Reader | None = None) -> None:
+    version: Buffer | str | None
+    """The unsaved text or the stamps that it came from. None if the file was too young to trust."""
+    value: object
+
+
+class Reader:
+    """One pass over the knowledge files. It reuses the results `before` that still hold."""
+
+    def __init__(self, snapshot: Snapshot, before: Mapping[str, Parsed]) -> None:
         self.root, self.files, self.buffers = snapshot.root, snapshot.disk.files, snapshot.buffers
         self.problems: list[Problem] = []
         self._stamps: dict[str, Stamp] = {}
         self._present: dict[str, bool] = {}
-        self._parsed: dict[str, tuple[object, Any]] = {}
-        self._parsed_before = before._parsed if before else {}
+        self.results: dict[str, Parsed] = {}
+        self._before = before
 
     def is_current(self, snapshot: Snapshot) -> bool:
-        """Whether reading `snapshot` would find the same."""
+        """Whether reading `snapshot` would give the same result."""
         return (
             snapshot.disk.files is self.files
             and snapshot.buffers.keys() == self.buffers.keys()
             and all(
-                buffer is self.buffers[path] or path not in self._parsed
+                buffer is self.buffers[path] or path not in self.results
                 for path, buffer in snapshot.buffers.items()
             )
             and all(stamp_of(file) == stamp for file, stamp in self._stamps.items())
-            and all(os.path.lexists(file) == was for file, was in self._present.items())
+            and all(os.path.lexists(file) == existed for file, existed in self._present.items())
         )
 
     def report(self, path: str, line: int, message: str) -> None:
@@ -79,17 +87,19 @@ class Reader:
     def parsed(self, path: str, noun: str, parse: Callable[[str, str], T]) -> T | None:
         """`parse(path, text)`, or None if the file is gone or has been reported."""
         buffer = self.buffers.get(path)
-        stamp = None if buffer else self.stamp(path)
-        version = object() if stamp == UNTRUSTED else buffer or stamp
-        return self._kept(path, noun, version, lambda: parse(path, self._text(path, buffer)))
+        version = buffer or self._version([path])
+        return self._cached(path, noun, version, lambda: parse(path, self._text(path, buffer)))
 
     def opened(
         self, path: str, noun: str, companions: tuple[str, ...], read: Callable[[Path], T]
     ) -> T | None:
         """Like `parsed`, for a file that is not text and changes with its `companions`."""
-        stamps = [self.stamp(path + suffix) for suffix in ("", *companions)]
-        version = object() if UNTRUSTED in stamps else stamps
-        return self._kept(path, noun, version, lambda: read(inside(self.root, path)))
+        version = self._version([path + suffix for suffix in ("", *companions)])
+        return self._cached(path, noun, version, lambda: read(inside(self.root, path)))
+
+    def _version(self, paths: list[str]) -> str | None:
+        stamps = [self.stamp(path) for path in paths]
+        return None if UNTRUSTED in stamps else str(stamps)
 
     def _text(self, path: str, buffer: Buffer | None) -> str:
         if buffer and len(buffer.text) <= limits.KNOWLEDGE_BYTES:
@@ -98,10 +108,11 @@ class Reader:
             raise Unreadable(f"it is larger than {limits.KNOWLEDGE_BYTES // 1_000_000} MB")
         return read_text(inside(self.root, path), limits.KNOWLEDGE_BYTES).decode(errors="replace")
 
-    def _kept(self, path: str, noun: str, version: object, read: Callable[[], T]) -> T | None:
-        value: T | Problem | None
-        known, value = self._parsed_before.get(path, (None, None))
-        if known != version:
+    def _cached(
+        self, path: str, noun: str, version: Buffer | str | None, read: Callable[[], T]
+    ) -> T | None:
+        cached_version, value = self._before.get(path, (None, None))
+        if version is None or version != cached_version:
             try:
                 value = read()
             except FileNotFoundError:
@@ -109,8 +120,8 @@ class Reader:
             except Unreadable as error:
                 line = error.line if isinstance(error, Malformed) else 1
                 value = Problem(path, line, f"This {noun} is left out: {error}.")
-        self._parsed[path] = version, value
+        self.results[path] = Parsed(version, value)
         if isinstance(value, Problem):
             self.problems.append(value)
             return None
-        return value
+        return cast("T | None", value)

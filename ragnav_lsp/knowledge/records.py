@@ -1,4 +1,4 @@
-"""Our own records: one Markdown file each, under `.palace/records/`.
+"""Reads our own records: one Markdown file each, under `.palace/records/`.
 
 These files are committed, so every later release must read what any earlier one wrote.
 docs/routes.md gives the format.
@@ -41,12 +41,12 @@ def read(reader: Reader) -> list[Record]:
         is_record = name.endswith(".md") and name != "readme.md"
         if is_record and (record := reader.parsed(path, "record", parse)):
             by_id[record.id].append(record)
-    for same in by_id.values():
-        for record in same if len(same) > 1 else ():
-            other = next(one.file for one in same if one is not record)
+    for group in by_id.values():
+        for record in group if len(group) > 1 else ():
+            other = next(duplicate.file for duplicate in group if duplicate is not record)
             message = f"This record is left out: {other} also has the id {record.id}."
             reader.report(record.file, 1, message)
-    return [same[0] for same in by_id.values() if len(same) == 1]
+    return [group[0] for group in by_id.values() if len(group) == 1]
 
 
 def parse(path: str, text: str) -> Record:
@@ -63,9 +63,9 @@ def parse(path: str, text: str) -> Record:
     scope = fields.choice("scope", _SCOPES, "palace")
     scope_path = fields.text("scope_path")
     if scope != "palace" and not scope_path:
-        raise fields.fault("scope", f"is {scope}, so it needs a scope_path")
+        raise fields.error("scope", f"is {scope}, so it needs a scope_path")
     if scope == "palace" and scope_path:
-        raise fields.fault("scope_path", "needs a scope of file or room")
+        raise fields.error("scope_path", "needs a scope of file or room")
     if not (content := page.body.strip("\n").rstrip()):
         raise Malformed("it has no text below its fields")
     return Record(
@@ -94,7 +94,7 @@ class _Fields:
     def text(self, name: str) -> str:
         field = self._fields.get(field_name(name))
         if field and field.value is None:
-            raise self.fault(name, "must be one value, not a list or a table")
+            raise self.error(name, "must be one value, not a list or a table")
         return ((field and field.value) or "").encode(errors="replace").decode()
 
     def choice(self, name: str, allowed: tuple[Word, ...], default: Word) -> Word:
@@ -102,9 +102,9 @@ class _Fields:
         for word in allowed:
             if word == given.lower():
                 return word
-        raise self.fault(name, f"is {given!r:.40}, which is not one of {', '.join(allowed)}")
+        raise self.error(name, f"is {given!r:.40}, which is not one of {', '.join(allowed)}")
 
-    def fault(self, name: str, clause: str) -> Malformed:
+    def error(self, name: str, clause: str) -> Malformed:
         return Malformed(f"its {name} {clause}", self._fields[field_name(name)].line)
 
 
@@ -112,10 +112,10 @@ def _check_format(fields: _Fields) -> None:
     given = fields.text("format") or "1"
     number = re.fullmatch(r"0*([1-9][0-9]{0,8})(?:\.0+)?", given)
     if number is None:
-        raise fields.fault("format", f"is {given!r:.40}, but must be a whole number from 1")
+        raise fields.error("format", f"is {given!r:.40}, but must be a whole number from 1")
     if int(number[1]) > FORMAT:
         newer = f"is {number[1]}, and this release reads up to {FORMAT}. Upgrade ragnav-lsp"
-        raise fields.fault("format", newer)
+        raise fields.error("format", newer)
 
 
 def _confidence(fields: _Fields, default: float) -> float:
@@ -126,7 +126,7 @@ def _confidence(fields: _Fields, default: float) -> float:
     except ValueError:
         number = -1
     if not 0 <= number <= 1:
-        raise fields.fault(
+        raise fields.error(
             "confidence", f"is {given!r:.40}, but must be from 0 to 1, or 0% to 100%"
         )
     return number

@@ -1,4 +1,4 @@
-"""Rooms, from Mind Palace's `.palace/rooms/*.jsonc`."""
+"""Reads rooms from Mind Palace's `.palace/rooms/*.jsonc`, and checks their entry points."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ragnav_lsp.snapshot.text import encode
 FOLDER = ".palace/rooms"
 
 
-class _Written(NamedTuple):
+class _RoomFile(NamedTuple):
     room: Room
     lines: dict[str, int]
     """The line of each entry point, including those that were dropped."""
@@ -25,19 +25,19 @@ def read(reader: Reader) -> list[Room]:
     for path in reader.listing(FOLDER):
         if path.lower().endswith(".json"):
             reader.report(path, 1, "This room is left out: its file name must end in .jsonc.")
-        elif path.lower().endswith(".jsonc") and (written := reader.parsed(path, "room", _parse)):
-            room = written.room
-            if hidden := rooms.get(room.name):
+        elif path.lower().endswith(".jsonc") and (room_file := reader.parsed(path, "room", _parse)):
+            room = room_file.room
+            if shadowed := rooms.get(room.name):
                 message = f"This room is left out: {path} is also named {room.name!r}."
-                reader.report(hidden.file, 1, message)
+                reader.report(shadowed.file, 1, message)
             rooms[room.name] = room
-            for entry, line in written.lines.items():
-                if fault := _fault(reader, entry):
-                    reader.report(path, line, f"The entry point {entry} {fault}.")
+            for entry, line in room_file.lines.items():
+                if problem := _entry_problem(reader, entry):
+                    reader.report(path, line, f"The entry point {entry} {problem}.")
     return [rooms[name] for name in sorted(rooms)]
 
 
-def _fault(reader: Reader, entry: str) -> str:
+def _entry_problem(reader: Reader, entry: str) -> str:
     if leaves_root(entry):
         return "is left out: it must be a path from the root that stays inside the repository"
     try:
@@ -48,7 +48,7 @@ def _fault(reader: Reader, entry: str) -> str:
     return "does not exist" + " (patterns are not expanded)" * ("*" in entry)
 
 
-def _parse(path: str, text: str) -> _Written:
+def _parse(path: str, text: str) -> _RoomFile:
     from ragnav_lsp import jsonc
 
     data = jsonc.parse(text)
@@ -59,10 +59,10 @@ def _parse(path: str, text: str) -> _Written:
     def strings(name: str, many: bool) -> list[str]:
         key, value = fields.get(field_name(name), (name, None))
         values = [] if value is None else value if many and isinstance(value, list) else [value]
-        if not all(isinstance(one, str) for one in values):
+        if not all(isinstance(item, str) for item in values):
             expected = "a list of strings" if many else "a string"
             raise Malformed(f"{key} must be {expected}", _line_of(key, text))
-        return [encode(one).decode() for one in values if one.strip()]
+        return [encode(item).decode() for item in values if item.strip()]
 
     entries = [entry.strip() for entry in strings("entryPoints", many=True)]
     room = Room(
@@ -73,7 +73,7 @@ def _parse(path: str, text: str) -> _Written:
         capabilities=tuple(strings("capabilities", many=True)),
     )
     start = max(text.find(f'"{fields["entrypoints"][0]}"'), 0) if entries else 0
-    return _Written(room, {entry: _line_of(entry, text, start) for entry in entries})
+    return _RoomFile(room, {entry: _line_of(entry, text, start) for entry in entries})
 
 
 def _line_of(string: str, text: str, start: int = 0) -> int:

@@ -1,4 +1,4 @@
-"""Writes our own records. Each write is atomic, and is read back before it is made."""
+"""Writes our own records. The new text is parsed first as a check, and then written atomically."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def create(
     }
     path = f"{records.FOLDER}/{record_id}.md"
     given = {name: value for name, value in fields.items() if value}
-    data = encode(front_matter.written(given, content.strip()))
+    data = encode(front_matter.render(given, content.strip()))
     with _writing(path):
         record = records.parse(path, decode(data).decode())
         write_atomically(root, path, data)
@@ -63,7 +63,7 @@ def decide(root: Path, proposal: Record, status: str) -> Record:
     """Sets the status of a proposed record, with who and when, and changes nothing else."""
     path = proposal.file
     changes = {"status": status, "reviewed_by": history.identity(root), "reviewed_at": _now()}
-    with _turn(), _writing(path):
+    with _review_lock(), _writing(path):
         data = read_bytes(inside(root, path), limits.KNOWLEDGE_BYTES)
         text = decode(data).decode()
         on_disk = records.parse(path, text)
@@ -71,7 +71,7 @@ def decide(root: Path, proposal: Record, status: str) -> Record:
         if on_disk != proposal:
             raise Unreadable("it has unsaved changes, or has just been edited")
         try:
-            text = front_matter.updated(text, changes)
+            text = front_matter.update(text, changes)
             record = records.parse(path, text)
         except Unreadable:
             raise Unreadable(
@@ -106,7 +106,7 @@ def _encoded_like(old: bytes, text: str) -> bytes:
 
 
 @contextlib.contextmanager
-def _turn() -> Iterator[None]:
+def _review_lock() -> Iterator[None]:
     """Keeps two verdicts on one record from both succeeding, if the cache folder takes a lock."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):

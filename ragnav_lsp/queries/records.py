@@ -1,4 +1,7 @@
-"""Proposes records, lists the proposals, and approves or rejects one."""
+"""Proposes records, lists the proposals, and approves or rejects one.
+
+This module checks the arguments and shapes the results. `knowledge.writer` writes the files.
+"""
 
 from __future__ import annotations
 
@@ -10,15 +13,15 @@ from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.knowledge import Knowledge, Record, load, records
 from ragnav_lsp.queries import arguments
 from ragnav_lsp.results import Proposal, ProposalsResult, RecordKind, RecordResult, Result
-from ragnav_lsp.snapshot.snapshot import Snapshot
+from ragnav_lsp.workspace.view import View
 
-_ELSEWHERE = {
+_READ_ONLY_ORIGINS = {
     "adr": "is an architecture decision record. Change its status in the file",
     "memory": "is in Mind Palace's database, which is only read. Decide on it there",
 }
 
 
-def named(knowledge: Knowledge, record_id: str) -> Record:
+def find_record(knowledge: Knowledge, record_id: str) -> Record:
     """Raises ArgumentError, with the cause if the record's file cannot be read."""
     for record in knowledge.records:
         if record.id == record_id:
@@ -29,9 +32,13 @@ def named(knowledge: Knowledge, record_id: str) -> Record:
     raise ArgumentError(f"id: there is no record {record_id!r:.80}.")
 
 
-def proposals(snapshot: Snapshot) -> ProposalsResult:
-    knowledge = load(snapshot)
-    waiting = [r for r in knowledge.records if r.origin == "record" and r.status == "proposed"]
+def proposals(view: View) -> ProposalsResult:
+    knowledge = load(view)
+    waiting = [
+        record
+        for record in knowledge.records
+        if record.origin == "record" and record.status == "proposed"
+    ]
     waiting.sort(key=lambda record: (record.created_at, record.id))
     items = [Proposal(**_fields(record, Proposal.__struct_fields__)) for record in waiting]
     return ProposalsResult(items=items, problems=list(knowledge.problems))
@@ -66,15 +73,22 @@ def store(
     return result
 
 
-def decide(snapshot: Snapshot, record_id: str, status: str) -> RecordResult:
+def undecided(view: View, record_id: str) -> Record:
+    """The proposal with this id. Raises ArgumentError if it is not ours to approve or reject."""
     from ragnav_lsp.knowledge import writer
 
     arguments.text("id", record_id)
-    record = named(load(snapshot), record_id.strip())
+    record = find_record(load(view), record_id.strip())
     if record.origin != "record":
-        raise ArgumentError(f"id: {record.id} {_ELSEWHERE[record.origin]}.")
+        raise ArgumentError(f"id: {record.id} {_READ_ONLY_ORIGINS[record.origin]}.")
     writer.check_undecided(record)
-    return _result(writer.decide(snapshot.root, record, status))
+    return record
+
+
+def decide(root: Path, proposal: Record, status: str) -> RecordResult:
+    from ragnav_lsp.knowledge import writer
+
+    return _result(writer.decide(root, proposal, status))
 
 
 def _check_content(content: object) -> None:

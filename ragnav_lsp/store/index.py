@@ -24,6 +24,7 @@ from ragnav_lsp.store.database import Database
 
 # The first byte of a piece's key says what it holds.
 FACTS, TERMS, INDEX, MANIFEST = b"f", b"t", b"i", b"m"
+KNOWLEDGE = b"k"
 ID_LENGTH = 8
 MOST_COUNT = 255
 

@@ -63,7 +63,15 @@ def remove_abandoned(file: Path) -> None:
 def _version() -> str:
     """Covers the code and grammars that decide what is stored, so that versions never mix."""
     digest, package = xxhash.xxh3_64(sys.byteorder.encode()), Path(__file__).parent.parent
-    for part in ("facts", "languages", "store", "paths.py", "limits.py"):
+    for part in (
+        "facts",
+        "knowledge",
+        "languages",
+        "store",
+        "snapshot/text.py",
+        "paths.py",
+        "limits.py",
+    ):
         _add(digest, str(package / part), contents=True)
     for wheel in sorted({language.grammar.partition(":")[0] for language in LANGUAGES}):
         if (spec := importlib.util.find_spec(wheel)) and spec.origin:

@@ -6,7 +6,16 @@ import os
 from collections.abc import Iterable
 
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import FACTS, ID_LENGTH, INDEX, MANIFEST, TERMS, Index, Manifest
+from ragnav_lsp.store.index import (
+    FACTS,
+    ID_LENGTH,
+    INDEX,
+    KNOWLEDGE,
+    MANIFEST,
+    TERMS,
+    Index,
+    Manifest,
+)
 
 _SPARE_BYTES = 2_000_000
 _SPARE_SHARE = 0.5
@@ -24,6 +33,7 @@ def prune(database: Database, in_use: Iterable[bytes] = (), indexes: bool = True
             live_indexes.add(manifest.index)
             needed.update(content for _, content in manifest.entries)
             needed.update(Index(database, manifest.index).keys.values())
+    drop += [key for key in database.sizes(KNOWLEDGE) if not os.path.isdir(key[1:])]
     if indexes:
         drop += [k for k in database.sizes(INDEX) if k[1 : 1 + ID_LENGTH] not in live_indexes]
     sizes = database.sizes(FACTS)

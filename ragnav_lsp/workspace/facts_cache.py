@@ -72,7 +72,7 @@ class FactsCache:
     ) -> Facts:
         """With `keep`, facts that had to be parsed wait for `take_unsaved`."""
         if (facts := self._facts.get(key)) is None:
-            data = self._stored(FACTS + key, database)
+            data = self.stored(FACTS + key, database)
             if data is None:
                 from ragnav_lsp.languages.extractor import extract
 
@@ -89,18 +89,22 @@ class FactsCache:
     def terms(
         self, key: bytes, database: Database | None, text: Callable[[], bytes], keep: bool
     ) -> dict[str, int]:
-        if (data := self.texts.get(TERMS + key) or self._stored(TERMS + key, database)) is None:
+        if (data := self.texts.get(TERMS + key) or self.stored(TERMS + key, database)) is None:
             data = terms.encode(text())
             if keep:
                 self._unsaved[TERMS + key] = data
         self.texts.put(TERMS + key, data)
         return terms.decode(data)
 
+    def save(self, key: bytes, data: bytes) -> None:
+        """Has any other piece wait for `take_unsaved`."""
+        self._unsaved[key] = data
+
     def take_unsaved(self) -> list[tuple[bytes, bytes]]:
         unsaved, self._unsaved = self._unsaved, {}
         return list(unsaved.items())
 
-    def _stored(self, key: bytes, database: Database | None) -> bytes | None:
+    def stored(self, key: bytes, database: Database | None) -> bytes | None:
         try:
             return database.get(key) if database else None
         except StoreError as error:

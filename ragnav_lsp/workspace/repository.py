@@ -89,11 +89,10 @@ class Repository:
             finally:
                 self._save_facts()
 
-    def latest_snapshot(self, buffers: Buffers) -> Snapshot:
+    def latest_view(self, buffers: Buffers) -> View:
         """Cheap enough to poll: it may put off a sweep of the files."""
         with self._lock:
-            self._refresh(buffers, idle=True)
-            return self._snapshot
+            return self._view(self._refresh(buffers, idle=True), threading.Event())
 
     def status(self, buffers: Buffers, idle: bool = False) -> Status:
         with self._lock:

@@ -127,6 +127,14 @@ class View:
         database = self._database if saved else None
         return self._cache.facts(key, language, database, lambda: self.text(path), saved)
 
+    def stored(self, key: bytes) -> bytes | None:
+        """A piece of the store, or None if it is missing or the store cannot be used."""
+        return self._cache.stored(key, self._database)
+
+    def save(self, key: bytes, data: bytes) -> None:
+        """Puts a piece in the store once the question is answered, if that can be done at once."""
+        self._cache.save(key, data)
+
     def prelude(self, language: Language) -> Facts:
         language = head_of(language)
         text, key = _prelude(language)

@@ -1,4 +1,7 @@
-"""Follows a route node's `fetch_ref` to a page of Markdown."""
+"""Follows a route node's `fetch_ref` to a page of Markdown.
+
+A reference such as `recall --id ID` is parsed, and handed to `explore` or `recall` to render.
+"""
 
 from __future__ import annotations
 
@@ -29,8 +32,8 @@ class Reference(NamedTuple):
 
 def parse(ref: str) -> Reference:
     arguments.text("ref", ref)
-    if found := _REFERENCE.fullmatch(ref):
-        tool, flag, value = found[1], found[2] or "", (found[3] or "").strip()
+    if match := _REFERENCE.fullmatch(ref):
+        tool, flag, value = match[1], match[2] or "", (match[3] or "").strip()
         if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
             value = value[1:-1]
         if flag in _FLAGS.get(tool, ()) and bool(flag) == bool(value):

@@ -1,4 +1,8 @@
-"""Pages that outline the rooms, a folder or a file. None of them reads outside the repository."""
+"""Renders an outline of the rooms, a folder or a file as Markdown.
+
+A source file is outlined from its facts and a Markdown file by its headings. A list that is cut
+short says so. Nothing outside the repository is read.
+"""
 
 from __future__ import annotations
 
@@ -16,18 +20,18 @@ from ragnav_lsp.results import FetchResult, Location, OutlineNode, SymbolInfo
 from ragnav_lsp.snapshot.disk import inside
 from ragnav_lsp.workspace.view import View
 
-_MOST_ROWS = 400
-_MOST_FILES = 100
+_MAX_ROWS = 400
+_MAX_FILES = 100
 _NAMES_PER_FILE = 6
 _HEADER_LINES = 20
-_DATA = ("field", "variable", "constant")
-_TYPES = ("namespace", "class", "interface", "struct", "enum", "type")
+_DATA_KINDS = ("field", "variable", "constant")
+_TYPE_KINDS = ("namespace", "class", "interface", "struct", "enum", "type")
 _DOCSTRING = re.compile(r"""\s*[rRuU]?(\"\"\"|''')\s*(.+?)(?:\1|\n\s*\n|(?<=\.)\s)""", re.DOTALL)
 
 
 def rooms(view: View) -> FetchResult:
-    if written := load(view.snapshot).rooms:
-        return _page("Rooms", *map(_written_room, written))
+    if declared := load(view).rooms:
+        return _page("Rooms", *map(_room_section, declared))
     rows = [
         f"- {code(room.entry_points[0])}{f': {room.summary}' if room.summary else ''}"
         for room in derived_rooms(view)
@@ -48,34 +52,36 @@ def path(view: View, given: str) -> FetchResult:
     if place in snapshot.files or place in snapshot.buffers:
         return _file(view, place)
     prefix = f"{place}/" if place else ""
-    if held := sorted(p[len(prefix) :] for p in snapshot.files if p.startswith(prefix)):
-        return _folder(view, prefix, held)
+    if contents := sorted(
+        name[len(prefix) :] for name in snapshot.files if name.startswith(prefix)
+    ):
+        return _folder(view, prefix, contents)
     if os.path.lexists(file):
         return _page(code(place or "."), "It has no outline: it is ignored, excluded or empty.")
     return _page(code(place), "It does not exist in this repository.")
 
 
-def _written_room(room: Room) -> str:
+def _room_section(room: Room) -> str:
     lists = {"Entry points": room.entry_points, "Capabilities": room.capabilities}
     rows = [f"- {name}: {', '.join(map(code, items))}" for name, items in lists.items() if items]
     facts = "\n".join([*rows, f"- Written in {code(room.file)}"])
     return "\n\n".join(filter(None, (f"## {room.name}", room.summary, facts)))
 
 
-def _folder(view: View, prefix: str, held: list[str]) -> FetchResult:
-    below = Counter(name.partition("/")[0] for name in held if "/" in name)
+def _folder(view: View, prefix: str, contents: list[str]) -> FetchResult:
+    below = Counter(name.partition("/")[0] for name in contents if "/" in name)
     folders = [
         f"- {code(f'{prefix}{name}/')}: {count} file{'s' * (count > 1)}"
         for name, count in below.items()
     ]
-    files = [prefix + name for name in held if "/" not in name]
+    files = [prefix + name for name in contents if "/" not in name]
     files.sort(key=lambda file: file not in view.snapshot.keys)
-    rows = [f"- {code(file)}{_main_names(view, file)}" for file in files[:_MOST_FILES]]
+    rows = [f"- {code(file)}{_main_names(view, file)}" for file in files[:_MAX_FILES]]
     return _page(
         code(prefix or "./"),
         room_for(view, prefix[:-1]).summary,
-        _listed(rows, len(files), "files"),
-        _listed(folders[:_MOST_FILES], len(folders), "folders"),
+        _list_block(rows, len(files), "files"),
+        _list_block(folders[:_MAX_FILES], len(folders), "folders"),
     )
 
 
@@ -83,8 +89,8 @@ def _main_names(view: View, file: str) -> str:
     if file not in view.snapshot.keys or view.facts(file).file.problem:
         return ""
     top = [node.symbol for node in navigation.outline(view, file).items]
-    top.sort(key=lambda symbol: symbol.kind in _DATA)
-    names = list(dict.fromkeys(s.name for s in top if not s.name.startswith("_")))
+    top.sort(key=lambda symbol: symbol.kind in _DATA_KINDS)
+    names = list(dict.fromkeys(symbol.name for symbol in top if not symbol.name.startswith("_")))
     more = f" and {len(names) - _NAMES_PER_FILE} more" * (len(names) > _NAMES_PER_FILE)
     return f": {', '.join(map(code, names[:_NAMES_PER_FILE]))}{more}" if names else ""
 
@@ -97,10 +103,10 @@ def _file(view: View, file: str) -> FetchResult:
         return _page(title, f"It has no outline: {problem}.", location=location)
     if is_source:
         rows = list(_rows(navigation.outline(view, file).items, view.lines(file), ""))
-        outline = _listed(rows[:_MOST_ROWS], len(rows), "definitions")
+        outline = _list_block(rows[:_MAX_ROWS], len(rows), "definitions")
         return _page(title, outline or "It has no outline: it defines nothing.", location=location)
     rows = _headings(view, file) if file.lower().endswith((".md", ".markdown")) else []
-    outline = _listed(rows[:_MOST_ROWS], len(rows), "headings")
+    outline = _list_block(rows[:_MAX_ROWS], len(rows), "headings")
     nothing = "It has no outline: it is not in a language that is analysed."
     return _page(title, outline or nothing, location=location)
 
@@ -119,13 +125,17 @@ def _rows(nodes: list[OutlineNode], lines: list[str], indent: str) -> Iterator[s
         symbol = node.symbol
         first, last = symbol.extent.line + 1, symbol.extent.end_line + 1
         where = f"line {first}" if first == last else f"lines {first}-{last}"
-        header, about = (symbol.name, "") if symbol.kind in _DATA else _opening(symbol, lines)
+        header, about = (
+            (symbol.name, "")
+            if symbol.kind in _DATA_KINDS
+            else _signature_and_summary(symbol, lines)
+        )
         yield f"{indent}- {symbol.kind} {code(header)}, {where}{f': {about}' if about else ''}"
-        if symbol.kind in _TYPES:
+        if symbol.kind in _TYPE_KINDS:
             yield from _rows(node.children, lines, indent + "  ")
 
 
-def _opening(symbol: SymbolInfo, lines: list[str]) -> tuple[str, str]:
+def _signature_and_summary(symbol: SymbolInfo, lines: list[str]) -> tuple[str, str]:
     """The definition from its name to the end of its signature, and its docstring's first words."""
     start, header = symbol.span.line, ""
     body = lines[start : min(symbol.extent.end_line + 1, start + _HEADER_LINES)]
@@ -137,7 +147,7 @@ def _opening(symbol: SymbolInfo, lines: list[str]) -> tuple[str, str]:
     return shortened(header), shortened(" ".join(docstring[2].split())) if docstring else ""
 
 
-def _listed(rows: list[str], total: int, noun: str) -> str:
+def _list_block(rows: list[str], total: int, noun: str) -> str:
     return "\n".join(rows + [f"- and {total - len(rows)} more {noun}"] * (total > len(rows)))
 
 

@@ -1,46 +1,46 @@
-"""Pages that show decisions and learnings."""
+"""Renders decisions and learnings as Markdown: one by its id, or those that match a query."""
 
 from __future__ import annotations
 
 from ragnav_lsp.knowledge import Record, load
 from ragnav_lsp.knowledge.markdown import code
-from ragnav_lsp.queries.records import named
+from ragnav_lsp.queries.records import find_record
 from ragnav_lsp.results import FetchResult, Location, RecordKind
 from ragnav_lsp.workspace.view import View
 
 
 def by_id(view: View, record_id: str) -> FetchResult:
     """The whole record, whatever its status, which the page states."""
-    record = named(load(view.snapshot), record_id)
-    page = FetchResult(markdown=_shown(record, "#", record.document))
+    record = find_record(load(view), record_id)
+    page = FetchResult(markdown=_render(record, "#", record.document))
     if record.origin != "memory":
         page.location = Location(record.file)
     return page
 
 
 def matching(view: View, kind: RecordKind, query: str, limit: int = 10) -> FetchResult:
-    """Approved, current records that hold every word of `query`: the surest, then the newest."""
+    """Approved, current records that hold every word of `query`, by confidence and then age."""
     words = query.casefold().split()
-    found = [
+    matches = [
         record
-        for record in load(view.snapshot).records
+        for record in load(view).records
         if record.kind == kind and record.authoritative and record.current
         if (text := f"{record.content} {record.rationale}".casefold())
         if all(word in text for word in words)
     ]
-    found.sort(key=lambda record: (record.confidence, record.created_at), reverse=True)
-    blocks = [f"# {kind.capitalize()}s\n", *(_shown(record, "##") for record in found[:limit])]
-    if len(found) > limit:
-        blocks.append(f"These are the first {limit} of {len(found)}.\n")
-    if not found:
+    matches.sort(key=lambda record: (record.confidence, record.created_at), reverse=True)
+    blocks = [f"# {kind.capitalize()}s\n", *(_render(record, "##") for record in matches[:limit])]
+    if len(matches) > limit:
+        blocks.append(f"These are the first {limit} of {len(matches)}.\n")
+    if not matches:
         blocks.append(f"No approved {kind} {f'matches {code(query)}' if words else 'exists'}.\n")
     return FetchResult(markdown="\n".join(blocks))
 
 
-def _shown(record: Record, level: str, document: str = "") -> str:
-    binding = record.authoritative and record.current
+def _render(record: Record, level: str, document: str = "") -> str:
+    in_force = record.authoritative and record.current
     facts = {
-        "Status": (record.status or "none") + " (not in force)" * (not binding),
+        "Status": (record.status or "none") + " (not in force)" * (not in_force),
         "Scope": f"{record.scope} {code(record.scope_path) if record.scope_path else ''}",
         "Confidence": f"{record.confidence:.0%}" if record.kind == "learning" else "",
         "Outcome": record.outcome if record.outcome != "unknown" else "",

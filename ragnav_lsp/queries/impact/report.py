@@ -159,7 +159,7 @@ def _test_id(test: suites.Test, file: str) -> str:
 
 def records(r: Resolver, paths: Collection[str]) -> list[ScopedRecord]:
     """The records in force whose file, folder or room holds one of the paths."""
-    knowledge = load(r.view.snapshot)
+    knowledge = load(r.view)
     rooms = {room.name for path in paths if (room := knowledge.room_of(path))}
 
     def covers(scope: str, place: str) -> bool:

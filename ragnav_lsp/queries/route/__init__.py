@@ -14,7 +14,7 @@ __all__ = ["Request", "route"]
 
 
 def route(r: Resolver, request: Request, rule: Rule) -> RouteResult:
-    knowledge = load(r.view.snapshot)
+    knowledge = load(r.view)
     if rule == "v1.0":
         found = v1.route(knowledge, request)
     else:
