@@ -31,7 +31,7 @@ class ModuleRules:
     """Which files an import means. A module is a string that only these rules interpret.
 
     Rules live until a file is added or removed or a configuration file changes, so they may
-    remember anything but the contents of source files. As they stand, they find nothing.
+    remember anything but the contents of source files. The base class resolves no import.
     """
 
     def __init__(self, project: Project) -> None:
@@ -49,6 +49,7 @@ class ModuleRules:
         return False
 
     def module_of(self, path: str) -> str:
+        """The module that a source file belongs to."""
         return path
 
     def files(self, module: str) -> Sequence[str]:
@@ -56,6 +57,7 @@ class ModuleRules:
         return (module,)
 
     def submodule(self, module: str, name: str) -> str | None:
+        """The module that `name` means inside the package `module`, if there is one."""
         return None
 
     def is_importable(self, path: str, facts: Facts) -> bool:
@@ -63,7 +65,7 @@ class ModuleRules:
         return True
 
     def runs_before(self, path: str) -> Sequence[str]:
-        """The files that get this one's module-level code run without importing it."""
+        """The files whose use runs this file's top-level code, although they do not import it."""
         return self.files(self.module_of(path))
 
     def problems(self) -> Mapping[str, str]:

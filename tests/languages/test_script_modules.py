@@ -550,3 +550,14 @@ def test_the_importers_of_a_file_with_a_module_suffix_are_found():
 def test_the_modules_of_node_are_standard():
     specifiers = ["fs/promises", "node:test", f"{REQUIRED}path", "test", "path/x", "./fs"]
     assert list(filter(rules("").is_standard, specifiers)) == specifiers[:3]
+
+
+def test_a_referenced_project_may_have_any_file_name():
+    modules = rules(
+        "code/a.ts",
+        {
+            "tsconfig.json": {"files": [], "references": [{"path": "./build.json"}]},
+            "build.json": options(rootDir="code", outDir="made", paths={"@/*": ["code/*"]}),
+        },
+    )
+    assert modules.find("m.ts", "@/a") == modules.find("m.ts", "./made/a.js") == "code/a.ts"

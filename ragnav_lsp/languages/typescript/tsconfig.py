@@ -105,7 +105,9 @@ class TsConfigs:
                     yield join(root, below(folder, built) or "")
 
     def read_all(self) -> list[TsConfig]:
-        return [self._config(path) for paths in self._in_folder.values() for path in paths]
+        """Every configuration, with the projects of any file name that `references` lead to."""
+        configs = (config for folder in self._in_folder for config in self._at(folder))
+        return list({config.path: config for config in configs}.values())
 
     @functools.cached_property
     def _by_output(self) -> dict[str, list[TsConfig]]:
