@@ -12,7 +12,7 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-import Stemmer
+import snowballstemmer
 from msgspec import msgpack
 
 PAIR = "="
@@ -24,7 +24,8 @@ _NAME = re.compile(r"\w+(?:-\w+)*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _SPACED = bytes(c if c > 127 or chr(c).isalnum() or c in b"_-" else 32 for c in range(256))
 _LONGEST_NAME = 100  # beyond that it is data
-_stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
+_stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()
+_stemmer.maxCacheSize = 0  # `stem` has a cache of its own
 
 decode = msgpack.Decoder(dict[str, int]).decode
 
