@@ -56,7 +56,7 @@ _CONFIGURATION_NAME = re.compile(
 _LOCK_FILE = re.compile(r"[.-]lock\.\w+$|^npm-shrinkwrap\.json$")
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules)/|\.min\.\w+$")
 _DATA_FOLDER = re.compile(
-    r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|_*snapshots_*|cassettes"
+    r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|_*snapshots_*|cassettes|\.palace"
     r"|_?locales?|i18n|l10n|lang|translations)/"
 )
 _TEMPLATE_FOLDER = re.compile(r"(?!(?:.*/)?docs?/)(?:.*/)?(?:templates|jinja2)/")

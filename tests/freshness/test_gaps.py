@@ -40,6 +40,7 @@ SILENT = {
     "LICENSE": "save",
     "docs/templates/guide.txt": "{{ order.save }}",
     "locale/de.po": 'msgid "save"',
+    ".palace/rooms/orders.jsonc": '{"name": "orders", "summary": "How we save"}',
     "locales/de.json": '{"save": "Speichern"}',
     "package-lock.json": '{"save": 1}',
     "fixtures/orders.json": '{"save": 1}',
