@@ -23,8 +23,12 @@ def serve() -> NoReturn:
     # At the default of 5 ms, a busy thread delays every step of a quick request by that long.
     sys.setswitchinterval(0.001)
     with quick_imports():
+        from ragnav_lsp.fronts.lsp import preload
+
+        navigators = preload.open_folders(stdin)
         from ragnav_lsp.fronts.lsp.handlers import create_server
 
         server = create_server()
+        server.folders.preloaded = navigators
     stdout.on_broken = lambda: server.lifetime.end(1)
     server.lifetime.run(lambda: server.start_io(stdin, stdout), clean_up=server.close)

@@ -20,10 +20,13 @@ class Origin(enum.Enum):
 class Folder:
     """The event loop changes it. Any thread may read it."""
 
-    def __init__(self, uri: str, root: str, origin: Origin) -> None:
+    def __init__(
+        self, uri: str, root: str, origin: Origin, preloaded: Navigator | None = None
+    ) -> None:
         self.uri = uri
         self.origin = origin
-        self.navigator = Navigator(root, watch=True, only_buffers=origin is Origin.BUFFERS)
+        only_buffers = origin is Origin.BUFFERS
+        self.navigator = preloaded or Navigator(root, watch=True, only_buffers=only_buffers)
         self.root = str(self.navigator.root)
         self.open_uris: Mapping[str, str] = {}
         """The URI under which each open path was opened. Replaced, never changed in place."""

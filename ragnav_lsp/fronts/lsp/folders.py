@@ -60,6 +60,8 @@ class Folders:
     def __init__(
         self, on_added: Callable[[Folder], None], on_removed: Callable[[Folder], None]
     ) -> None:
+        self.preloaded: dict[str, Navigator] = {}
+        """Navigators made at start-up, by root. Each is taken when its folder is added."""
         self._on_added = on_added
         self._on_removed = on_removed
         self._declared: dict[str, Folder] = {}  # by the editor's path; two may share a folder
@@ -89,7 +91,8 @@ class Folders:
             )
         root = os.path.realpath(path)
         known = next((folder for folder in self.declared if folder.root == root), None)
-        folder = self._declared[_key(uri)] = known or Folder(uri, root, Origin.WORKSPACE)
+        folder = known or Folder(uri, root, Origin.WORKSPACE, self.preloaded.pop(root, None))
+        self._declared[_key(uri)] = folder
         if not known:
             self._on_added(folder)
             self._place_all()
