@@ -80,6 +80,7 @@ class Answer(Result, Generic[T], kw_only=True):
     items: list[T]
     truncated: bool = False
     gaps: list[Gap] = []
+    """Only references have them, when no use was found. `items` may still hold declarations."""
 
 
 class SymbolInfo(Struct, frozen=True, gc=False):

@@ -72,7 +72,7 @@ def run(repo, env):
 @pytest.mark.parametrize(
     "script",
     [
-        *("route", "lineage", "uses", "impact", "records", "status"),
+        *("route", "lineage", "uses", "impact", "gaps", "records", "status"),
         *("failures", "commands", "folders", "languages"),
     ],
 )

@@ -127,6 +127,18 @@ def test_a_route_by_intent_links_its_files_and_records(client):
     assert f"({client.uri(record)}#L1)" in text
 
 
+def test_callers_are_shown_with_their_gaps(client, shop):
+    shop.write({"jobs.yml": "run: [shop.till.checkout, shop.tax.rate]\n"})
+    run(client, actions(client)["callers of rate"])
+    page = Path(unquote(client.wait_for(SHOW)["uri"].removeprefix("file://"))).read_text()
+    assert "[`jobs.yml:1`]" in page.partition("## Not seen")[2]
+
+    callers = {"symbol": "checkout", "direction": "upstream"}
+    run(client, {"command": "ragnav.showLineage", "arguments": [callers]})
+    message = client.wait_for(MESSAGE)["message"]
+    assert "found in what was analysed. Not seen: " in message and "jobs.yml" in message
+
+
 def test_text_from_the_repository_stays_text(client):
     uri = f"{client.root.as_uri()}/a(1).py"
     client.open(uri, "from shop.tax import rate\ndef f():\n    rate()  # `` [x](y) <b>\x1b\n")

@@ -33,6 +33,22 @@ def test_symbols_references_and_definition(client):
     ]
 
 
+def test_empty_references_come_with_a_message_only_if_there_is_a_gap(client, repo):
+    checkout = "shop/till.py", 6, 4
+    assert client.references(*checkout) == []
+    repo.write({"[a](b).yml": "run: [shop.till.checkout, shop.tax.rate]\n"})
+    assert client.references(*RATE) == USES_OF_RATE
+    assert client.heard("window/showMessage") == []
+
+    assert client.references(*checkout) == []
+    (shown,) = client.heard("window/showMessage")
+    assert shown["message"].startswith("No uses found in what was analysed. Not seen: ")
+    assert shown["message"].endswith("See [a] (b).yml.")
+    # Most editors ask for the declaration too, which is no use.
+    assert client.references(*checkout, declaration=True) == [checkout]
+    assert client.heard("window/showMessage") == [shown, shown]
+
+
 def test_document_symbols_nest_only_for_an_editor_that_can_show_it(client):
     params = {"textDocument": {"uri": client.uri("shop/till.py")}}
     till, checkout = client.request("textDocument/documentSymbol", params)

@@ -95,7 +95,7 @@ def test_an_edit_is_in_the_next_answer_and_the_index_keeps_up(session, repo):
             assert (await ask(client, "where_used", symbol="rate", roles=["call"]))[
                 "total"
             ] == count + 1
-        assert [one["file"] for one in (await ask(client, "impact"))["changed"]] == ["new.py"]
+        assert [change["file"] for change in (await ask(client, "impact"))["changed"]] == ["new.py"]
         head = repo.commit()
         while (await ask(client, "status"))["last_indexed_commit"] != head:
             await anyio.sleep(0.05)
@@ -117,6 +117,29 @@ def test_results_are_bounded_and_errors_name_the_argument(session, repo):
             assert refusal.is_error and refusal.content[0].text.startswith("limit")
 
     session(steps)
+
+
+def test_gaps_are_explained_and_given_with_a_bounded_list_of_files(session, repo):
+    repo.write({f"jobs/{number:02}.yml": "run: shop.till.total\n" for number in range(25)})
+
+    async def steps(client):
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        for name, more in [
+            ("where_used", {}),
+            ("lineage", {"direction": "callers"}),
+            ("impact", {}),
+        ]:
+            assert "`gaps` lists what the answer could not see" in tools[name].description
+            gaps = (await ask(client, name, symbol="total", **more))["gaps"]
+            (gap,) = [gap for gap in gaps if gap["kind"] == "unanalysed"]
+            assert (gap["files"][0], len(gap["files"]), gap["files_left_out"]) == (
+                "jobs/00.yml",
+                20,
+                5,
+            )
+        assert (await ask(client, "where_used", symbol="rate"))["gaps"] == []
+
+    session(steps, "--no-auto-index")
 
 
 def test_without_the_extra_it_says_how_to_install_it(repo):

@@ -35,11 +35,20 @@ export interface Use extends Place {
   definition: string;
 }
 
+/** Something that an answer could not see. */
+export interface Gap {
+  kind: string;
+  message: string;
+  files: string[];
+}
+
 export interface Listing<Item> extends Result {
   symbol: string;
   items: Item[];
   truncated: boolean;
   definitions: Definition[];
+  /** An older server sends none. */
+  gaps?: Gap[];
 }
 
 export interface Uses extends Listing<Use> {
@@ -90,6 +99,7 @@ export interface Impact extends Result {
   tests: (Reached & { names: string[] })[];
   records: { id: string; kind: string; title: string; fetch_ref: string }[];
   skipped_files: { file: string; reason: string }[];
+  gaps?: Gap[];
   total: number;
   truncated: boolean;
 }

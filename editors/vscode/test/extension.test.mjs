@@ -192,6 +192,24 @@ scenario("where-used groups by file and filters", async () => {
   assert.match(await ui.message("Where Used"), /without imports, tests, possible hits/);
 });
 
+scenario("an empty answer says what was not seen", async () => {
+  await ui.openFile("jobs.py", 1, 6);
+  await ui.command("RagNav: Show Callers");
+  await until(() => ui.rows("Lineage"), /^nightly jobs.py:1,no callers in what was analysed,Not seen: .*nightly/);
+  await ui.command("References: Find All References");
+  await until(() => ui.notifications(), /No uses found in what was analysed\. Not seen: .*cron\.yml/);
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.openFile("jobs.py", 1, 6);
+  await ui.command("RagNav: Where Used");
+  await until(() => ui.message("Where Used"), /^0 uses of .* There may be more: not everything was analysed\.$/);
+  await until(async () => {
+    const file = ui.row("Where Used", "cron.yml");
+    await ((await file.isVisible()) ? file : ui.row("Where Used", "Not seen")).click({ timeout: 5000 });
+    await ui.page.waitForTimeout(500);
+    return ui.tab();
+  }, "cron.yml");
+});
+
 scenario("impact lists what a change reaches, and the tests", async () => {
   const file = path.join(project.root, "shop/tax.py");
   const original = fs.readFileSync(file, "utf8");
@@ -221,6 +239,10 @@ scenario("impact lists what a change reaches, and the tests", async () => {
   await ui.openFile("till.py", 5, 10);
   await ui.command("RagNav: Show Impact of Symbol");
   await until(() => ui.message("Impact"), "3 affected, 1 test. A static estimate.");
+  await ui.openFile("jobs.py", 1, 6);
+  await ui.command("RagNav: Show Impact of Symbol");
+  await until(() => ui.message("Impact"), /^0 affected, 0 tests\..* There may be more/);
+  await until(() => ui.rows("Impact"), /^Not seen: .*nightly/);
   await ui.pane("Impact").locator(".pane-header").click({ position: { x: 10, y: 10 } });
 });
 

@@ -22,6 +22,8 @@ def checkout():
   "shop/pay.py": "class Payment:\n    def pay(self): ...\n\n\nclass Card(Payment):\n    def pay(self): ...\n",
   "web/cart.ts": "export function price() {}\n\nexport function cart() {\n  price();\n}\n",
   "web/serve.go": "package web\n\nfunc Serve() {}\n",
+  "shop/jobs.py": "def nightly():\n    return 1\n",
+  "cron.yml": "run: shop.jobs.nightly\n",
   "deploy.sh": "ship() {\n  true\n}\n",
   "shop/many.py": `from shop.tax import stamp\n\n${"stamp()\n".repeat(204)}`,
   "tests/test_till.py": `from shop.till import Till

@@ -23,7 +23,8 @@ _INSTRUCTIONS = (
     "Finds your way around this repository. Start with get_route to learn what to read; each "
     "fetch_ref names a tool and its argument. Use where_used and lineage instead of text search, "
     "and impact after an edit to see what it reaches and which tests to run. Every answer sees "
-    "the files as they are now. A hit marked possible matches by name alone."
+    "the files as they are now. A hit marked possible matches by name alone. An empty "
+    "answer proves nothing while its gaps list is not empty."
 )
 
 
@@ -34,7 +35,7 @@ def run(navigator: Navigator, is_human: bool, auto_index: bool) -> None:
         listed = [
             types.Tool(
                 name=name,
-                description=f"{command.help[0].upper()}{command.help[1:]}.",
+                description=tools.description(command),
                 input_schema=tools.schema(command),
                 annotations=types.ToolAnnotations(
                     read_only_hint=tools.is_read_only(command),

@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 MAX_ITEMS = 200
 _DEFAULT_ITEMS = 50
+_MAX_GAP_FILES = 20
 _MAX_LINE_LENGTH = 200
 _MAX_PAGE_LENGTH = 20_000
 _LEFT_OUT = ("snippet", "enrichment", "score")
@@ -28,6 +29,12 @@ _CHOICES = {
 _NAMES = {"whereUsed": "where_used", "getRoute": "get_route"}
 _FOR_HUMANS = ("proposals", "approve", "reject")
 _WRITING = ("store", "approve", "reject")
+_WITH_GAPS = ("whereUsed", "lineage", "impact")
+_GAPS_HELP = (
+    "`gaps` lists what the answer could not see, each with a message and files: for example a "
+    "template or configuration file that holds the name. With a gap there may be more than is "
+    "listed, so read those files before you conclude that something is unused or unaffected."
+)
 _RECALL = (
     Argument("id", "text", "the id of one record", ""),
     Argument("query", "text", "words that the records must hold", ""),
@@ -72,6 +79,11 @@ def _bounded(argument: Argument) -> Argument:
         and argument.default > _DEFAULT_ITEMS
     )
     return argument._replace(default=_DEFAULT_ITEMS) if is_large else argument
+
+
+def description(command: Command) -> str:
+    sentence = f"{command.help[0].upper()}{command.help[1:]}."
+    return f"{sentence} {_GAPS_HELP}" if command.name in _WITH_GAPS else sentence
 
 
 def is_read_only(command: Command) -> bool:
@@ -119,6 +131,9 @@ def call(navigator: Navigator, command: Command, given: Mapping[str, object]) ->
         if isinstance(value, list):
             result[key] = [_compact(item) for item in result[key]]
     truncated = bool(left_out) or result.get("truncated", False)
+    for gap in result.get("gaps", ()):
+        if (excess := len(gap["files"]) - _MAX_GAP_FILES) > 0:
+            gap["files"], gap["files_left_out"] = gap["files"][:_MAX_GAP_FILES], excess
     return result | {"truncated": truncated} | ({"left_out": left_out} if left_out else {})
 
 

@@ -5,6 +5,7 @@ import { reveal } from "../places";
 import type { Impact, Reached } from "../results";
 import type { Server } from "../server";
 import { count, sourceOf } from "../text";
+import { gapNote, gapRows } from "./gaps";
 import { placeLabel, type Row, Tree } from "./tree";
 
 const PAGE = 200;
@@ -35,6 +36,7 @@ export class ImpactView {
     });
     const affected = impact.affected.filter(({ via }) => via !== "deleted").map((item) => reached(item, short(item.symbol), item.via));
     const more: Row = { label: "Show more", icon: "ellipsis", open: () => this.show(question, impact.total) };
+    const inGaps = new Set(impact.gaps?.flatMap(({ files }) => files));
     const sections: Record<string, Row[]> = {
       "Left pointing at a deleted definition": impact.affected
         .filter(({ via }) => via === "deleted")
@@ -51,12 +53,15 @@ export class ImpactView {
         description: record.kind,
         open: () => this.pages.open(root, record.fetch_ref, record.id),
       })),
-      "Not analysed": impact.skipped_files.map(({ file, reason }) => ({ label: file, description: reason, tooltip: reason, icon: "warning" })),
+      "Not analysed": impact.skipped_files
+        .filter(({ file }) => !inGaps.has(file))
+        .map(({ file, reason }) => ({ label: file, description: reason, tooltip: reason, icon: "warning" })),
     };
     const rows = Object.entries(sections).flatMap(([label, children]) => (children.length ? [{ label, children }] : []));
     const extent = impact.truncated ? `Cut short: ${impact.affected.length} of ${impact.total}` : String(impact.total);
     const summary = `${extent} affected, ${count(impact.tests.length, "test")}. A static estimate.`;
-    await this.tree.show(rows, sourceOf(impact), impact.changed.length ? summary : "No definition has changed.");
+    const message = (impact.changed.length ? summary : "No definition has changed.") + gapNote(impact);
+    await this.tree.show([...gapRows(impact), ...rows], sourceOf(impact), message);
   }
 }
 

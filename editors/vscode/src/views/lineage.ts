@@ -4,6 +4,7 @@ import { cursorTarget, reveal } from "../places";
 import type { Definition, Lineage } from "../results";
 import type { Server } from "../server";
 import { sourceOf } from "../text";
+import { gapRows } from "./gaps";
 import { groupBy, placeLabel, type Row, Tree, useRow } from "./tree";
 
 type Direction = "upstream" | "downstream";
@@ -23,8 +24,8 @@ export class LineageView {
   }
 
   async show(direction: Direction, target = cursorTarget()): Promise<void> {
-    const found = await this.server.ask<Lineage>("lineage", { ...target, direction, limit: LIMIT });
-    const start: Definition | undefined = found.definitions[0];
+    const result = await this.server.ask<Lineage>("lineage", { ...target, direction, limit: LIMIT });
+    const start: Definition | undefined = result.definitions[0];
     if (!start) throw new Error("There is no definition of this project under the cursor.");
     this.direction = direction;
     this.target = target;
@@ -33,16 +34,16 @@ export class LineageView {
       description: placeLabel(start),
       tooltip: start.symbol,
       icon: direction === "upstream" ? "call-incoming" : "call-outgoing",
-      open: () => reveal(found.root, start),
-      children: this.rows(found, direction, [start.id]),
+      open: () => reveal(result.root, start),
+      children: this.rows(result, direction, [start.id]),
     };
-    await this.tree.show([top], `${WORDS[direction]} · ${sourceOf(found)}`);
+    await this.tree.show([top], `${WORDS[direction]} · ${sourceOf(result)}`);
   }
 
   /** `above` are the definitions on the way here. One that comes again is not expanded. */
-  private rows(found: Lineage, direction: Direction, above: string[]): Row[] {
-    const { root } = found;
-    const rows = groupBy(found.items, (item) => item.definition).map((sites): Row => {
+  private rows(result: Lineage, direction: Direction, above: string[]): Row[] {
+    const { root } = result;
+    const rows = groupBy(result.items, (item) => item.definition).map((sites): Row => {
       const [first] = sites;
       const recursive = above.includes(first.definition);
       const notes = [placeLabel(first), sites.length > 1 && `${sites.length} calls`, recursive && "recursive"];
@@ -61,8 +62,10 @@ export class LineageView {
         children: sites.length === 1 && (recursive || first.kind === "module") ? undefined : expand,
       };
     });
-    if (found.truncated) rows.push({ label: `Cut short at ${LIMIT} calls`, icon: "warning" });
-    return rows.length ? rows : [{ label: "", description: `no ${WORDS[direction]}` }];
+    if (result.truncated) rows.push({ label: `Cut short at ${LIMIT} calls`, icon: "warning" });
+    const gaps = gapRows(result);
+    const nothing = { label: "", description: `no ${WORDS[direction]}${gaps.length ? " in what was analysed" : ""}` };
+    return [...(rows.length ? rows : [nothing]), ...gaps];
   }
 }
 

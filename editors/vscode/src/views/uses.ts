@@ -5,6 +5,7 @@ import { cursorTarget, uriOf } from "../places";
 import type { Uses } from "../results";
 import type { Server } from "../server";
 import { count, sourceOf } from "../text";
+import { gapNote, gapRows } from "./gaps";
 import { groupBy, type Row, Tree, useRow } from "./tree";
 
 const PAGE = 200;
@@ -27,30 +28,31 @@ export class UsesView {
   }
 
   async show(target = cursorTarget(), limit = PAGE): Promise<void> {
-    const found = await this.server.ask<Uses>("whereUsed", {
+    const result = await this.server.ask<Uses>("whereUsed", {
       ...target,
       limit,
       roles: this.shown.has("imports") ? undefined : OTHER_ROLES,
       tests: this.shown.has("tests"),
       possible: this.shown.has("possible hits"),
     });
-    if (!found.definitions.length) throw new Error("There is no definition of this project under the cursor.");
+    if (!result.definitions.length) throw new Error("There is no definition of this project under the cursor.");
     this.target = target;
-    const files = groupBy(found.items, (use) => use.file);
+    const files = groupBy(result.items, (use) => use.file);
     const rows = files.map((uses): Row => {
       const { file } = uses[0];
       return {
         label: file.slice(file.lastIndexOf("/") + 1),
         description: [file.slice(0, Math.max(file.lastIndexOf("/"), 0)), uses.length].filter(Boolean).join(" · "),
-        file: uriOf(found.root, file),
-        children: uses.map((use) => useRow(found.root, use, use.role)),
+        file: uriOf(result.root, file),
+        children: uses.map((use) => useRow(result.root, use, use.role)),
       };
     });
-    if (found.truncated) rows.push({ label: "Show more", icon: "ellipsis", open: () => this.show(target, limit * 5) });
-    const extent = found.truncated
-      ? `Cut short: ${found.items.length} of ${count(found.total, "use")} of ${found.symbol}`
-      : `${count(found.total, "use")} of ${found.symbol} in ${count(files.length, "file")}`;
+    if (result.truncated) rows.push({ label: "Show more", icon: "ellipsis", open: () => this.show(target, limit * 5) });
+    const extent = result.truncated
+      ? `Cut short: ${result.items.length} of ${count(result.total, "use")} of ${result.symbol}`
+      : `${count(result.total, "use")} of ${result.symbol} in ${count(files.length, "file")}`;
     const hidden = FILTERS.filter((filter) => !this.shown.has(filter));
-    await this.tree.show(rows, sourceOf(found), `${extent}${hidden.length ? `, without ${hidden.join(", ")}` : ""}.`);
+    const message = `${extent}${hidden.length ? `, without ${hidden.join(", ")}` : ""}.${gapNote(result)}`;
+    await this.tree.show([...gapRows(result), ...rows], sourceOf(result), message);
   }
 }

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from lsprotocol import types as lsp
 
-from ragnav_lsp.fronts.lsp import from_lsp, to_lsp
+from ragnav_lsp.fronts.lsp import from_lsp, gaps, to_lsp
 from ragnav_lsp.fronts.lsp.folder import Folder
 from ragnav_lsp.fronts.lsp.server import RagNavServer
 from ragnav_lsp.navigator import Navigator
@@ -108,15 +108,8 @@ async def _ask_for_items(
     if answer.truncated:
         shown = len(answer.items)
         ls.warn(f"Showing the first {shown} results. `ragnav-lsp where-used` can list more.")
-    if answer.gaps and not answer.items:
-        ls.warn(
-            " ".join(
-                [
-                    "Nothing was found, but the search was incomplete.",
-                    *(gap.message for gap in answer.gaps),
-                ]
-            )
-        )
+    if answer.gaps:
+        ls.warn(f"No uses found in what was analysed. {gaps.summary(answer.gaps)}")
     return [translate(folder, item) for item in answer.items]
 
 

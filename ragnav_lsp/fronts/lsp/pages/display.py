@@ -1,4 +1,4 @@
-"""Bring the answer to a route or lineage command before a person's eyes."""
+"""Shows the result of a route or lineage command as a Markdown page, or else as a message."""
 
 from __future__ import annotations
 

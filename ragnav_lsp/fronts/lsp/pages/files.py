@@ -11,9 +11,9 @@ from pathlib import Path
 from ragnav_lsp.fronts.lsp.pages.markdown import Page
 from ragnav_lsp.store.location import cache_folder
 
-_KEPT = 20
+_MAX_PAGES = 20
 # The cache folder may hold things that are not ours.
-_OURS = f"*-{'[0-9a-f]' * 10}.md"
+_PAGE_GLOB = f"*-{'[0-9a-f]' * 10}.md"
 
 
 def folder() -> Path:
@@ -32,8 +32,8 @@ def save(page: Page) -> Path:
             stream.write(data)
         os.replace(draft, file)
     with suppress(OSError):  # another server may be clearing up too
-        others = sorted(set(home.glob(_OURS)) - {file}, key=os.path.getmtime, reverse=True)
-        for old in others[_KEPT - 1 :]:
+        others = sorted(set(home.glob(_PAGE_GLOB)) - {file}, key=os.path.getmtime, reverse=True)
+        for old in others[_MAX_PAGES - 1 :]:
             old.unlink()
     return file
 

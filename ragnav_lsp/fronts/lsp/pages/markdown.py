@@ -10,12 +10,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from ragnav_lsp.results import LineageItem, LineageResult, Location, Result, RouteResult
+from ragnav_lsp.fronts.lsp import gaps
+from ragnav_lsp.results import Gap, LineageItem, LineageResult, Location, Result, RouteResult
 
 UriOf = Callable[[Location], str]
 
 _WIDTH = 300
-_SUMMED_UP = 10
+_MAX_SUMMARY_ENTRIES = 10
 
 
 class Page(NamedTuple):
@@ -58,9 +59,11 @@ def lineage(result: LineageResult, uri_of: UriOf) -> Page:
     if not result.definitions:
         hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
         return Page(name, one_line(f"No definition of {result.symbol} found.{hint}"))
-    symbols = ", ".join(dict.fromkeys(found.symbol for found in result.definitions))
+    symbols = ", ".join(dict.fromkeys(definition.symbol for definition in result.definitions))
+    not_seen = gaps.summary(result.gaps)
     if not result.items:
-        return Page(name, f"No {name} of {one_line(symbols)} found.")
+        ending = f" in what was analysed. {not_seen}" if not_seen else "."
+        return Page(name, f"No {name} of {one_line(symbols)} found{ending}")
     below: dict[tuple[str, int], list[LineageItem]] = {}
     for item in result.items:
         below.setdefault((item.parent, item.depth), []).append(item)
@@ -71,9 +74,21 @@ def lineage(result: LineageResult, uri_of: UriOf) -> Page:
         lines += _branches(below, root.id, 1, uri_of)
     if result.truncated:
         lines += ["", f"Showing the first {len(result.items)}. `ragnav-lsp lineage` can list more."]
-    calls = [f"{i.symbol}{_doubt(i)} at {i.file}:{i.line}" for i in result.items if i.depth == 1]
+    if result.gaps:
+        lines += ["", "## Not seen", "", *_gap_list(result.gaps, uri_of)]
+    calls = [
+        f"{item.symbol}{_certainty_note(item)} at {item.file}:{item.line}"
+        for item in result.items
+        if item.depth == 1
+    ]
     summary = _summary(f"{name.capitalize()} of {symbols}", calls, more=result.truncated)
-    return Page(name, summary, _text(lines, result))
+    return Page(name, f"{summary} {not_seen}".rstrip(), _text(lines, result))
+
+
+def _gap_list(listed: list[Gap], uri_of: UriOf) -> Iterator[str]:
+    for gap in listed:
+        yield f"- {_code(gap.message)}"
+        yield from (f"  - {_link(Location(file), uri_of)}" for file in gap.files)
 
 
 def _branches(
@@ -82,18 +97,18 @@ def _branches(
     """Lists the calls under `parent` and takes them out of `below`, so that each is listed once."""
     indent = "  " * (depth - 1)
     for item in below.pop((parent, depth), []):
-        yield f"{indent}- {_code(item.symbol)}{_doubt(item)}: {_code(item.text)}"
+        yield f"{indent}- {_code(item.symbol)}{_certainty_note(item)}: {_code(item.text)}"
         yield f"{indent}  {_link(Location(item.file, item.line, item.column), uri_of)}"
         yield from _branches(below, item.definition, depth + 1, uri_of)
 
 
-def _doubt(item: LineageItem) -> str:
+def _certainty_note(item: LineageItem) -> str:
     return " (possible)" if item.certainty == "possible" else ""
 
 
 def _summary(title: str, entries: list[str], more: bool) -> str:
-    shown = [one_line(entry) for entry in entries[:_SUMMED_UP]]
-    rest = "; and more" if more or len(entries) > _SUMMED_UP else ""
+    shown = [one_line(entry) for entry in entries[:_MAX_SUMMARY_ENTRIES]]
+    rest = "; and more" if more or len(entries) > _MAX_SUMMARY_ENTRIES else ""
     return f"{one_line(title)}: {'; '.join(shown)}{rest}."
 
 
@@ -108,5 +123,5 @@ def _link(place: Location, uri_of: UriOf) -> str:
 def _code(text: str) -> str:
     text = one_line(text) or " "
     longest = max(map(len, re.findall("`+", text)), default=0)
-    fence, gap = "`" * (longest + 1), " " * bool(longest)
-    return f"{fence}{gap}{text}{gap}{fence}"
+    fence, padding = "`" * (longest + 1), " " * bool(longest)
+    return f"{fence}{padding}{text}{padding}{fence}"

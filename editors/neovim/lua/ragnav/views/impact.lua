@@ -1,5 +1,6 @@
 --- What the uncommitted changes, or one symbol, reach, and the tests to run.
 local config = require("ragnav.config")
+local gaps = require("ragnav.ui.gaps")
 local panel = require("ragnav.ui.panel")
 local roots = require("ragnav.roots")
 local server = require("ragnav.server")
@@ -34,6 +35,14 @@ local function affected(is_broken)
   end, impact.affected)
 end
 
+local function skipped_without_a_gap()
+  return vim.tbl_filter(function(skipped)
+    return not vim.iter(gaps.of(impact)):any(function(gap)
+      return vim.list_contains(gap.files, skipped.file)
+    end)
+  end, impact.skipped_files)
+end
+
 function view.rows()
   local about = question.base and "the changes since " .. question.base or impact.symbol
   local rows = { { { "Impact of " .. about, "RagNavTitle" }, { "  " .. text.origin(impact), "RagNavNote" } } }
@@ -43,6 +52,7 @@ function view.rows()
       vim.list_extend(rows, vim.tbl_map(make, items))
     end
   end
+  vim.list_extend(rows, gaps.rows(gaps.of(impact), function(place) return place end))
   section("Left pointing at a deleted definition", affected(true), function(item)
     return row(item, text.short(item.chain[1]), vim.trim(item.text))
   end)
@@ -62,7 +72,7 @@ function view.rows()
   section("Decisions and learnings", impact.records, function(item)
     return { item = item, { "  " .. item.kind, "RagNavName" }, { ": " .. item.title } }
   end)
-  section("Not analysed", impact.skipped_files, function(item)
+  section("Not analysed", skipped_without_a_gap(), function(item)
     return { { "  " .. item.file, "RagNavPath" }, { "  " .. item.reason, "RagNavWarning" } }
   end)
   local estimate = "A static estimate. It does not replace the full suite."

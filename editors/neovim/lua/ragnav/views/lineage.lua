@@ -1,5 +1,6 @@
 --- Callers or callees as a tree that asks for each level when it is opened.
 local config = require("ragnav.config")
+local gaps = require("ragnav.ui.gaps")
 local panel = require("ragnav.ui.panel")
 local server = require("ragnav.server")
 local target = require("ragnav.target")
@@ -16,6 +17,12 @@ local tree
 local function adopt(node, result, items, limit)
   local by_id = {}
   node.children, node.open, node.cut_at = {}, true, result.truncated and limit or nil
+  node.has_gaps = #gaps.of(result) > 0
+  for _, gap in ipairs(gaps.of(result)) do
+    if not vim.iter(tree.gaps):any(function(known) return vim.deep_equal(known, gap) end) then
+      table.insert(tree.gaps, gap)
+    end
+  end
   for _, site in ipairs(items) do
     local id = site.definition
     if not by_id[id] then
@@ -61,7 +68,8 @@ local function add_rows(rows, node, indent)
     local note = ("%s  … cut short at %d. <CR> shows more."):format(indent, node.cut_at)
     table.insert(rows, { item = { node = node }, { note, "RagNavWarning" } })
   elseif #node.children == 0 then
-    table.insert(rows, { { ("%s  no %s found"):format(indent, tree.direction), "RagNavNote" } })
+    local note = "%s  no %s found" .. (node.has_gaps and " in what was analysed" or "")
+    table.insert(rows, { { note:format(indent, tree.direction), "RagNavNote" } })
   end
 end
 
@@ -71,7 +79,7 @@ function view.rows()
   for _, node in ipairs(tree.tops) do
     add_rows(rows, node, "")
   end
-  return rows
+  return vim.list_extend(rows, gaps.rows(tree.gaps, function(place) return { site = place } end))
 end
 
 local function load(node, limit)
@@ -89,7 +97,8 @@ local function plant(root, named, direction)
     if not target.found(result) then
       return
     end
-    view.root, tree = root, { named = named, direction = direction, result = result, tops = {} }
+    view.root = root
+    tree = { named = named, direction = direction, result = result, tops = {}, gaps = {} }
     for _, definition in ipairs(result.definitions) do
       local node = { id = definition.id, name = definition.symbol, sites = { definition } }
       local items = vim.tbl_filter(function(site)

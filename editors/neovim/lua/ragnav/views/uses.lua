@@ -1,5 +1,6 @@
 --- Where-used in the quickfix list, under a heading for each file.
 local config = require("ragnav.config")
+local gaps = require("ragnav.ui.gaps")
 local panel = require("ragnav.ui.panel")
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")
@@ -18,6 +19,9 @@ local function title(query, result)
   local count = result.truncated and ("first %d of %d"):format(#result.items, result.total)
     or result.total
   local parts = { ("Uses of %s: %s"):format(result.symbol, count) }
+  if #gaps.of(result) > 0 then
+    table.insert(parts, "there may be more")
+  end
   for _, filter in ipairs(FILTERS) do
     if query.hidden[filter] then
       table.insert(parts, "no " .. filter)
@@ -59,6 +63,9 @@ local function entries(result)
   if result.truncated then
     local note = "… cut short, with %d left out. :RagNav more shows them."
     table.insert(list, { valid = 0, text = note:format(result.total - #result.items) })
+  end
+  for _, line in ipairs(gaps.lines(gaps.of(result))) do
+    table.insert(list, { valid = 0, text = line.text })
   end
   return list
 end

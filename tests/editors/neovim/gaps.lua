@@ -1,0 +1,32 @@
+local t = require("driver")
+
+vim.fn.writefile({ "run: [shop.till.checkout, shop.till.Till.grand_total]" }, "jobs.yml")
+t.edit("shop/till.py", 9, 5)
+t.fresh()
+
+vim.lsp.buf.references({ includeDeclaration = false })
+t.told("No uses found in what was analysed. Not seen: ")
+
+vim.cmd("RagNav uses")
+t.shows("Not seen: ")
+t.equal(t.lines()[2], "  jobs.yml")
+t.equal(vim.fn.getqflist({ title = true }).title, "Uses of checkout: 0, there may be more, from the graph")
+
+vim.cmd("cclose")
+vim.cmd("RagNav callers checkout")
+t.shows("no callers found in what was analysed\nNot seen: ")
+t.press("G<CR>")
+t.equal(t.place(), { "jobs.yml", 1, 1 })
+
+-- A gap that comes with a deeper level joins the list.
+t.edit("shop/till.py")
+vim.cmd("RagNav callers rate")
+t.shows("Callers of rate")
+t.equal(vim.fn.search("jobs.yml", "n"), 0)
+t.press("/grand_total<CR>o")
+t.shows("  jobs.yml")
+
+vim.cmd("RagNav impact --symbol checkout")
+t.shows("Impact of checkout")
+t.press("/^  jobs.yml<CR><CR>")
+t.equal(t.place(), { "jobs.yml", 1, 1 })
