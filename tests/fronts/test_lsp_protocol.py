@@ -83,6 +83,7 @@ def test_malformed_messages_are_answered_and_serving_goes_on(repo):
             assert (code, message[: len(named)]) == (-32602, named)
 
         client.notify("textDocument/didOpen", {"textDocument": 5})
+        client.change("never_opened.py", "")
         client.notify("$/cancelRequest", {"id": 999})
         client.send({"id": "never asked", "result": None})
         client.send_body(b"[" * 100_000)

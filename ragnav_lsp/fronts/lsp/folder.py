@@ -1,4 +1,8 @@
-"""One Navigator, with the names that the editor has for its root and its files."""
+"""One Navigator, with the URIs that the editor has for its root and its files.
+
+A folder is reference-counted, so that removing it from the editor does not close the Navigator
+under a request that is still running.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +35,7 @@ class Folder:
         self.open_uris: Mapping[str, str] = {}
         """The URI under which each open path was opened. Replaced, never changed in place."""
         self._uris: dict[str, str] = {}
-        self._holders = 1
+        self._reference_count = 1
         self._lock = threading.Lock()
 
     def uri_of(self, path: str) -> str:
@@ -52,10 +56,10 @@ class Folder:
     def hold(self) -> None:
         """Keeps the Navigator open until `release`. Whoever makes a folder holds it already."""
         with self._lock:
-            self._holders += 1
+            self._reference_count += 1
 
     def release(self) -> None:
         with self._lock:
-            self._holders -= 1
-            if not self._holders:
+            self._reference_count -= 1
+            if not self._reference_count:
                 in_background("close", self.navigator.close)

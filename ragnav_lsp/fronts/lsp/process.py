@@ -1,4 +1,8 @@
-"""The life of the server's process: its log, what ends it, and how soon."""
+"""The server's process: its log, what ends it, and how soon.
+
+pygls's loop runs in a thread, while the main thread waits for a reason to end: `exit`, the end of
+the input, a signal or the editor's death. So no stuck worker or blocked read can delay the end.
+"""
 
 from __future__ import annotations
 

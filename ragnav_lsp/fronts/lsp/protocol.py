@@ -15,6 +15,7 @@ from lsprotocol import types as lsp
 from pygls import exceptions as rpc
 from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
 
+from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.fronts.lsp import capabilities
 from ragnav_lsp.fronts.lsp.converter import describe_invalid_params
 
@@ -25,9 +26,11 @@ _REFUSE = "$/ragnav/refuse"
 
 
 class RagNavProtocol(LanguageServerProtocol):
-    # Ordinary handlers take the place of these two built-in ones. pygls's `shutdown` silences all
-    # later requests. Its `executeCommand` hides the progress token and cannot cancel a command.
+    # Ordinary handlers take the place of these built-in ones. pygls's `shutdown` silences all later
+    # requests, its `exit` closes the output under our threads, and its `executeCommand` hides the
+    # progress token and cannot stop a command.
     lsp_shutdown = None  # type: ignore[assignment]
+    lsp_exit = None  # type: ignore[assignment]
     lsp_workspace__execute_command = None  # type: ignore[assignment]
 
     def __init__(self, server: RagNavServer, converter: cattrs.Converter) -> None:
@@ -83,8 +86,10 @@ class RagNavProtocol(LanguageServerProtocol):
 
     @lsp_method(lsp.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: lsp.DidChangeTextDocumentParams) -> None:
-        changes = params.content_changes
-        if any(isinstance(change, lsp.TextDocumentContentChangePartial) for change in changes):
+        uri, last = params.text_document.uri, params.content_changes[-1:]
+        if self.workspace.get_text_document(uri).version is None:
+            raise ArgumentError(f"uri: {uri} is not open.")
+        if any(isinstance(change, lsp.TextDocumentContentChangePartial) for change in last):
             # pygls would take the part for the whole.
             self.server.warn_once("The editor sent part of a document, but we need all of it.")
             return

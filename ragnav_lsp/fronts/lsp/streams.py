@@ -32,7 +32,9 @@ class Output(io.BufferedWriter):
 
         The replacement has the same length, so the message's header stays right.
         """
-        data = _JSON_ESCAPE.sub(lambda match: rb"\ufffd" if match["lone"] else match[0], message)
+        data = bytes(message)
+        if rb"\ud" in data:
+            data = _JSON_ESCAPE.sub(lambda match: rb"\ufffd" if match["lone"] else match[0], data)
         try:
             super().write(data)
             super().flush()

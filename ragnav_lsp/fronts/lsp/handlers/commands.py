@@ -26,7 +26,7 @@ async def execute(ls: RagNavServer, params: lsp.ExecuteCommandParams) -> to_lsp.
     if (command := COMMANDS_BY_NAME.get(params.command)) is None:
         known = ", ".join([*COMMANDS_BY_NAME, *PAGE_COMMANDS])
         raise ArgumentError(f"command: there is no {params.command}. There are {known}.")
-    folders, call = _decode(ls, command, _one_object(params.arguments))
+    folders, call = _decode_call(ls, command, _one_object(params.arguments))
     if not command.builds:
         return await ls.ask_several(
             folders, lambda navs: to_lsp.result(*_first_with_results(call, navs))
@@ -45,7 +45,7 @@ async def _show(ls: RagNavServer, command: Command, arguments: Sequence[Any] | N
     with _errors_shown(ls):
         if arguments and all(isinstance(word, str) for word in arguments):
             arguments = [{command.arguments[0].name: " ".join(arguments)}]
-        folders, call = _decode(ls, command, _one_object(arguments))
+        folders, call = _decode_call(ls, command, _one_object(arguments))
 
     def show(navigators: dict[Folder, Navigator]) -> None:
         with _errors_shown(ls):
@@ -75,7 +75,7 @@ def _one_object(arguments: Sequence[Any] | None) -> dict[str, object]:
     raise ArgumentError("arguments: expected one JSON object.")
 
 
-def _decode(
+def _decode_call(
     ls: RagNavServer, command: Command, given: dict[str, object]
 ) -> tuple[list[Folder], Call]:
     """Takes out `root`, `uri` and `position`, which only this front knows."""
