@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ragnav_lsp.errors import RagNavError, Unreadable
 from ragnav_lsp.snapshot.disk import inside, remove_drafts, write_atomically
-from ragnav_lsp.snapshot.text import read_bytes, read_text
+from ragnav_lsp.snapshot.text import read_bytes
 
 FOLDER = ".llmc"
 STATUS = f"{FOLDER}/rag_index_status.json"
@@ -35,7 +35,7 @@ def read_status(root: Path) -> tuple[IndexStatus | None, str]:
     """The status, or else why its file does not give one. With no file, both are empty."""
     for path in (STATUS, LLMC_STATUS):
         try:
-            fields = json.loads(read_text(inside(root, path)))
+            fields = json.loads(read_bytes(inside(root, path)))
         except FileNotFoundError:
             continue
         except Unreadable as problem:
@@ -83,8 +83,8 @@ def _is_llmc_graph(root: Path) -> bool:
 
 def _write(root: Path, path: str, fields: dict[str, object]) -> None:
     try:
-        for one in (_IGNORE, path):
-            remove_drafts(root, one)
+        for written in (_IGNORE, path):
+            remove_drafts(root, written)
         if not any(inside(root, FOLDER).glob("*")):
             write_atomically(root, _IGNORE, b"*\n")
         write_atomically(root, path, json.dumps(fields, indent=2).encode() + b"\n")

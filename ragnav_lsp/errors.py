@@ -32,6 +32,10 @@ class SnapshotMoved(RagNavError):
         self.path = path
 
 
+class FileDeleted(SnapshotMoved):
+    """The file is no longer there. Unlike a write, that cannot happen to it twice."""
+
+
 class Unreadable(RagNavError):
     """One file cannot be analysed. The message is the reason that `status` lists."""
 

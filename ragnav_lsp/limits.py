@@ -7,7 +7,8 @@ TEXT_BYTES = 20_000_000
 """A larger file of any kind is not searched."""
 
 LINE_LENGTH = 20_000
-"""A source file with a longer line is taken for minified, and skipped."""
+MINIFIED_CALLS = 100
+"""A source file is skipped as minified if one line exceeds both, not counting calls in strings."""
 
 NESTING = 500
 """A source file whose syntax nests deeper is skipped."""

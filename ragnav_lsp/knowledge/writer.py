@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import secrets
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from ragnav_lsp.knowledge.model import Record
 from ragnav_lsp.results import RecordKind, Scope
 from ragnav_lsp.snapshot import history
 from ragnav_lsp.snapshot.disk import inside, write_atomically
-from ragnav_lsp.snapshot.text import decode, encode, read_bytes
+from ragnav_lsp.snapshot.text import decode, encode, encoding_of, read_bytes
 from ragnav_lsp.store.location import cache_folder
 
 _LOCK_SECONDS = 10
@@ -93,16 +92,9 @@ def _encoded_like(old: bytes, text: str) -> bytes:
     """`text` with the line ends, the encoding and the byte order mark of `old`."""
     if b"\r\n" in old.replace(b"\0", b""):
         text = text.replace("\n", "\r\n")
-    if old.startswith(codecs.BOM_UTF8):
-        return text.encode("utf-8-sig")
-    if b"\0" in old:
-        return text.encode("utf-16")
-    try:
-        old.decode()
-    except UnicodeDecodeError:
-        # What we added is quoted unless it is ASCII, and there YAML reads these escapes.
-        return text.encode("latin-1", "backslashreplace")
-    return text.encode()
+    is_plain_ascii = old.isascii() and b"\0" not in old
+    # What we added is quoted unless it is ASCII, and there YAML reads these escapes.
+    return text.encode("utf-8" if is_plain_ascii else encoding_of(old), "backslashreplace")
 
 
 @contextlib.contextmanager

@@ -37,7 +37,7 @@ def _matches(view: View, needle: bytes, skipped: dict[str, str]) -> Iterator[Ite
     for path in sorted(view.snapshot.files - skipped.keys(), key=reading_order):
         view.check()
         try:
-            text = view.text(path)
+            text = view.searched_text(path, needle)
         except Binary:
             continue
         except Unreadable as problem:

@@ -1,14 +1,14 @@
 """What differs between a commit and a snapshot.
 
-`git diff` would run the filters that the repository configures, so git is only asked to list and
-to print what it has stored, and the comparing is done here.
+`git diff` would run the filters that the repository configures, and rewrite the index. So git is
+only asked which files it can vouch for by their stamps, and to print what it has stored of the
+rest. The comparing is done here.
 """
 
 from __future__ import annotations
 
 import functools
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,11 +20,6 @@ from ragnav_lsp.snapshot.snapshot import Snapshot
 from ragnav_lsp.snapshot.stamps import MISSING, stamp_of
 from ragnav_lsp.snapshot.text import decode, read_bytes
 
-_INDEX_ENTRY = re.compile(
-    rb"\d+ (\w+) \d\t([^\0]+)\0\s+ctime: (\d+):(\d+)\s+mtime: (\d+):(\d+)"
-    rb"\s+dev:.*\s+uid:.*\s+size: (\d+)\s+flags: (\w+)\n"
-)
-_LEFT_OUT_BY_SPARSE_CHECKOUT = 1 << 30
 _LINK, _SUBMODULE = b"120000", b"160000"
 
 
@@ -43,20 +38,20 @@ def differences(snapshot: Snapshot, base: str) -> tuple[str | None, list[Differe
         raise RagNavError("This folder is not a git repository, so give a symbol to start from.")
     try:
         commit = _commit(checkout, base)
-        return commit, sorted(_compare(snapshot, checkout, "", commit), key=lambda one: one.path)
+        return commit, sorted(_compare(snapshot, checkout, "", commit), key=lambda diff: diff.path)
     except GitError as error:
         raise RagNavError(f"The changes cannot be found: {error}.") from None
 
 
 def _commit(checkout: Checkout, base: str) -> str | None:
-    name, found = base.removesuffix("...HEAD").removesuffix("..."), b""
+    name, commit = base.removesuffix("...HEAD").removesuffix("..."), b""
     if not name.startswith("-") and name.isprintable():
-        found = checkout.run("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}").strip()
-    if found and name != base:
-        found = checkout.run("merge-base", found.decode(), "HEAD").strip()
-    if not found.isalnum() and base != "HEAD":
+        commit = checkout.run("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}").strip()
+    if commit and name != base:
+        commit = checkout.run("merge-base", commit.decode(), "HEAD").strip()
+    if not commit.isalnum() and base != "HEAD":
         raise ArgumentError(f"base: {base!r:.80} names no commit of this repository.")
-    return found.decode() or None
+    return commit.decode() or None
 
 
 def _compare(
@@ -69,19 +64,33 @@ def _compare(
 
     def ours(listed: bytes) -> str | None:
         path = os.fsdecode(listed)
-        return join(folder, path[len(prefix) :]) if path.startswith(prefix) else None
+        if not path.startswith(prefix):
+            return None
+        path = join(folder, path[len(prefix) :])
+        return path if path in snapshot.files else on_disk.get(path.lower(), path)
 
-    stored, submodules = {}, {}
+    stored, submodules, links = {}, {}, {}
+    # With `core.ignoreCase`, git's spelling of a path need not be the disk's.
+    on_disk = {path.lower(): path for path in snapshot.files} if checkout.ignores_case() else {}
     for row in checkout.run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1] if commit else ():
         about, _, listed = row.partition(b"\t")
         mode, _, blob = about.split()
         if (path := ours(listed)) and mode == _SUBMODULE:
             submodules[path] = blob.decode()
-        elif path and mode != _LINK and not path.startswith(".llmc/"):
+        elif path and mode == _LINK:
+            links[path] = blob
+        elif path and not path.startswith(".llmc/"):
             stored[path] = blob
     for listed, blob in _unchanged_since_staged(checkout):
         if (path := ours(listed)) and stored.get(path) == blob and path not in snapshot.buffers:
             stored[path] = b""
+        elif path and links.get(path) == blob:
+            del links[path]
+    for path, target in zip(links, _blobs(checkout, list(links.values())), strict=True):
+        file = snapshot.root / path
+        is_same = file.is_symlink() and os.fsencode(os.readlink(file)) == target
+        if not is_same and path not in snapshot.files:
+            yield Difference(path, problem="it is a symbolic link")
     doubtful = {path: blob for path, blob in stored.items() if blob}
     for path, before in zip(doubtful, _blobs(checkout, list(doubtful.values())), strict=True):
         if difference := _difference(snapshot, path, before):
@@ -91,7 +100,7 @@ def _compare(
     inner_at = functools.cache(lambda inner: checkout_at(snapshot.root / inner))
     for path in snapshot.files - stored.keys():
         if not folder or path.startswith(f"{folder}/"):
-            below = (one for one in reversed(folders_above(path)) if len(one) > len(folder))
+            below = (above for above in reversed(folders_above(path)) if len(above) > len(folder))
             if (top := next(filter(inner_at, below), None)) and (inner := inner_at(top)):
                 nested[top] = inner
             else:
@@ -105,13 +114,33 @@ def _compare(
 
 def _unchanged_since_staged(checkout: Checkout) -> Iterator[tuple[bytes, bytes]]:
     """The files that still have the stamp that git's index has for them, each with its blob."""
-    written, top = stamp_of(checkout.git_dir / "index")[1], os.fsencode(checkout.top)
-    for entry in _INDEX_ENTRY.finditer(checkout.run("ls-files", "--stage", "--debug", "-z")):
-        changed, modified = (int(entry[n]) * 10**9 + int(entry[n + 1]) for n in (3, 5))
-        stamp = stamp_of(os.fsdecode(top + b"/" + entry[2]))
-        is_sparse = stamp == MISSING and int(entry[8], 16) & _LEFT_OUT_BY_SPARSE_CHECKOUT
-        if is_sparse or (stamp[:3] == (int(entry[7]), modified, changed) and modified < written):
-            yield entry[2], entry[1]
+    written = stamp_of(checkout.git_dir / "index")[1]
+    touched = _touched(checkout)
+    if touched is None:
+        return
+    for row in checkout.run("ls-files", "--stage", "-v", "-z").split(b"\0")[:-1]:
+        about, _, path = row.partition(b"\t")
+        tag, _, blob, _ = about.split()
+        stamp = stamp_of(checkout.top / os.fsdecode(path))
+        is_left_out_by_sparse_checkout = tag in b"Ss" and stamp == MISSING
+        # Git compares whole seconds, and does not look at a file with any other tag than H.
+        is_unchanged = tag == b"H" and path not in touched and stamp[2] <= written
+        if is_unchanged or is_left_out_by_sparse_checkout:
+            yield path, blob
+
+
+def _touched(checkout: Checkout) -> set[bytes] | None:
+    """The files whose stamps differ from the index. None if git cannot safely be asked."""
+    # Git would pass a recently written file through its filter, so every filter is switched off.
+    keys = os.fsdecode(checkout.run("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
+    if "=" in keys:  # `-c` cannot spell such a name
+        return None
+    settings = ["core.trustctime=true", "core.checkStat=default"]
+    for name in {key.rpartition(".")[0] for key in keys.split("\0")[:-1]}:
+        settings += [f"{name}.clean=", f"{name}.process=", f"{name}.required=false"]
+    options = [word for setting in settings for word in ("-c", setting)]
+    command = ("diff-files", "--name-only", "-z", "--ignore-submodules=all", "--no-renames")
+    return set(checkout.run(*options, *command).split(b"\0"))
 
 
 def _blobs(checkout: Checkout, names: list[bytes]) -> Iterator[bytes | None]:
@@ -120,7 +149,8 @@ def _blobs(checkout: Checkout, names: list[bytes]) -> Iterator[bytes | None]:
         return
     listed = checkout.run("cat-file", "--batch-check", given=b"\n".join(names) + b"\n")
     rows = [row.split() for row in listed.splitlines()]
-    sizes = {r[0]: int(r[2]) for r in rows if len(r) == 3 and int(r[2]) <= limits.TEXT_BYTES}
+    sizes = {row[0]: int(row[2]) for row in rows if len(row) == 3}
+    sizes = {name: size for name, size in sizes.items() if size <= limits.TEXT_BYTES}
     given = b"".join(name + b"\n" for name in names if name in sizes)
     data, start = checkout.run("cat-file", "--batch", given=given), 0
     for name in names:

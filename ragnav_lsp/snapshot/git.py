@@ -1,13 +1,15 @@
 """Asks git about a checkout, taking none of its locks and running nothing that it configures.
 
-These commands lie on the path of every first answer, so they go through `subprocess`: importing
-GitPython takes longer than all of them together.
+Every command goes through `run_git`, which uses GitPython as a command runner. Its object model is
+not used: that cannot read reftable or SHA-256 repositories, and is not safe across threads. Finding
+a checkout and noticing that HEAD has moved only read files, so they cost no process.
 """
 
 from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,17 +18,13 @@ from ragnav_lsp.errors import RagNavError, Unreadable
 from ragnav_lsp.snapshot.stamps import stamp_of
 from ragnav_lsp.snapshot.text import read_bytes
 
-SAFE_CONFIG = ("core.fsmonitor=false", "core.untrackedCache=false", "protocol.allow=never")
-SAFE_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
-# Set for a hook, these would point every command at the hook's repository.
-REDIRECTS = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_LITERAL_PATHSPECS",
-)
-_PATIENCE_SECONDS = 60
+_SAFE_CONFIG = ("core.fsmonitor=false", "core.untrackedCache=false", "protocol.allow=never")
+_SAFE_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_LITERAL_PATHSPECS": "0",
+}
+_TIMEOUT_SECONDS = 60
 
 
 class GitError(RagNavError):
@@ -43,24 +41,14 @@ class Checkout(Struct, frozen=True):
         return self.git_dir != self.common_dir
 
     def run(self, *arguments: str, given: bytes = b"") -> bytes:
-        """The output of a command. Status 1, by which git says "none", is no failure."""
-        options = [word for setting in SAFE_CONFIG for word in ("-c", setting)]
-        environment = {k: v for k, v in os.environ.items() if k not in REDIRECTS}
-        try:
-            done = subprocess.run(
-                [git_program(), *options, "-C", self.top, "--work-tree", self.top, *arguments],
-                input=given,
-                capture_output=True,
-                env=environment | SAFE_ENVIRONMENT,
-                timeout=_PATIENCE_SECONDS,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise GitError(f"git could not be run ({error})") from None
-        if done.returncode not in (0, 1):
-            said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise GitError(f"git refuses this repository ({said.removeprefix('fatal: ')})")
-        return done.stdout
+        """The output of a command, which reads `given`."""
+        return run_git(
+            self.top, ["--work-tree", str(self.top), *arguments], given, self._redirects()
+        )
+
+    def ignores_case(self) -> bool:
+        """Whether git takes `A.py` on disk for the `a.py` that it tracks."""
+        return self.run("config", "--bool", "core.ignoreCase").strip() == b"true"
 
     def head(self) -> str | None:
         """None before the first commit."""
@@ -79,8 +67,69 @@ class Checkout(Struct, frozen=True):
             signature.append(_small_file(folder / "reftable/tables.list"))
         return signature
 
+    def _redirects(self) -> dict[str, str]:
+        """Points at this checkout the variables that git sets for a hook, if we inherited any."""
+        ours = {
+            "GIT_DIR": self.git_dir,
+            "GIT_WORK_TREE": self.top,
+            "GIT_INDEX_FILE": self.git_dir / "index",
+            "GIT_COMMON_DIR": self.common_dir,
+        }
+        # Git checks the owner only of a repository that it has found by itself.
+        inherited = os.environ.get("GIT_DIR")
+        is_another = inherited is not None and Path(os.path.realpath(inherited)) != self.git_dir
+        if is_another and not all(map(_is_ours, (self.top, self.git_dir))):
+            raise GitError("git refuses this repository (dubious ownership)")
+        return {name: str(path) for name, path in ours.items() if name in os.environ}
 
-def git_program() -> str:
+
+def run_git(
+    folder: Path,
+    arguments: Sequence[str],
+    given: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+) -> bytes:
+    """The output of a command. Status 1, by which git says "none", is no failure."""
+    program = _git_program()
+    # On import, GitPython would run whatever `git` PATH leads to, the repository's own included.
+    os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", program)
+    try:
+        import git
+    except ImportError:  # which is how it says that `git version` failed
+        raise GitError(f"{program} could not be run") from None
+    options = [word for setting in _SAFE_CONFIG for word in ("-c", setting)]
+    try:
+        command = git.Git(folder).execute(
+            [program, *options, "-C", str(folder), *arguments],
+            istream=subprocess.PIPE,
+            as_process=True,
+            env={**_SAFE_ENVIRONMENT, **(environment or {})},
+        )
+        assert command.proc
+        with command.proc as process:
+            try:
+                output, errors = process.communicate(given, _TIMEOUT_SECONDS)
+            except BaseException:
+                process.kill()
+                raise
+    except (git.GitCommandNotFound, OSError) as error:
+        raise GitError(f"git could not be run ({error.__cause__ or error})") from None
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git gave no answer within {_TIMEOUT_SECONDS} seconds") from None
+    if process.returncode not in (0, 1):
+        cause = errors.decode(errors="replace").strip().partition("\n")[0]
+        raise GitError(f"git refuses this repository ({cause.removeprefix('fatal: ')})")
+    return bytes(output)
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        return hasattr(os, "geteuid") and path.stat().st_uid == os.geteuid()
+    except OSError:
+        return False
+
+
+def _git_program() -> str:
     """Git from PATH, never from the current folder, which may be the repository."""
     for folder in os.get_exec_path():
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")

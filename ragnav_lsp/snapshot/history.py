@@ -1,12 +1,11 @@
-"""Asks git, through GitPython, what no warm query needs to know."""
+"""Asks git what writing a record needs to know: who the author is, and what is ignored."""
 
 from __future__ import annotations
 
 import getpass
-import os
 from pathlib import Path
 
-from ragnav_lsp.snapshot.git import SAFE_CONFIG, SAFE_ENVIRONMENT, GitError, git_program
+from ragnav_lsp.snapshot.git import GitError, checkout_around, run_git
 
 
 def identity(root: Path) -> str:
@@ -15,26 +14,20 @@ def identity(root: Path) -> str:
     author = _output(root, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
     name = author[: author.rfind(">") + 1] or _output(root, "config", "user.name")
     try:
-        return name.encode(errors="replace").decode() or getpass.getuser()
+        return name or getpass.getuser()
     except (KeyError, OSError):
         return "unknown"
 
 
 def is_ignored(root: Path, path: str) -> bool:
-    return bool(_output(root, "check-ignore", "--", path))
+    return bool(_output(root, "check-ignore", "--", str(root / path)))
 
 
 def _output(root: Path, *arguments: str) -> str:
     """Empty if git is missing or the command fails."""
+    checkout = checkout_around(root)
     try:
-        program = git_program()
-        # On import it would run whatever `git` PATH leads to, the repository's own included.
-        os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", program)
-        import git  # raises ImportError if it finds no git that works
-    except (GitError, ImportError):
+        output = checkout.run(*arguments) if checkout else run_git(root, arguments)
+    except GitError:
         return ""
-    options = [word for setting in SAFE_CONFIG for word in ("-c", setting)]
-    try:
-        return str(git.Git(root).execute([program, *options, *arguments], env=SAFE_ENVIRONMENT))
-    except (git.GitError, OSError):
-        return ""
+    return output.decode(errors="replace").strip()

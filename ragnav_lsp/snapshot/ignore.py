@@ -1,4 +1,8 @@
-"""Decides which files belong to a project. Git decides where it can, and we do elsewhere."""
+"""Decides which files belong to a project.
+
+In a checkout, git says what is tracked and what is ignored. Elsewhere, and for the `exclude`
+setting, pathspec applies the same patterns.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,7 @@ from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 from ragnav_lsp.snapshot.git import Checkout, GitError
 from ragnav_lsp.snapshot.stamps import Stamp, stamp_of, trusted
-from ragnav_lsp.snapshot.text import read_text
+from ragnav_lsp.snapshot.text import read_bytes, read_text
 
 IGNORE_FILE = ".gitignore"
 _INSTALLED = {"node_modules", "__pycache__", ".venv", ".tox", ".hg", ".svn", ".mypy_cache"}
@@ -40,6 +44,9 @@ class Rules:
         self.tracked: set[str] = set()
         """Files that belong whatever the rules say, and the folders that lead to them."""
         self._matchers: dict[str, Matcher | None] = {}
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self.tracked
 
     def ignored(self, paths: list[str]) -> set[str]:
         """Those of `paths`, none of them tracked, that do not belong. Folders end in `/`."""
@@ -90,7 +97,16 @@ class GitRules(Rules):
         self._prefix = "/".join((root / base).relative_to(checkout.top).parts)
         self._index = trusted(stamp_of(checkout.git_dir / "index"))
         self.tracked = self._list_tracked()
+        self._folded: set[str] | None = None
         self._outer = self._outer_files()
+
+    def is_tracked(self, path: str) -> bool:
+        """With `core.ignoreCase`, a file is tracked under any spelling of its letters' case."""
+        if path in self.tracked or not self._ignores_case:
+            return path in self.tracked
+        if self._folded is None:
+            self._folded = {tracked.lower() for tracked in self.tracked}
+        return path.lower() in self._folded
 
     def disowns_base(self) -> bool:
         """Whether the folder lies in a part of the checkout that git ignores."""
@@ -99,8 +115,9 @@ class GitRules(Rules):
     def outer_change(self) -> bool:
         if all(stamp_of(file, follow=True) == stamp for file, (stamp, _) in self._outer.items()):
             return False
-        before, self._outer = self._outer, self._outer_files()
-        return [text for _, text in before.values()] != [text for _, text in self._outer.values()]
+        before = self._ignores_case, [text for _, text in self._outer.values()]
+        self._outer = self._outer_files()
+        return before != (self._ignores_case, [text for _, text in self._outer.values()])
 
     def newly_tracked(self) -> set[str]:
         stamp = stamp_of(self._checkout.git_dir / "index")
@@ -108,6 +125,7 @@ class GitRules(Rules):
             return set()
         self._index = trusted(stamp)
         before, self.tracked = self.tracked, self._list_tracked()
+        self._folded = None
         return before ^ self.tracked
 
     def _list_tracked(self) -> set[str]:
@@ -127,17 +145,19 @@ class GitRules(Rules):
         asked = {f"./{join(self._prefix, p[len(self.base) :].strip('/'))}": p for p in paths}
         given = b"".join(os.fsencode(path) + b"\0" for path in asked)
         try:
-            said = self._checkout.run("check-ignore", "--no-index", "-z", "--stdin", given=given)
+            output = self._checkout.run("check-ignore", "--no-index", "-z", "--stdin", given=given)
         except GitError:
             return super()._by_patterns(paths)
-        return {asked[path] for path in os.fsdecode(said).split("\0") if path in asked}
+        return {asked[path] for path in os.fsdecode(output).split("\0") if path in asked}
 
     def _outer_files(self) -> dict[str, tuple[Stamp, bytes]]:
+        """Reads git's settings, and the files of rules that lie outside the folder."""
         home, common = os.path.expanduser("~"), self._checkout.common_dir
         settings = os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"
         configs = [f"{common}/config", f"{home}/.gitconfig", f"{settings}/git/config"]
-        found = {file: (trusted(stamp_of(file, follow=True)), b"") for file in configs}
+        files = {file: (trusted(stamp_of(file, follow=True)), b"") for file in configs}
         named = os.fsdecode(self._checkout.run("config", "--path", "core.excludesFile")).strip()
+        self._ignores_case = self._checkout.ignores_case()
         top = self._checkout.top
         for file in (
             common / "info/exclude",
@@ -146,7 +166,7 @@ class GitRules(Rules):
         ):
             stamp = trusted(stamp_of(file, follow=True))
             try:
-                found[str(file)] = stamp, read_text(os.path.realpath(file))
+                files[str(file)] = stamp, read_bytes(os.path.realpath(file))
             except (FileNotFoundError, Unreadable):
-                found[str(file)] = stamp, b""
-        return found
+                files[str(file)] = stamp, b""
+        return files

@@ -18,9 +18,9 @@ from ragnav_lsp.paths import join
 _IO_REPARSE_TAG_MOUNT_POINT = 0xA0000003  # `stat` has this constant only on Windows
 
 
-def is_link(entry: os.DirEntry[str] | Path) -> bool:
+def is_link(entry: os.DirEntry[str] | str) -> bool:
     """Whether it is a symbolic link or a junction, which Windows does not count as one."""
-    if entry.is_symlink():
+    if os.path.islink(entry) if isinstance(entry, str) else entry.is_symlink():
         return True
     try:
         tag = getattr(os.lstat(entry), "st_reparse_tag", 0) if os.name == "nt" else 0

@@ -146,8 +146,8 @@ class Listing:
         stamp = UNTRUSTED if self._watcher else trusted(stamp_of(place))
         self.unreadable.pop(path, None)
         try:
-            with os.scandir(place) as found:
-                entries = list(found)
+            with os.scandir(place) as scan:
+                entries = list(scan)
         except OSError as error:
             entries = []
             if not isinstance(error, FileNotFoundError | NotADirectoryError):
@@ -160,7 +160,7 @@ class Listing:
         if old and old.rules is not rules:
             for inner in old.folders:
                 self.drop(inner)
-        folder, tracked, excluded = Folder(rules, stamp), rules.tracked, self._excluded
+        folder, excluded = Folder(rules, stamp), self._excluded
         within = f"{path}/" if path else ""
         for entry in entries:
             inner, is_linked = within + entry.name, is_link(entry)
@@ -170,9 +170,9 @@ class Listing:
             elif is_linked:
                 folder.left_out.append(entry.name)
                 folder.links.add(inner)
-                if inner not in tracked:
+                if not rules.is_tracked(inner):
                     asked[rules].append(inner + "/" * is_folder)
-            elif inner not in tracked:
+            elif not rules.is_tracked(inner):
                 asked[rules].append(inner + "/" * is_folder)
             else:
                 (folder.folders if is_folder else folder.files).append(inner)

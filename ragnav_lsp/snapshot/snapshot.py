@@ -8,10 +8,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ragnav_lsp import limits
-from ragnav_lsp.errors import SnapshotMoved, Unreadable
+from ragnav_lsp.errors import FileDeleted, SnapshotMoved, Unreadable
 from ragnav_lsp.languages import language_of, steers_imports
+from ragnav_lsp.languages.base import Language
 from ragnav_lsp.paths import name_of
-from ragnav_lsp.snapshot.text import check_source, encode, key_of, read_text
+from ragnav_lsp.snapshot.keys import key_of, text_with_key
+from ragnav_lsp.snapshot.text import check_source, decode, encode, may_hold, read_bytes
 from ragnav_lsp.snapshot.tree import DiskState
 
 
@@ -20,13 +22,13 @@ class Buffer:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._keys: dict[str, bytes] = {}
+        self._keys: dict[Language | None, bytes] = {}
 
     @functools.cached_property
     def text(self) -> bytes:
         return encode(self._text)
 
-    def key(self, language: str) -> bytes:
+    def key(self, language: Language | None) -> bytes:
         if language not in self._keys:
             if language:
                 check_source(self.text)
@@ -58,9 +60,9 @@ class Snapshot:
         for path, buffer in buffers.items():
             inside = path in disk.files or path in self._unsaved_files
             if language := language_of(path):
-                self._lay(path, buffer, language.name, inside)
+                self._lay(path, buffer, language, inside)
             elif inside and steers_imports(name_of(path)):
-                self.configs = {**self.configs, path: buffer.key("")}
+                self.configs = {**self.configs, path: buffer.key(None)}
         self.keys = disk.keys
         """The content key of every source file."""
         if self.edited:
@@ -80,24 +82,32 @@ class Snapshot:
     def key(self, path: str) -> bytes | None:
         return self.keys.get(path) or self.aside.get(path)
 
-    def text(self, path: str) -> bytes:
-        """Raises Unreadable for a file that is binary or too large."""
+    def text(self, path: str, needle: bytes = b"") -> bytes:
+        """Raises Unreadable for a file that is binary or too large.
+
+        A caller that only wants to find `needle` may get an empty text for a file without it.
+        """
         if buffer := self.buffers.get(path):
             return buffer.text
-        key, language = self.keys.get(path), language_of(path)
+        key = self.keys.get(path)
         try:
-            text = read_text(self._prefix + path, limits.TEXT_BYTES)
+            data = read_bytes(self._prefix + path, limits.TEXT_BYTES)
         except FileNotFoundError:
-            raise SnapshotMoved(path) from None
+            raise FileDeleted(path) from None
         except Unreadable:
             if key:
                 raise SnapshotMoved(path) from None
             raise
-        if key and language and key != key_of(text, language.name):
+        if key is None:
+            config_key = self.configs.get(path)
+            if config_key and (text := text_with_key(data, None, config_key)) is not None:
+                return text
+            return decode(data) if may_hold(data, needle) else b""
+        if (text := text_with_key(data, language_of(path), key)) is None:
             raise SnapshotMoved(path)
         return text
 
-    def _lay(self, path: str, buffer: Buffer, language: str, inside: bool) -> None:
+    def _lay(self, path: str, buffer: Buffer, language: Language, inside: bool) -> None:
         try:
             key = buffer.key(language)
         except Unreadable as problem:

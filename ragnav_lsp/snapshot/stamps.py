@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 
-Stamp = tuple[int, int, int, int]
+Stamp = tuple[int, int, int, int, int]
+"""Size, modification time, change time, inode and number of hard links."""
 
-MISSING: Stamp = (-1, 0, 0, 0)
-UNTRUSTED: Stamp = (-2, 0, 0, 0)
+MISSING: Stamp = (-1, 0, 0, 0, 0)
+UNTRUSTED: Stamp = (-2, 0, 0, 0, 0)
 """Equals no file's stamp, so that the file is looked at again."""
 
 _FINE_TICK_NS = 50_000_000
@@ -20,7 +21,11 @@ def stamp_of(file: str | os.PathLike[str], follow: bool = False) -> Stamp:
         status = os.stat(file, follow_symlinks=follow)
     except OSError:
         return MISSING
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_nlink
+
+
+def is_hard_linked(stamp: Stamp) -> bool:
+    return stamp[4] > 1
 
 
 def trusted(stamp: Stamp) -> Stamp:

@@ -1,26 +1,31 @@
-"""Turns a file's bytes into the text that an editor shows: UTF-8, `\\n` line ends and no BOM."""
+"""Reads a file safely, and turns its bytes into the text that an editor shows.
+
+That text is held as UTF-8, with `\\n` line ends and no BOM. chardet says which encoding a file has.
+"""
 
 from __future__ import annotations
 
-import codecs
 import functools
 import os
 import re
 import stat
-
-import xxhash
+from collections.abc import Iterator
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Binary, Unreadable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARATION = re.compile(rb"\A(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+# What editors save source in. Left out are those, such as UTF-7 and ISO 2022, that give plain
+# ASCII another meaning: with them, valid UTF-8 could be misread.
+_ENCODINGS = """
+    utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le ascii iso8859-1
+    cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 koi8-r
+    big5hkscs cp932 cp949 euc_jis_2004 gb18030
+"""
+_BINARY_PROBE_BYTES = 8000
+"""As in git, a file is binary if there is a NUL this near its start."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STRING = re.compile(rb""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?""")
+_CALL = re.compile(rb"\w\(")
 # A link could lead out of the repository, and opening a FIFO would wait for a writer.
 _OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -34,7 +39,7 @@ def read_bytes(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) ->
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not a regular file")
             if status.st_size > most:
-                decode(os.read(handle, 8000))  # being binary is the better reason
+                decode(os.read(handle, _BINARY_PROBE_BYTES))  # being binary is the better reason
             _check_size(status.st_size, most)
             data = os.read(handle, status.st_size + 1)
             while len(data) != status.st_size and (more := os.read(handle, 1 << 16)):
@@ -56,11 +61,32 @@ def read_text(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) -> 
     return decode(read_bytes(file, most))
 
 
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    detected = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS.split(),
+        prefer_superset=True,
+        compat_names=False,
+    )
+    # It names none for a text that starts as some binary format does, such as `BM25 = 1`.
+    return detected["encoding"] or "utf-8"
+
+
 def decode(data: bytes) -> bytes:
-    """Raises Unreadable for a binary file."""
-    if not data.isascii() or b"\0" in data:
-        data = _to_utf8(data)
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    """Raises Binary for a file that is not text."""
+    text = data.decode(encoding_of(data), "replace")
+    if "\0" in text[:_BINARY_PROBE_BYTES]:
+        raise Binary
+    return encode(text)
+
+
+def may_hold(data: bytes, needle: bytes) -> bool:
+    """False if the text of `data` cannot hold `needle`. It is much quicker than decoding."""
+    # Each of our encodings spells ASCII as itself, with or without NULs in between.
+    return not needle.isascii() or needle in data or needle in data.replace(b"\0", b"")
 
 
 def encode(text: str) -> bytes:
@@ -71,13 +97,27 @@ def encode(text: str) -> bytes:
 
 
 def check_source(text: bytes) -> None:
-    """Raises Unreadable for a text that no person wrote and that would only pollute answers."""
+    """Raises Unreadable for a text that no person wrote and that would only pollute answers.
+
+    A long line is minified code if it is full of calls. One that is a single literal is not.
+    """
     _check_size(len(text), limits.SOURCE_BYTES)
+    for line in _long_lines(text):
+        if len(_CALL.findall(_STRING.sub(b"", line))) > limits.MINIFIED_CALLS:
+            raise Unreadable(f"it is minified: a line of over {limits.LINE_LENGTH:,} bytes of code")
+        if len(line) > 0xFFFF:
+            raise Unreadable("it has a line of over 65,535 bytes")
+
+
+def _long_lines(text: bytes) -> Iterator[bytes]:
+    """Skips ahead by the limit, which is much quicker than splitting the text."""
     start = 0
     while start + limits.LINE_LENGTH < len(text):
-        start = text.rfind(b"\n", start, start + limits.LINE_LENGTH + 1) + 1
-        if start == 0:
-            raise Unreadable(f"it has a line of over {limits.LINE_LENGTH:,} bytes (minified?)")
+        end = text.rfind(b"\n", start, start + limits.LINE_LENGTH + 1)
+        if end < 0:
+            end = text.find(b"\n", start) % (len(text) + 1)  # the end of the text, if there is none
+            yield text[start:end]
+        start = end + 1
 
 
 def has_word(text: bytes, word: str) -> bool:
@@ -92,34 +132,6 @@ def _whole_word(word: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"%s(?<!\w%s)(?!\w)" % (re.escape(word), re.escape(word)))
 
 
-def key_of(text: bytes, language: str) -> bytes:
-    return xxhash.xxh3_128_digest(text, xxhash.xxh3_64_intdigest(language.encode()))
-
-
 def _check_size(size: int, most: int) -> None:
     if size > most:
         raise Unreadable(f"it is larger than {most // 1_000_000} MB")
-
-
-def _to_utf8(data: bytes) -> bytes:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace").encode()
-    if b"\0" in data[:8000]:
-        head = data[:200]
-        for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-            if head[high::2].count(0) * 2.5 > len(head) > 3 and 0 not in head[low::2]:
-                return data.decode(encoding, "replace").encode()
-        raise Binary
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        data.decode()
-        return data
-    except UnicodeDecodeError:
-        pass
-    if declared := _DECLARATION.match(data):
-        try:
-            return encode(data.decode(declared[1].decode(), "replace"))
-        except (LookupError, ValueError):
-            pass
-    return data.decode("latin-1").encode()

@@ -1,30 +1,41 @@
-"""The working tree: which files there are, and the content key of each source file."""
+"""The working tree: which files there are, and the content key of each source file.
+
+A refresh learns what may have changed from the watcher, or else by a sweep that compares every
+file's stamp, and reads only those files again.
+"""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
 
 from ragnav_lsp.errors import RagNavError, Unreadable
 from ragnav_lsp.languages import language_of, steers_imports
+from ragnav_lsp.languages.base import Language
 from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.settings import SHARED_FILE, Settings, parse_shared
 from ragnav_lsp.snapshot.git import Checkout, GitError, checkout_around
 from ragnav_lsp.snapshot.ignore import IGNORE_FILE
+from ragnav_lsp.snapshot.keys import key_of
 from ragnav_lsp.snapshot.links import Links, real_path
 from ragnav_lsp.snapshot.listing import Listing, TooManyFiles
-from ragnav_lsp.snapshot.stamps import MISSING, UNTRUSTED, Stamp, stamp_of, trusted
-from ragnav_lsp.snapshot.text import check_source, key_of, read_text
+from ragnav_lsp.snapshot.stamps import MISSING, UNTRUSTED, Stamp, is_hard_linked, stamp_of, trusted
+from ragnav_lsp.snapshot.text import check_source, decode, read_bytes, read_text
 from ragnav_lsp.snapshot.watch import Changes, Watcher
 
 Known = Mapping[str, tuple[Stamp, bytes]]
 """Files that were read before, with the stamp that each had and its key."""
 
 _REFUSAL_SECONDS = 300
+
+
+def source_keys(known: Known) -> dict[str, bytes]:
+    """The keys of the source files, without the files that steer imports."""
+    return {path: key for path, (_, key) in known.items() if language_of(path)}
 
 
 class DiskState(Struct, frozen=True, eq=False):
@@ -63,6 +74,7 @@ class Tree:
         self._skipped: dict[str, str] = {}
         self._shared: tuple[Stamp, Settings, list[str]] = (UNTRUSTED, Settings(), [])
         self._suspects: set[str] = set()
+        self._hard_linked: set[str] = set()
 
     @property
     def is_watched(self) -> bool:
@@ -76,7 +88,8 @@ class Tree:
         return self._listing is None or self._listing.belongs(path)
 
     def known(self) -> Known:
-        return {path: (self._stamps[path], key) for path, key in self._keys.items()}
+        keys = self._keys | self._configs
+        return {path: (self._stamps[path], key) for path, key in keys.items()}
 
     def suspect(self, path: str) -> None:
         """Has the next refresh read a file again, whatever its stamp says."""
@@ -129,7 +142,7 @@ class Tree:
         self.close()
         self._watcher = Watcher.start(self.root) if self._wants_watch else None
         self._stamps, self._keys, self._configs, self._skipped = {}, {}, {}, {}
-        self._ignore_files = {}
+        self._ignore_files, self._hard_linked = {}, set()
         listing = self._listing = Listing(self.root, self.checkout, exclude, self._watcher)
         listing.read([""])
         self.sweeps += 1
@@ -145,6 +158,8 @@ class Tree:
         changes = self._watcher.drain() if self._watcher else self._sweep(listing)
         if changes is None:
             return False
+        if self._watcher:
+            changes.files |= self._changed_under_another_name(changes.files)
         try:
             changes.folders |= listing.changed_by_git()
         except GitError:
@@ -162,12 +177,25 @@ class Tree:
         return True
 
     def _sweep(self, listing: Listing) -> Changes:
-        started, prefix = time.perf_counter(), self._prefix
-        files = {path for path, stamp in self._stamps.items() if stamp_of(prefix + path) != stamp}
-        changes = Changes(listing.changed_folders(), files)
+        started = time.perf_counter()
+        changes = Changes(listing.changed_folders(), self._with_new_stamps(self._stamps))
         self.sweeps += 1
         self.sweep_seconds = time.perf_counter() - started
         return changes
+
+    def _with_new_stamps(self, paths: Iterable[str]) -> set[str]:
+        prefix, stamps = self._prefix, self._stamps
+        return {path for path in paths if stamp_of(prefix + path) != stamps.get(path)}
+
+    def _changed_under_another_name(self, reported: set[str]) -> set[str]:
+        """inotify names only the hard link that was written to, so the others need their stamps.
+
+        Nor does it tell a file's folder that the file has gained a link, so a link that is new to
+        us could be to any file.
+        """
+        stamps = (stamp_of(self._prefix + path) for path in reported)
+        suspects = self._stamps if any(map(is_hard_linked, stamps)) else self._hard_linked
+        return self._with_new_stamps(suspects)
 
     def _new_ignore_files(self, folders: set[str]) -> set[str]:
         paths = (f"{folder}/{IGNORE_FILE}".lstrip("/") for folder in folders)
@@ -178,7 +206,7 @@ class Tree:
         before = self._ignore_files.pop(path, b"")
         self._stamps[path] = trusted(stamp_of(self._prefix + path))
         try:
-            self._ignore_files[path] = read_text(self._prefix + path)
+            self._ignore_files[path] = read_bytes(self._prefix + path)
         except FileNotFoundError:
             del self._stamps[path]
         except Unreadable:
@@ -189,6 +217,7 @@ class Tree:
         """Reads the files that came or changed, and makes the new state."""
         state, added, removed = self.state, listing.added, listing.removed
         listing.added, listing.removed = set(), set()
+        self._hard_linked -= removed
         for path in removed:
             if path not in self._ignore_files:
                 self._stamps.pop(path, None)
@@ -197,12 +226,12 @@ class Tree:
         changed = bool(added or removed)
         for path in added | (changes.files & self._stamps.keys()):
             if language := language_of(path):
-                changed |= self._read(path, self._keys, language.name, known.get(path))
+                changed |= self._read(path, self._keys, language, known.get(path))
             elif (name := name_of(path)) == IGNORE_FILE:
                 if path not in self._stamps:
                     self._reread_ignore_file(path)
             elif steers_imports(name):
-                changed |= self._read(path, self._configs, "", None)
+                changed |= self._read(path, self._configs, None, known.get(path))
         skipped = self._skipped | {f"{p}/": reason for p, reason in listing.unreadable.items()}
         if problems := self._shared[2]:
             skipped[SHARED_FILE] = " ".join(problems)
@@ -216,18 +245,27 @@ class Tree:
             self.state = DiskState(files, keys, configs, skipped, self._shared[1], links)
 
     def _read(
-        self, path: str, keys: dict[str, bytes], language: str, known: tuple[Stamp, bytes] | None
+        self,
+        path: str,
+        keys: dict[str, bytes],
+        language: Language | None,
+        known: tuple[Stamp, bytes] | None,
     ) -> bool:
         """Puts a file's key in `keys`, and says whether that changed anything."""
         stamp, before = stamp_of(self._prefix + path), keys.get(path)
+        if is_hard_linked(stamp):
+            self._hard_linked.add(path)
         if known and known[0] == stamp:
             self._stamps[path], keys[path] = known
             return True
         self._stamps[path] = trusted(stamp)
         self._skipped.pop(path, None)
         try:
-            text = read_text(self._prefix + path)
-            if language:
+            data = read_bytes(self._prefix + path)
+            if language:  # before decoding too, to spare a minified file that cost at each start
+                check_source(data.replace(b"\r", b"\n"))
+            text = decode(data)
+            if language and text != data:
                 check_source(text)
             keys[path] = key_of(text, language)
         except FileNotFoundError:

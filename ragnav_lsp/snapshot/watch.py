@@ -42,8 +42,10 @@ class Watcher:
         self._inotify = inotify_simple.INotify()
         self._entries = int(flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
         self._mask = self._entries | int(flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
+        self._mask |= int(flags.DELETE_SELF | flags.MOVE_SELF)
         self._mask |= int(flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK)
         self._is_folder, self._lost = int(flags.ISDIR), int(flags.Q_OVERFLOW | flags.UNMOUNT)
+        self._root_gone = int(flags.IGNORED | flags.DELETE_SELF | flags.MOVE_SELF)
         self._folders: dict[int, str] = {}
         self._watches: dict[str, int] = {}
 
@@ -78,10 +80,16 @@ class Watcher:
                 self._inotify.rm_watch(number)
 
     def drain(self) -> Changes | None:
-        """The changes since the last call; None if the kernel lost some."""
-        changes, lost = Changes(), False
+        """The changes since the last call; None if some were lost.
+
+        They are when the root is replaced: no watch above it tells of that, and the new folder may
+        even have the old one's inode.
+        """
+        root = self._watches.get("")
+        changes, lost = Changes(), root is None
         for number, mask, _, name in self._inotify.read(timeout=0):
-            lost = lost or bool(mask & self._lost)
+            if mask & self._lost or (number == root and mask & self._root_gone):
+                lost = True
             if (folder := self._folders.get(number)) is None or not name:
                 continue
             if mask & self._is_folder:

@@ -12,7 +12,7 @@ from msgspec import msgpack
 
 from ragnav_lsp.errors import StoreError
 from ragnav_lsp.languages.extractor import unreadable
-from ragnav_lsp.snapshot.tree import Known
+from ragnav_lsp.snapshot.tree import Known, source_keys
 from ragnav_lsp.store import jobs, terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import FACTS, TERMS, Index, Manifest, identity_of, manifest_key
@@ -60,7 +60,7 @@ class Build:
                 worker.close()
 
     def _run(self, known: Known, threads: ThreadPoolExecutor) -> None:
-        keys = {path: key for path, (_, key) in known.items()}
+        keys = source_keys(known)
         stored = self._database.sizes(FACTS) | self._database.sizes(TERMS)
         new = {
             key: path

@@ -2,28 +2,35 @@
 
 SQLite does not notice a garbled value, so each piece carries a checksum over its key and contents.
 Pieces are compressed.
+
+The store uses a rollback journal, not a write-ahead log. The log needs a file that every connection
+maps into memory, which network file systems cannot share. And when the database is replaced, a new
+connection cuts that file short, which kills the older ones' processes with SIGBUS. With nothing
+mapped, damage is only ever an error. The price is that readers wait while a write is committed.
 """
 
 from __future__ import annotations
 
 import contextlib
-import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import xxhash
 import zstandard
 
 from ragnav_lsp.errors import StoreDamaged, StoreError
+from ragnav_lsp.snapshot.stamps import stamp_of
 
 _SCHEMA = """
     PRAGMA auto_vacuum = INCREMENTAL;
-    PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS pieces (key BLOB PRIMARY KEY, data BLOB NOT NULL);
 """
-_PASSING = {
+# A write survives a killed process without syncing. One that a power cut tears fails its checksum.
+_SETTINGS = "PRAGMA mmap_size = 0; PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF;"
+_NO_LOCKS = (sqlite3.SQLITE_IOERR_LOCK, sqlite3.SQLITE_IOERR_RDLOCK, sqlite3.SQLITE_NOLFS)
+_TRANSIENT = {
     sqlite3.SQLITE_BUSY: "another program keeps it busy",
     sqlite3.SQLITE_LOCKED: "another program keeps it busy",
     sqlite3.SQLITE_FULL: "the disk is full",
@@ -37,45 +44,35 @@ _SUM = 8
 class Database:
     """Failures are StoreError, whose message is a clause that gives the cause."""
 
-    def __init__(self, file: Path, create: bool = False, patience: float = 60) -> None:
+    def __init__(self, file: Path, create: bool = False, timeout: float = 60) -> None:
         self.file = file
         self._lock = threading.Lock()
         self._expand = zstandard.ZstdDecompressor().decompress
         with _translated():
             self._connection = sqlite3.connect(
-                f"{file.as_uri()}?mode={'rwc' if create else 'rw'}",
+                f"{uri_of(file)}?mode={'rwc' if create else 'rw'}",
                 uri=True,
-                timeout=patience,
+                timeout=timeout,
                 isolation_level=None,
                 check_same_thread=False,
             )
             try:
-                if create:
-                    self._connection.executescript(_SCHEMA)
-                self._connection.executescript(
-                    "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1000000;"
-                )
+                self._connection.executescript(_SETTINGS + (_SCHEMA if create else ""))
                 if not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
                     raise StoreError("it is empty")  # or another connection is just making it
             except BaseException:
                 self._connection.close()
                 raise
-        self._files = self._identify()
+        self._inode = stamp_of(file)[3]
 
     def close(self) -> None:
-        with self._lock, contextlib.suppress(sqlite3.Error, OSError):
-            # SQLite maps this file into memory, and would crash on touching a part that is gone.
-            shared, (inode, size) = f"{self.file}-shm", self._files[-1]
-            with contextlib.suppress(OSError):
-                if (now := os.stat(shared)).st_ino == inode and now.st_size < size:
-                    os.truncate(shared, size)
+        with self._lock, contextlib.suppress(sqlite3.Error):
             self._connection.close()
 
     def is_in_place(self) -> bool:
-        """False once its files have been removed, replaced or cut short behind its back."""
-        now = self._identify()
-        same = [inode for inode, _ in now] == [inode for inode, _ in self._files]
-        return same and now[-1][1] >= self._files[-1][1] and now[0][1] > 0
+        """False once its file has been removed, replaced or emptied behind its back."""
+        size, _, _, inode, _ = stamp_of(self.file)
+        return inode == self._inode and size > 0
 
     def version(self) -> int:
         """Changes when another connection has written."""
@@ -113,10 +110,9 @@ class Database:
                 self._connection.executemany("DELETE FROM pieces WHERE key = ?", zip(drop))
 
     def shrink(self) -> None:
-        """Gives unused space back, as far as readers allow without waiting."""
+        """Gives unused space back."""
         with self._lock, _translated():
-            self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA busy_timeout = 50;")
-            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            self._connection.executescript("PRAGMA incremental_vacuum;")
 
     def verify(self) -> None:
         with self._lock, _translated():
@@ -125,18 +121,14 @@ class Database:
             for key, data in self._connection.execute("SELECT key, data FROM pieces"):
                 _checked(key, data)
 
-    def _identify(self) -> list[tuple[int, int]]:
-        found = []
-        for suffix in ("", "-wal", "-shm"):
-            try:
-                status = os.stat(f"{self.file}{suffix}")
-                found.append((status.st_ino, status.st_size))
-            except OSError:
-                found.append((0, 0))
-        return found
-
 
 _SELECT = "SELECT data FROM pieces WHERE key = ?"
+
+
+def uri_of(file: PurePath) -> str:
+    """SQLite refuses a URI with a host, so a UNC path's server goes into the URI's path."""
+    uri = file.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def damage_note(file: Path) -> Path:
@@ -145,7 +137,7 @@ def damage_note(file: Path) -> Path:
 
 
 def discard(file: Path) -> None:
-    for suffix in ("", "-wal", "-shm", "-journal", "-damaged"):
+    for suffix in ("", "-journal", "-damaged"):
         Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
@@ -165,8 +157,12 @@ def _translate(error: sqlite3.Error) -> StoreError:
     code = getattr(error, "sqlite_errorcode", 0)
     if isinstance(error, sqlite3.ProgrammingError):
         return StoreError("it was closed")
-    if code & 0xFF in _PASSING and code != sqlite3.SQLITE_IOERR_SHORT_READ:
-        return StoreError(_PASSING[code & 0xFF])
+    if code in _NO_LOCKS:
+        return StoreError("the cache folder's file system cannot lock files")
+    if code == sqlite3.SQLITE_READONLY_DBMOVED:
+        return StoreError("it was replaced")
+    if code & 0xFF in _TRANSIENT and code != sqlite3.SQLITE_IOERR_SHORT_READ:
+        return StoreError(_TRANSIENT[code & 0xFF])
     return StoreDamaged(str(error))
 
 

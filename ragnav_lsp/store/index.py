@@ -18,6 +18,9 @@ import xxhash
 from msgspec import Raw, Struct, msgpack
 
 from ragnav_lsp.facts.model import Listed, summary_of
+from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.languages.base import Language
+from ragnav_lsp.snapshot.keys import version_of
 from ragnav_lsp.snapshot.stamps import Stamp
 from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
@@ -39,17 +42,30 @@ class Manifest(Struct, array_like=True):
     index: bytes
     paths: bytes
     entries: list[tuple[Stamp, bytes]]
+    versions: dict[str, int]
+    """The version of each language that had files."""
 
     @classmethod
     def of(cls, index: bytes, known: Mapping[str, tuple[Stamp, bytes]]) -> Manifest:
-        return cls(index, _pack_paths(list(known)), list(known.values()))
+        used = set(map(language_of, known))
+        versions = {language.name: version_of(language) for language in used if language}
+        return cls(index, _pack_paths(list(known)), list(known.values()), versions)
 
     @classmethod
     def decode(cls, data: bytes) -> Manifest:
         return msgpack.decode(data, type=cls)
 
+    def outdated(self) -> list[Language]:
+        """The languages whose code has changed since the build."""
+        built = (language for language in LANGUAGES if language.name in self.versions)
+        return [each for each in built if version_of(each) != self.versions[each.name]]
+
     def known(self) -> dict[str, tuple[Stamp, bytes]]:
-        return dict(zip(_unpack_paths(self.paths), self.entries, strict=True))
+        """The files whose keys still hold, if their stamps do."""
+        known = dict(zip(_unpack_paths(self.paths), self.entries, strict=True))
+        if outdated := self.outdated():
+            return {path: seen for path, seen in known.items() if language_of(path) not in outdated}
+        return known
 
 
 def manifest_key(root: Path) -> bytes:
@@ -154,7 +170,10 @@ def _buckets(prefix: bytes, postings: Mapping[str, Sequence[int]]) -> list[tuple
     for token in postings:
         buckets[_bucket_of(token, len(buckets))].append(token)
     return [
-        (prefix + b"%d" % number, msgpack.encode({one: list(postings[one]) for one in tokens}))
+        (
+            prefix + b"%d" % number,
+            msgpack.encode({token: list(postings[token]) for token in tokens}),
+        )
         for number, tokens in enumerate(buckets)
     ]
 

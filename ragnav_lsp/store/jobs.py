@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.extractor import extract
-from ragnav_lsp.snapshot.text import key_of, read_text
+from ragnav_lsp.snapshot.keys import text_with_key
+from ragnav_lsp.snapshot.text import read_bytes
 from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import FACTS, TERMS, write_terms, write_tokens
@@ -20,10 +21,10 @@ def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]
     for path, key in keys.items():
         language = language_of(path)
         try:
-            text = read_text(os.path.join(root, path))
+            text = text_with_key(read_bytes(os.path.join(root, path)), language, key)
         except (FileNotFoundError, Unreadable):
-            language = None
-        if language and key_of(text, language.name) == key:
+            text = None
+        if language and text is not None:
             pieces.append((TERMS + key, terms.encode(text)))
             if database.get(FACTS + key) is None:
                 pieces.append((FACTS + key, extract(language, text)))

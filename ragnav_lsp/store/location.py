@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import importlib.util
 import os
 import sys
 import time
@@ -13,8 +12,10 @@ from pathlib import Path
 import xxhash
 
 from ragnav_lsp.languages import LANGUAGES
+from ragnav_lsp.snapshot.keys import PACKAGE, folder_of_language, hash_code
 
 CACHE_VARIABLE = "RAGNAV_CACHE_DIR"
+_SHARED_CODE = ("facts", "knowledge", "store", "snapshot/text.py", "paths.py", "limits.py")
 _OWNER = "owner"
 _OTHER_VERSION_DAYS = 7
 
@@ -61,31 +62,8 @@ def remove_abandoned(file: Path) -> None:
 
 @functools.cache
 def _version() -> str:
-    """Covers the code and grammars that decide what is stored, so that versions never mix."""
-    digest, package = xxhash.xxh3_64(sys.byteorder.encode()), Path(__file__).parent.parent
-    for part in (
-        "facts",
-        "knowledge",
-        "languages",
-        "store",
-        "snapshot/text.py",
-        "paths.py",
-        "limits.py",
-    ):
-        _add(digest, str(package / part), contents=True)
-    for wheel in sorted({language.grammar.partition(":")[0] for language in LANGUAGES}):
-        if (spec := importlib.util.find_spec(wheel)) and spec.origin:
-            _add(digest, os.path.dirname(spec.origin), contents=False)
-    return digest.hexdigest()
-
-
-def _add(digest: xxhash.xxh3_64, path: str, contents: bool) -> None:
-    if os.path.isdir(path):
-        for name in sorted(os.listdir(path)):
-            if name != "__pycache__":
-                _add(digest, os.path.join(path, name), contents)
-    elif contents:
-        with open(path, "rb") as stream:
-            digest.update(stream.read())
-    else:
-        digest.update(b"%d," % os.path.getsize(path))
+    """Covers the code that all languages share. Each one's own code is covered by content keys."""
+    own = set(map(folder_of_language, LANGUAGES))
+    shared = [path for path in (PACKAGE / "languages").iterdir() if path not in own]
+    shared += [PACKAGE / part for part in _SHARED_CODE]
+    return xxhash.xxh3_64_hexdigest(sys.byteorder.encode() + hash_code(tuple(shared)))

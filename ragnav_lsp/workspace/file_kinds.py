@@ -93,16 +93,19 @@ def kind_of(path: str) -> FileKind | None:
     """The kind of a file that is in none of our languages; None if it cannot refer to code."""
     name = name_of(path).lower()
     suffix = name.rpartition(".")[2] if "." in name else ""
-    kind = _BY_SUFFIX.get(suffix)
-    if kind is None and _CONFIGURATION_NAME.match(name):
+    if suffix in _BY_SUFFIX:
+        kind = _BY_SUFFIX[suffix]
+    elif _CONFIGURATION_NAME.match(name):
         kind = FileKind.CONFIGURATION
     elif suffix == "txt" and _TEMPLATE_FOLDER.match(path):
         kind = FileKind.TEMPLATE
     elif "." not in name:
         kind = FileKind.SCRIPT
+    else:
+        return None
     if kind is FileKind.CONFIGURATION and (_LOCK_FILE.search(name) or _DATA_FOLDER.search(path)):
         return None
-    return None if kind is None or is_vendored(path) else kind
+    return None if is_vendored(path) else kind
 
 
 def size_limit(kind: FileKind) -> int | None:

@@ -16,12 +16,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ragnav_lsp import limits
-from ragnav_lsp.errors import Binary, SnapshotMoved, Unreadable
+from ragnav_lsp.errors import Binary, Unreadable
 from ragnav_lsp.languages import LANGUAGES, language_of
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import SHARED_FILE
+from ragnav_lsp.snapshot.keys import key_of
 from ragnav_lsp.snapshot.stamps import UNTRUSTED, stamp_of, trusted
-from ragnav_lsp.snapshot.text import has_word, read_bytes
+from ragnav_lsp.snapshot.text import decode, has_word, may_hold, read_bytes
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.facts_cache import LruCache
 from ragnav_lsp.workspace.file_kinds import FileKind, code_in, is_vendored, kind_of, size_limit
@@ -174,7 +175,7 @@ class GapFinder:
             try:
                 if names := self._names_in(self._code_of(path, kind)):
                     mentions[path] = names
-            except (SnapshotMoved, FileNotFoundError):
+            except FileNotFoundError:
                 continue  # it has just been deleted
             except Unreadable as problem:
                 unreadable[path] = str(problem)
@@ -189,16 +190,22 @@ class GapFinder:
         if (limit := size_limit(kind)) and stamp[0] > limit:
             return b""
         key = os.fsencode(f"{file}\0{stamp}")
-        if (code := self._texts.get(key)) is None:
+        if (data := self._texts.get(key)) is None:
             is_settled = trusted(stamp) != UNTRUSTED
-            try:
-                text = self._snapshot.text(path)
-            except Binary:  # source with a stray NUL in it, say
-                is_source = language_of(path) is not None
-                text = read_bytes(file, limits.TEXT_BYTES) if is_source else b""
-            code = code_in(path, kind, text)
+            data = read_bytes(file, limits.TEXT_BYTES)
             if is_settled:
-                self._texts.put(key, code)
+                self._texts.put(key, data)
+        words = self._words.values()
+        is_few = len(words) <= _MAX_NAMES_SEARCHED_SINGLY
+        if is_few and not any(may_hold(data, word.encode(errors="replace")) for word in words):
+            return b""
+        key = os.fsencode(f"{kind}\0{path}\0") + key_of(data, None)
+        if (code := self._texts.get(key)) is None:
+            try:
+                code = code_in(path, kind, decode(data))
+            except Binary:  # source with a stray NUL in it, say
+                code = data if language_of(path) else b""
+            self._texts.put(key, code)
         return code
 
     def _names_in(self, text: bytes) -> set[str]:

@@ -13,7 +13,7 @@ import filelock
 from ragnav_lsp import artifacts
 from ragnav_lsp.artifacts import IndexStatus
 from ragnav_lsp.errors import RagNavError, StoreDamaged, StoreError
-from ragnav_lsp.snapshot.tree import Known
+from ragnav_lsp.snapshot.tree import Known, source_keys
 from ragnav_lsp.store import location
 from ragnav_lsp.store.build import Build
 from ragnav_lsp.store.database import Database, damage_note, discard
@@ -33,6 +33,10 @@ def build_lock(store: Path, owner: Path, check: Callable[[], None]) -> Iterator[
             yield
         finally:
             lock.release()
+    except NotImplementedError:  # filelock's word for a file system without locks
+        raise RagNavError(
+            f"Cannot lock the index in {store.parent}: files there have no locks."
+        ) from None
     except (StoreError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise RagNavError(f"Cannot write the index in {store.parent}: {cause}.") from None
@@ -67,7 +71,7 @@ def write_store(
 
 def write_artifacts(root: Path, known: Known, head: str | None) -> None:
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    artifacts.write_graph(root, known, now)
+    artifacts.write_graph(root, source_keys(known), now)
     artifacts.write_status(root, IndexStatus(str(root), "fresh", now, head))
 
 

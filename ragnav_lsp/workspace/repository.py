@@ -10,12 +10,12 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from ragnav_lsp.errors import Cancelled, RagNavError, SnapshotMoved, StoreError
+from ragnav_lsp.errors import Cancelled, FileDeleted, RagNavError, SnapshotMoved, StoreError
 from ragnav_lsp.results import BuildResult, Result, SkippedFile, Status
 from ragnav_lsp.settings import Settings
 from ragnav_lsp.snapshot.git import checkout_around
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
-from ragnav_lsp.snapshot.tree import DiskState, Known, Tree
+from ragnav_lsp.snapshot.tree import DiskState, Known, Tree, source_keys
 from ragnav_lsp.store.index import Index
 from ragnav_lsp.workspace.facts_cache import FactsCache
 from ragnav_lsp.workspace.freshness import LONE_FILE, Freshness, FreshnessChecker
@@ -26,7 +26,9 @@ from ragnav_lsp.workspace.view import Coverage, View
 R = TypeVar("R", bound=Result)
 Buffers = Mapping[str, Buffer]
 
-_ATTEMPTS = 8
+_MAX_ATTEMPTS = 8
+_MAX_DELETION_SECONDS = 30
+"""For this long, a file that is deleted under a question does not use up an attempt."""
 _IDLE_SWEEP_SHARE = 0.005
 """The share of an idle server's time that sweeps may take."""
 
@@ -65,21 +67,25 @@ class Repository:
 
     def ask(self, buffers: Buffers, cancel: threading.Event, question: Callable[[View], R]) -> R:
         """Asks again when a file changes underfoot, and of the live scan when the store fails."""
-        attempt = 0
+        attempt, deletions, deadline = 1, 0, time.monotonic() + _MAX_DELETION_SECONDS
         while True:
-            attempt += 1
             with self._lock:
                 freshness = self._refresh(buffers)
-                if freshness.state == "FRESH" and attempt > _ATTEMPTS // 2:
+                if freshness.state == "FRESH" and attempt > _MAX_ATTEMPTS // 2:
                     freshness = structs.replace(freshness, state="STALE")
                 view = self._view(freshness, cancel)
+            # At first, a missing file may have been renamed. If more go, they are being removed.
+            view.skips_deleted = deletions > 1
             try:
                 view.check()
                 result = question(view)
             except StoreError as error:
+                attempt += 1
                 self._store_failed(error, view.coverage.index)
             except SnapshotMoved as moved:
-                if attempt >= _ATTEMPTS:
+                if isinstance(moved, FileDeleted) and time.monotonic() < deadline:
+                    deletions += 1
+                elif (attempt := attempt + 1) > _MAX_ATTEMPTS:
                     raise
                 with self._lock:
                     self.tree.suspect(moved.path)
@@ -137,8 +143,14 @@ class Repository:
             raise RagNavError("This file is in no project, so there is nothing to index.")
         with self._lock:
             before, store = self._refresh(buffers), self._current_store()
-            may_write = outside_git or (self.tree.checkout and not self.tree.git_problem)
+            checkout = self.tree.checkout
+            has_artifacts = outside_git or bool(checkout and not self.tree.git_problem)
             self._builds += 1
+
+        def may_write() -> bool:
+            """Not once the checkout is being removed: a new `.llmc` would be in a clone's way."""
+            return has_artifacts and checkout_around(self.root) == checkout
+
         try:
             with rebuild.build_lock(store.file, store.owner, check):
                 with self._lock:
@@ -150,14 +162,14 @@ class Repository:
                 parsed = rebuild.write_store(
                     store.file, self.root, known, verify, progress or (lambda *_: None), check
                 )
-                if may_write:
+                if may_write():
                     rebuild.write_artifacts(self.root, known, head)
             self._failure = ""
         except Cancelled:
             raise
         except RagNavError as error:
             self._failure = str(error)
-            if may_write and before.state != "FRESH":
+            if may_write() and before.state != "FRESH":
                 rebuild.note_failure(self.root, before.status, self._failure)
             raise
         finally:
@@ -234,7 +246,7 @@ class Repository:
             return len(snapshot.edited)
         memo = self._changed
         if memo is None or memo[0] is not snapshot.disk or memo[1] is not known:
-            built = {path: key for path, (_, key) in known.items()}
+            built = source_keys(known)
             differing = {path for path, _ in built.items() ^ snapshot.disk.keys.items()}
             memo = self._changed = (snapshot.disk, known, differing)
         return len(memo[2] | snapshot.edited.keys())

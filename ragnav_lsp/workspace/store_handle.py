@@ -14,7 +14,8 @@ from ragnav_lsp.store.database import Database, damage_note
 from ragnav_lsp.store.index import Index, Manifest, manifest_key
 from ragnav_lsp.store.prune import prune
 
-_TIMEOUT_SECONDS = 0.2
+_TIMEOUT_SECONDS = 1
+"""How long a question waits for another program's write, before the live scan answers it."""
 _PRUNE_EVERY = 500
 
 
@@ -81,7 +82,7 @@ class StoreHandle:
         with contextlib.suppress(StoreError, OSError):
             if self.database is None:
                 location.claim(self.file, self.owner)
-                self.database = Database(self.file, create=True, patience=_TIMEOUT_SECONDS)
+                self.database = Database(self.file, create=True, timeout=_TIMEOUT_SECONDS)
             self.database.write(pieces)
             self._fills += len(pieces)
             if self._fills > _PRUNE_EVERY:
@@ -89,7 +90,7 @@ class StoreHandle:
                 prune(self.database, in_use, indexes=False)
 
     def _load(self) -> None:
-        database = self.database = self.database or Database(self.file, patience=_TIMEOUT_SECONDS)
+        database = self.database = self.database or Database(self.file, timeout=_TIMEOUT_SECONDS)
         while (version := database.version()) != self._version:
             self._version = version
             data = database.get(manifest_key(self._root))
@@ -97,12 +98,14 @@ class StoreHandle:
                 self.index, self.known, self._manifest = None, {}, b""
                 self.problem = "the store has no index of this folder"
             elif data != self._manifest:
-                manifest = Manifest.decode(data)
+                manifest, problem = Manifest.decode(data), ""
                 try:
-                    if self.index is None or self.index.identity != manifest.index:
+                    if manifest.outdated():
+                        self.index, problem = None, "the index was built by another version"
+                    elif self.index is None or self.index.identity != manifest.index:
                         self.index = Index(database, manifest.index)
                 except StoreDamaged:
                     if database.version() == version:
                         raise
                     continue
-                self.known, self._manifest, self.problem = manifest.known(), data, ""
+                self.known, self._manifest, self.problem = manifest.known(), data, problem

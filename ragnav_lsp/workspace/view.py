@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import functools
 import heapq
-import re
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from ragnav_lsp.errors import Cancelled, RagNavError, Unreadable
+from ragnav_lsp.errors import Cancelled, FileDeleted, RagNavError, Unreadable
 from ragnav_lsp.facts.model import Facts, Token
 from ragnav_lsp.languages import head_of, language_of
 from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import PossibleHits
+from ragnav_lsp.snapshot.keys import key_of
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
-from ragnav_lsp.snapshot.text import key_of
+from ragnav_lsp.snapshot.text import has_word
 from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import MOST_COUNT, Index
@@ -73,15 +73,18 @@ class View:
     ) -> None:
         self.snapshot, self.coverage, self.possible = snapshot, coverage, possible
         self._layout, self._cache, self._database = layout, cache, database
+        self.skips_deleted = False
+        """Whether a scan passes over a deleted file, instead of starting the question again."""
         self._cancel = cancel
+        self._unindexed: dict[str, list[str]] = {}
         self._lines: dict[str, list[str]] = {}
-        self._mentions: dict[str, list[str]] = {}
+        self._mentions: dict[tuple[str, str], list[str]] = {}
 
     def with_texts(self, texts: Mapping[str, bytes]) -> View:
         """The same project, were these files to read so."""
         laid = {path: Buffer(text.decode(errors="replace")) for path, text in texts.items()}
         old = self.snapshot
-        buffers = {path: one for path, one in old.buffers.items() if path in old.files} | laid
+        buffers = {path: old.buffers[path] for path in old.buffers.keys() & old.files} | laid
         snapshot = Snapshot(old.root, old.disk, buffers, lambda path: True)
         edited = {path: snapshot.keys.get(path) for path in laid}
         given = self._cache, self._database, self._cancel, self.possible
@@ -102,6 +105,17 @@ class View:
         """Raises Unreadable for a file that is not text."""
         key = self.snapshot.keys.get(path)
         return (key and self._cache.texts.get(key)) or self.snapshot.text(path)
+
+    def searched_text(self, path: str, needle: bytes) -> bytes:
+        """Like `text`, but it may be empty if the file does not hold `needle`."""
+        try:
+            return (
+                self.text(path) if path in self.snapshot.keys else self.snapshot.text(path, needle)
+            )
+        except FileDeleted:
+            if self.skips_deleted:
+                return b""
+            raise
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -154,20 +168,25 @@ class View:
     ) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
         """For each term, how often each file has it; and the length of every file."""
         index, hidden = self.coverage.index, self.coverage.hidden
-        found = {term: index.counts_of(term) if index else {} for term in wanted}
+        by_term = {term: index.counts_of(term) if index else {} for term in wanted}
         lengths = dict(index.lengths) if index else {}
-        for table in (lengths, *found.values()):
+        for table in (lengths, *by_term.values()):
             for path in hidden:
                 table.pop(path, None)
         for path in self.coverage.unindexed:
             self.check()
             saved = path not in self.snapshot.edited
             key, text = self.snapshot.keys[path], functools.partial(self.text, path)
-            counts = self._cache.terms(key, self._database if saved else None, text, saved)
+            try:
+                counts = self._cache.terms(key, self._database if saved else None, text, saved)
+            except FileDeleted:
+                if self.skips_deleted:
+                    continue
+                raise
             lengths[path] = counts[terms.LENGTH]
             for term in counts.keys() & wanted:
-                found[term][path] = min(counts[term], MOST_COUNT)
-        return found, lengths
+                by_term[term][path] = min(counts[term], MOST_COUNT)
+        return by_term, lengths
 
     def name_tables(self, wanted: Callable[[bytes, Language], bool]) -> list[names.NameTable]:
         """Tables for every indexed file, and each unindexed one whose text is `wanted`."""
@@ -183,30 +202,26 @@ class View:
         key = self.snapshot.keys[path]
         if (text := self._cache.texts.get(key)) is None:
             self.check()
-            text = self.snapshot.text(path)
-            if path not in self.snapshot.edited:
+            text = self.searched_text(path, b"")
+            if text and path not in self.snapshot.edited:
                 self._cache.texts.put(key, text)
         return text
 
     def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
-        for path in self._files_mentioning(name):
-            if _family(path) != family:
-                continue
+        for path in self._files_mentioning(name, family):
             if kind == Token.SHARED and not _may_share_names(path, self.scanned_text(path)):
                 continue
             if kind + name in self.facts(path).tokens():
                 yield path
 
-    def _files_mentioning(self, name: str) -> list[str]:
-        """The unindexed files whose text has `name` as a word."""
-        if (found := self._mentions.get(name)) is None:
-            word = name.encode(errors="replace")
-            found = [path for path in self.coverage.unindexed if word in self.scanned_text(path)]
-            if found:
-                whole = re.compile(rb"%s(?<!\w%s)(?!\w)" % ((re.escape(word),) * 2)).search
-                found = [path for path in found if whole(self.scanned_text(path))]
-            self._mentions[name] = found
-        return found
+    def _files_mentioning(self, name: str, family: str) -> list[str]:
+        """The unindexed files of a language family whose text has `name` as a word."""
+        if family not in self._unindexed:
+            self._unindexed[family] = [p for p in self.coverage.unindexed if _family(p) == family]
+        if (name, family) not in self._mentions:
+            paths = [p for p in self._unindexed[family] if has_word(self.scanned_text(p), name)]
+            self._mentions[name, family] = paths
+        return self._mentions[name, family]
 
     def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
         """The files that an answer about `names` could not see. No language `groups` means any."""
@@ -235,4 +250,4 @@ def _may_share_names(path: str, text: bytes) -> bool:
 def _prelude(language: Language) -> tuple[bytes, bytes]:
     folder = Path(__file__).parent.parent / "languages"
     text = (folder / language.prelude).read_bytes().replace(b"\r", b"") if language.prelude else b""
-    return text, key_of(text, PRELUDE + language.name)
+    return text, key_of(PRELUDE.encode() + text, language)

@@ -1,25 +1,28 @@
 """Cost follows the change, not the repository. These count work, and time nothing."""
 
-import subprocess
+import shutil
 import sys
 import time
+from pathlib import Path
 
+import git
 import pytest
-from stress import PAIR, USES, built, filler, uses
+from stress import PAIR, USES, built, cli_json, cli_uses, filler, uses
 
+import ragnav_lsp
 from ragnav_lsp import Navigator
 
 
 @pytest.fixture
 def processes(monkeypatch):
-    """The commands that this process starts."""
-    started, popen = [], subprocess.Popen
+    """The git commands that this process runs."""
+    started, execute = [], git.Git.execute
 
-    def counting(command, *arguments, **options):
+    def counting(runner, command, **options):
         started.append(command)
-        return popen(command, *arguments, **options)
+        return execute(runner, command, **options)
 
-    monkeypatch.setattr(subprocess, "Popen", counting)
+    monkeypatch.setattr(git.Git, "execute", counting)
     return started
 
 
@@ -42,6 +45,7 @@ def test_an_unchanged_repository_costs_no_parse_and_no_process(project, processe
         uses(navigator)
         if watch and not navigator._repository.tree.is_watched:
             pytest.skip(f"inotify is not to be had on this file system of {sys.platform}")
+        assert processes
         processes.clear()
         for _ in range(5):
             assert uses(navigator) == USES
@@ -72,3 +76,18 @@ def test_with_no_index_only_the_files_that_hold_the_name_are_parsed(project):
         assert [item.file for item in navigator.symbols("target").items] == ["lib.py"]
         assert uses(navigator) == USES
         assert work(navigator)[0] <= 3  # and perhaps the prelude
+
+
+def test_a_change_to_one_language_leaves_the_facts_of_the_others(repo, tmp_path):
+    repo.write({**PAIR, "a.go": "package a\n"}).commit()
+    copy = shutil.copytree(Path(ragnav_lsp.__file__).parent, tmp_path / "copy/ragnav_lsp")
+
+    def after_changing(file):
+        with open(copy / file, "a") as stream:
+            stream.write("# changed\n")
+        assert cli_json(repo.root, "status", cwd=copy.parent)["rebuild_helps"]
+        return cli_json(repo.root, "build-graph", cwd=copy.parent)["parsed_files"]
+
+    assert after_changing("facts/__init__.py") == 3
+    assert after_changing("languages/go/__init__.py") == 1
+    assert cli_uses(repo.root, cwd=copy.parent) == USES

@@ -6,12 +6,15 @@ import resource
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from lsp_client import Client
 from markers import ask_both
 from stress import PAIR, USES, built, cli, cli_json, obey_permissions, status, uses
 
 from ragnav_lsp import ArgumentError, Navigator, RagNavError, limits
 from ragnav_lsp.results import Cursor
+from ragnav_lsp.snapshot.text import decode, encode
 
 CALLS = {
     "a.py": ("def target(): ...", "# {}", 's = "{}"; target()'),
@@ -48,6 +51,53 @@ def test_positions_are_those_that_the_editor_shows(repo, how):
             assert (use.line, use.column, use.end_column) == (2, column, column + 6)
             (home,) = navigator.definition(Cursor(path, 2, column + 5)).items
             assert (home.line, home.column) == (0, first.index("target"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "Größe: 5 € – “günstig”"),  # noqa: RUF001
+        ("gbk", "返回用户的订单总额"),
+        ("shift_jis", "注文の合計を表示する表"),  # the last byte is a backslash
+        ("cp1251", "Возвращает сумму заказа"),
+    ],
+)
+def test_a_legacy_encoding_reads_as_it_was_written(repo, encoding, words):
+    line = f'int f() {{ puts("{words}"); target(); }}'
+    repo.write({"a.c": f"void target() {{}}\n// {words}\n{line}\n".encode(encoding)}).commit()
+    (use,) = ask_both(repo.root, lambda n: n.where_used("target")).items
+    assert (use.line, use.column, use.text) == (3, line.index("target") + 1, line)
+
+
+MISLEADING = [
+    *("BM25 = 1\n", "MZ", "# coding: cp037\n", "# coding: latin-1\n", "# coding: utf-16\n"),
+    *(
+        '<meta charset="shift_jis">\\~',
+        "\x1b$B$a\x1b(B",
+        "~{<:Ky2;S{~}",
+        "a+AGkAZAB4-1",
+        " " * 300_000,
+    ),
+]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(st.sampled_from(["", *MISLEADING]), st.text(st.characters(codec="utf-8", min_codepoint=1)))
+def test_valid_utf8_is_never_misread(start, rest):
+    assert decode((start + rest).encode()) == encode(start + rest)
+
+
+def test_one_long_literal_is_not_minified_code(repo):
+    literal = "a=f(1);&b=g(2)," * 4000
+    repo.write(
+        {
+            "A.java": f'class A {{ int target(){{}}\nString s = "{literal}";\nint n=target(); }}',
+            "a.py": f"def target(): ...\nx = [{'(1, 2),' * 8000}]; target()",
+        }
+    ).commit()
+    found = ask_both(repo.root, lambda n: n.where_used("target"))
+    assert {(use.file, use.line) for use in found.items} == {("a.py", 2), ("A.java", 3)}
+    assert found.skipped_files == []
 
 
 def test_odd_names_survive_the_protocol(repo):
@@ -97,7 +147,7 @@ def capped():
 def test_files_past_a_limit_are_listed_and_the_rest_are_served(repo):
     past = {
         "bundle.js": ("function target(){};" * 160_000, "larger than 2 MB"),
-        "wide.py": ("target = [" + "1," * limits.LINE_LENGTH + "]", "line of over"),
+        "wide.py": ("target();" * limits.LINE_LENGTH, "minified"),
         **{
             f"deep.{suffix}": (start + "(\n" * 50_000 + "target" + ")\n" * 50_000, "nests")
             for suffix, start in (("py", "x = "), ("ts", "x = "), ("go", "package a\nvar x = "))

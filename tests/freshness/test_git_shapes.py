@@ -86,6 +86,39 @@ def test_when_git_cannot_be_used_the_reason_says_why(repo, change, cause):
     assert cause in cli_json(repo.root, "status", env=environment)["reason"]
 
 
+def test_the_variables_of_another_repositorys_hook_are_not_obeyed(repo, tmp_path):
+    other = Repo(tmp_path / "other").write({"junk.py": ""})
+    other.commit()
+    head = repo.write({**PAIR, ".gitignore": "junk.py\n", "junk.py": PAIR["use.py"]}).commit()
+    hook = {"GIT_DIR": other.root / ".git", "GIT_INDEX_FILE": other.root / ".git/index"}
+    assert cli_uses(repo.root, env=os.environ | hook) == USES
+    assert cli_json(repo.root, "status", env=os.environ | hook)["head"] == head
+
+
+def test_with_ignore_case_a_file_is_tracked_under_any_spelling(repo):
+    repo.write(PAIR).commit()
+    repo.write({".git/info/exclude": "*.py\n"}).git("config", "core.ignoreCase", "true")
+    (repo.root / "use.py").rename(repo.root / "Use.py")
+    assert asked(repo.root) == [("Use.py", 1), ("Use.py", 2)]
+    assert cli_json(repo.root, "impact")["changed"] == []
+
+
+def test_impact_sees_changes_that_git_is_told_to_overlook(repo):
+    repo.write({"a.py": "def a(): ...\n", "b.py": "def b(): ...\n", "c.py": ""})
+    (repo.root / "link.py").symlink_to("a.py")
+    (repo.root / "kept.py").symlink_to("a.py")
+    repo.commit()
+    repo.git("update-index", "--assume-unchanged", "a.py")
+    repo.git("update-index", "--skip-worktree", "b.py", "c.py")
+    repo.write({"a.py": "def a(): 1\n", "b.py": "def b(): 1\n"})
+    for path in ("c.py", "link.py"):
+        (repo.root / path).unlink()
+    (repo.root / "link.py").symlink_to("b.py")
+    impact = cli_json(repo.root, "impact")
+    assert [change["name"] for change in impact["changed"]] == ["a", "b"]
+    assert [skipped["file"] for skipped in impact["skipped_files"]] == ["link.py"]
+
+
 def test_gits_own_files_are_never_written(repo):
     repo.write(PAIR).commit()
     os.utime(repo.root / "lib.py", (1, 1))  # `git status` would now refresh the index
@@ -99,8 +132,10 @@ def test_gits_own_files_are_never_written(repo):
     assert stamps() == before
 
 
-def test_nothing_that_the_repository_configures_is_run(repo, tmp_path):
-    repo.write({**PAIR, ".gitattributes": "* filter=x diff=x\n"}).commit()
+@pytest.mark.parametrize("name", ["x", "x=y"])
+def test_nothing_that_the_repository_configures_is_run(repo, tmp_path, name):
+    repo.write({**PAIR, ".gitattributes": f"* filter={name} diff=x\n"}).commit()
+    os.utime(repo.root / ".git/index", (1, 1))  # git now trusts no stamp, and compares contents
     trap = tmp_path / "trap"
     trap.write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
     trap.chmod(0o755)
@@ -112,9 +147,9 @@ def test_nothing_that_the_repository_configures_is_run(repo, tmp_path):
         "core.pager",
         "diff.external",
         "diff.x.textconv",
-        "filter.x.clean",
-        "filter.x.smudge",
-        "filter.x.process",
+        f"filter.{name}.clean",
+        f"filter.{name}.smudge",
+        f"filter.{name}.process",
     ):
         repo.git("config", key, str(trap))
     repo.write({"lib.py": PAIR["lib.py"] + "x = 1\n", "new.py": ""})

@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import pytest
@@ -205,9 +206,11 @@ def test_a_build_shows_a_bar_only_on_a_terminal(shop, monkeypatch):
 
 
 def test_a_warm_query_imports_nothing_slow(shop, monkeypatch):
+    shop.write({"pyproject.toml": "", "page.html": "", "a.min.js": "f();" * 10_000})
+    time.sleep(0.1)  # a stamp is not trusted while it is young
     cli(shop.root, "build-graph")
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     report = cli(shop.root, "lineage", "checkout").stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in report}
     assert "ragnav_lsp.navigator" in imported
-    assert not imported & {"pygls", "lsprotocol", "git", "rich"}
+    assert not imported & {"pygls", "lsprotocol", "chardet", "rich"}

@@ -243,7 +243,7 @@ def test_records_and_unanalysed_files_are_named(edited):
         text,
         ("shop/tax.py", "return 3", "return 4"),
         ("page.html", "p", "b"),
-        ("tests/test_tax.py", "2", "2" * 30_000),
+        ("tests/test_tax.py", "2", "2" + "+f()" * 10_000),
     )
     assert [one.fetch_ref for one in result.records] == ["recall_decisions --id a"]
     assert [one.file for one in result.skipped_files] == ["page.html", "tests/test_tax.py"]

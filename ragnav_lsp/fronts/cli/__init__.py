@@ -1,6 +1,6 @@
 """The command line. Results go to standard output, and what is said about them to standard error.
 
-No query imports pygls, lsprotocol or GitPython: each takes longer than a whole warm query.
+No query imports pygls or lsprotocol, which takes longer than a whole warm query.
 """
 
 from __future__ import annotations
