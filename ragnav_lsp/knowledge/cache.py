@@ -41,6 +41,7 @@ def _entries(parsed: Mapping[str, Parsed]) -> list[_Entry]:
         _Entry(path, version, value)
         for path, (version, value) in parsed.items()
         if isinstance(version, str) and isinstance(value, Record | list) and path.isprintable()
+        if value  # an absent `memory.db` is not worth a write
     ]
 
 
