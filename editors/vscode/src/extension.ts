@@ -30,9 +30,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const impact = new ImpactView(server, pages);
 
   const root = (): string => {
-    const found = status.current?.root ?? vscode.workspace.workspaceFolders?.[0]?.uri.toString();
-    if (!found) throw new Error("Open a folder first.");
-    return found;
+    const uri = status.current?.root ?? vscode.workspace.workspaceFolders?.[0]?.uri.toString();
+    if (!uri) throw new Error("Open a folder first.");
+    return uri;
   };
   const commands: Record<string, (row: Row) => unknown> = {
     showMenu: () => status.showMenu(),

@@ -50,9 +50,9 @@ export class Locator {
     }
     const candidates = { setting: chosen, PATH: onPath("ragnav-lsp"), installation: this.installed("ragnav-lsp") };
     for (const [place, program] of Object.entries(candidates)) {
-      const found = program && isProgram(program);
-      this.log.info(`Server by ${place}: ${found ? program : "none"}`);
-      if (found) return program;
+      const exists = program && isProgram(program);
+      this.log.info(`Server by ${place}: ${exists ? program : "none"}`);
+      if (exists) return program;
     }
     throw new Error("ragnav-lsp is not on PATH. Install it, or set ragnav.server.path.");
   }

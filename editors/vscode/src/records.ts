@@ -22,12 +22,12 @@ export async function record(server: Server, root: string, kind: "decision" | "l
 }
 
 export async function review(server: Server, root: string | undefined): Promise<void> {
-  const found = await server.ask<Result & { items: TeamRecord[] }>("proposals", { root });
-  if (!found.items.length) {
+  const proposals = await server.ask<Result & { items: TeamRecord[] }>("proposals", { root });
+  if (!proposals.items.length) {
     void vscode.window.showInformationMessage("No proposal awaits a verdict.");
     return;
   }
-  const choices = found.items.map((proposal) => ({
+  const choices = proposals.items.map((proposal) => ({
     label: plain(proposal.content.replace(/\s+/g, " ")),
     detail: plain([proposal.kind, proposal.scope_path, proposal.created_by].filter(Boolean).join(" · ")),
     proposal,
@@ -35,12 +35,12 @@ export async function review(server: Server, root: string | undefined): Promise<
   const proposal = (await vscode.window.showQuickPick(choices, { title: "Proposals" }))?.proposal;
   if (!proposal) return;
   // A verdict covers the whole text, so it is on the screen when the verdict is asked for.
-  await reveal(found.root, { file: proposal.file, line: 1, column: 1 });
+  await reveal(proposals.root, { file: proposal.file, line: 1, column: 1 });
   const verdict = await vscode.window.showQuickPick(["Approve", "Reject"], {
     title: plain(`The ${proposal.kind} ${proposal.id}`),
     ignoreFocusOut: true,
   });
   if (!verdict) return;
-  const decided = await server.ask<TeamRecord>(verdict.toLowerCase(), { root: found.root, id: proposal.id });
+  const decided = await server.ask<TeamRecord>(verdict.toLowerCase(), { root: proposals.root, id: proposal.id });
   void vscode.window.showInformationMessage(plain(`The ${decided.kind} ${decided.id} is ${decided.status}.`));
 }

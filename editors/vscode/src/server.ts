@@ -14,7 +14,7 @@ const RESTART_WINDOW_MS = 180_000;
 const ADVICE = "The log has the cause; reinstall it if that names a missing module.";
 
 /**
- * Logs its errors without showing them: one message of ours says how to mend the failure.
+ * Logs its errors without showing them: one message of ours says how to fix the failure.
  * Its own stack traces are left out, as they would push the server's last words off the screen.
  */
 class QuietClient extends LanguageClient {

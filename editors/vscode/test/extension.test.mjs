@@ -283,7 +283,7 @@ scenario("other languages are served too", async () => {
   await until(() => ui.rows("Outline"), ["ship"]);
 });
 
-scenario("a crashed server comes back three times, and then says how to mend it", async () => {
+scenario("a crashed server comes back three times, and then says how to fix it", async () => {
   for (let crashes = 0; crashes < 3; crashes++) {
     const previous = host.serverId();
     process.kill(previous, "SIGKILL");
@@ -317,7 +317,7 @@ scenario("beside a native server, nothing is doubled or hidden", async () => {
   await expectImplementationsAndSubtypes("2 results in 1 file");
 });
 
-scenario("a server that cannot start says how to mend it", async () => {
+scenario("a server that cannot start says how to fix it", async () => {
   await ui.command("Notifications: Clear All Notifications");
   host.writeLauncher("echo 'No module named pygls' >&2; exit 1");
   await fromStatusItem("Restart Server");

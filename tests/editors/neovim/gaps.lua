@@ -1,11 +1,14 @@
 local t = require("driver")
 
-vim.fn.writefile({ "run: [shop.till.checkout, shop.till.Till.grand_total]" }, "jobs.yml")
+vim.fn.writefile({ "run: [shop.till.checkout, shop.till.Till.grand_total, nightly]" }, "jobs.yml")
 t.edit("shop/till.py", 9, 5)
 t.fresh()
 
 vim.lsp.buf.references({ includeDeclaration = false })
 t.told("No uses found in what was analysed. Not seen: ")
+
+vim.cmd("RagNav uses nightly")
+t.told("No definition found for nightly. Not seen: ")
 
 vim.cmd("RagNav uses")
 t.shows("Not seen: ")

@@ -1,5 +1,6 @@
 --- The symbol that a question is about: one that was typed, or the one under the cursor.
 local config = require("ragnav.config")
+local gaps = require("ragnav.ui.gaps")
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")
 
@@ -20,14 +21,18 @@ function M.choose(typed, on_target)
 end
 
 --- Whether the result's target named anything. If not, says so.
-function M.found(result)
+function M.is_defined(result)
   if #result.definitions > 0 or #result.items > 0 then
     return true
   end
   local near = table.concat(result.suggestions, ", ")
+  local not_seen = vim.tbl_map(function(line)
+    return " " .. vim.trim(line.text)
+  end, gaps.lines(gaps.of(result)))
   say.warn(
     ("No definition found for %s."):format(result.symbol)
       .. (near ~= "" and (" Did you mean %s?"):format(near) or "")
+      .. table.concat(not_seen)
   )
   return false
 end

@@ -56,11 +56,11 @@ def route(result: RouteResult, intent: str, places: Mapping[int, Location], uri_
 
 def lineage(result: LineageResult, uri_of: UriOf) -> Page:
     name = "callers" if result.direction == "upstream" else "callees"
+    not_seen = gaps.summary(result.gaps)
     if not result.definitions:
         hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
-        return Page(name, one_line(f"No definition of {result.symbol} found.{hint}"))
+        return Page(name, one_line(f"No definition of {result.symbol} found.{hint} {not_seen}"))
     symbols = ", ".join(dict.fromkeys(definition.symbol for definition in result.definitions))
-    not_seen = gaps.summary(result.gaps)
     if not result.items:
         ending = f" in what was analysed. {not_seen}" if not_seen else "."
         return Page(name, f"No {name} of {one_line(symbols)} found{ending}")

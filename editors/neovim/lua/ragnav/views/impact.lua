@@ -83,7 +83,7 @@ end
 local function load(root, arguments, limit)
   ask(root, "impact", vim.tbl_extend("error", arguments, { limit = limit }), function(result)
     local named = { definitions = result.definitions, items = {}, suggestions = result.suggestions }
-    if arguments.base or target.found(vim.tbl_extend("keep", named, result)) then
+    if arguments.base or target.is_defined(vim.tbl_extend("keep", named, result)) then
       view.root, question, impact = root, arguments, result
       panel.open(view)
     end

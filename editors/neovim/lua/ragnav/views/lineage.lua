@@ -14,7 +14,7 @@ local view = { name = "lineage" }
 local tree
 
 --- Gives the node one child for each caller or callee, with all of its call sites.
-local function adopt(node, result, items, limit)
+local function set_children(node, result, items, limit)
   local by_id = {}
   node.children, node.open, node.cut_at = {}, true, result.truncated and limit or nil
   node.has_gaps = #gaps.of(result) > 0
@@ -85,16 +85,16 @@ end
 local function load(node, limit)
   local arguments = { symbol = node.id, direction = tree.direction, limit = limit }
   server.ask(view.root, "lineage", arguments, function(result)
-    adopt(node, result, result.items, limit)
+    set_children(node, result, result.items, limit)
     panel.grow(view)
   end)
 end
 
-local function plant(root, named, direction)
+local function open_tree(root, named, direction)
   local limit = config.get().limit
   local arguments = vim.tbl_extend("error", named, { direction = direction, limit = limit })
   ask(root, "lineage", arguments, function(result)
-    if not target.found(result) then
+    if not target.is_defined(result) then
       return
     end
     view.root = root
@@ -104,7 +104,7 @@ local function plant(root, named, direction)
       local items = vim.tbl_filter(function(site)
         return site.parent == node.id
       end, result.items)
-      adopt(node, result, items, limit)
+      set_children(node, result, items, limit)
       table.insert(tree.tops, node)
     end
     panel.open(view)
@@ -130,7 +130,7 @@ local function toggle(item)
 end
 
 local function switch()
-  plant(view.root, tree.named, tree.direction == "callers" and "callees" or "callers")
+  open_tree(view.root, tree.named, tree.direction == "callers" and "callees" or "callers")
 end
 
 view.keys = { { "<CR>", "jump", visit }, { "o", "expand", toggle }, { "s", "switch", switch } }
@@ -138,7 +138,7 @@ view.keys = { { "<CR>", "jump", visit }, { "o", "expand", toggle }, { "s", "swit
 for _, direction in ipairs({ "callers", "callees" }) do
   M[direction] = function(typed)
     target.choose(typed, function(root, named)
-      plant(root, named, direction)
+      open_tree(root, named, direction)
     end)
   end
 end

@@ -1,4 +1,4 @@
---- How fresh the index is and why, with the ways to mend it.
+--- How fresh the index is and why, with the ways to fix it.
 local panel = require("ragnav.ui.panel")
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")

@@ -86,7 +86,7 @@ local function list(query, replaced)
     possible = not query.hidden.possible,
   })
   ask(query.root, "whereUsed", arguments, function(result)
-    if not target.found(result) then
+    if not target.is_defined(result) then
       return
     end
     query.total = result.total
