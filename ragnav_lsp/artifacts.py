@@ -72,7 +72,7 @@ def write_graph(root: Path, files: Iterable[str], generated_at: str) -> None:
 
 def _is_llmc_graph(root: Path) -> bool:
     try:
-        data = read_bytes(inside(root, GRAPH), most=1 << 27)
+        data = read_bytes(inside(root, GRAPH), max_bytes=1 << 27)
     except FileNotFoundError:
         return False
     except Unreadable:

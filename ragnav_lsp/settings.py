@@ -85,14 +85,14 @@ def parse_shared(text: str) -> tuple[Settings, list[str]]:
 
 
 def _leaves(raw: Mapping[Any, Any], above: tuple[str, ...]) -> list[tuple[tuple[str, ...], Any]]:
-    found = []
+    leaves = []
     for key, value in raw.items():
         keys = (*above, *str(key).split("."))
         if keys[0] == "ragnav":
             keys = keys[1:]
         nested = isinstance(value, Mapping) and len(keys) < 2
-        found += _leaves(value, keys) if nested else [(keys, value)]
-    return found
+        leaves += _leaves(value, keys) if nested else [(keys, value)]
+    return leaves
 
 
 def _slot(tree: dict[str, Any], keys: tuple[str, ...]) -> tuple[dict[str, Any], str] | None:

@@ -30,7 +30,7 @@ _CALL = re.compile(rb"\w\(")
 _OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-def read_bytes(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) -> bytes:
+def read_bytes(file: str | os.PathLike[str], max_bytes: int = limits.SOURCE_BYTES) -> bytes:
     """The bytes of a regular file. Raises Unreadable, or FileNotFoundError if it is gone."""
     try:
         handle = os.open(file, _OPEN)
@@ -38,13 +38,13 @@ def read_bytes(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) ->
             status = os.fstat(handle)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not a regular file")
-            if status.st_size > most:
+            if status.st_size > max_bytes:
                 decode(os.read(handle, _BINARY_PROBE_BYTES))  # being binary is the better reason
-            _check_size(status.st_size, most)
+            _check_size(status.st_size, max_bytes)
             data = os.read(handle, status.st_size + 1)
             while len(data) != status.st_size and (more := os.read(handle, 1 << 16)):
                 data += more
-                _check_size(len(data), most)
+                _check_size(len(data), max_bytes)
             return data
         finally:
             os.close(handle)
@@ -57,8 +57,8 @@ def read_bytes(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) ->
         raise Unreadable(f"it cannot be read: {cause}") from None
 
 
-def read_text(file: str | os.PathLike[str], most: int = limits.SOURCE_BYTES) -> bytes:
-    return decode(read_bytes(file, most))
+def read_text(file: str | os.PathLike[str], max_bytes: int = limits.SOURCE_BYTES) -> bytes:
+    return decode(read_bytes(file, max_bytes))
 
 
 def encoding_of(data: bytes) -> str:
@@ -132,6 +132,6 @@ def _whole_word(word: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"%s(?<!\w%s)(?!\w)" % (re.escape(word), re.escape(word)))
 
 
-def _check_size(size: int, most: int) -> None:
-    if size > most:
-        raise Unreadable(f"it is larger than {most // 1_000_000} MB")
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise Unreadable(f"it is larger than {max_bytes // 1_000_000} MB")

@@ -33,11 +33,11 @@ decode = msgpack.Decoder(dict[str, int]).decode
 @functools.lru_cache(maxsize=40_000)
 def stem(word: str) -> str:
     with _stemmer_lock:
-        found: str = _stemmer.stemWord(word.lower())
+        root: str = _stemmer.stemWord(word.lower())
     # Code names a thing after what it does: "hasher" should meet "hashed", "expiry" "expired".
-    while len(found) > 5 and found.endswith("er"):
-        found = found[:-2]
-    return found.removesuffix("i") if len(found) > 4 else found
+    while len(root) > 5 and root.endswith("er"):
+        root = root[:-2]
+    return root.removesuffix("i") if len(root) > 4 else root
 
 
 def names_in(text: str) -> list[str]:
@@ -51,9 +51,9 @@ def words(text: str) -> list[str]:
 
 def _of_name(name: str) -> tuple[str, ...]:
     stems = list(map(stem, _WORD.findall(name))) if len(name) <= _LONGEST_NAME else []
-    found = [one for one in stems if len(one) > 1]
-    found += [PAIR + first + second for first, second in pairwise(stems)]
-    return tuple(dict.fromkeys(found))
+    terms = [root for root in stems if len(root) > 1]
+    terms += [PAIR + first + second for first, second in pairwise(stems)]
+    return tuple(dict.fromkeys(terms))
 
 
 of_name = functools.lru_cache(maxsize=30_000)(_of_name)

@@ -13,7 +13,7 @@ import re
 import msgspec
 
 from ragnav_lsp import limits
-from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages import language_of, steers_imports
 from ragnav_lsp.paths import name_of
 
 
@@ -63,6 +63,7 @@ _TEMPLATE_FOLDER = re.compile(r"(?!(?:.*/)?docs?/)(?:.*/)?(?:templates|jinja2)/"
 
 _COMMENT_LINE = re.compile(rb"^[ \t]*(?:#+|/?\*+|--|;+|//+)(?:[ \t].*)?$", re.MULTILINE)
 _SENTENCE = re.compile(rb"\b(?:[A-Za-z]++ ){6,}[A-Za-z]++\b")
+_QUALIFIED_OR_CALLED = re.compile(rb"\b\w++(?:(?:[.:]\w++)+|\()")
 # An unclosed part runs to the end of the text, which keeps the search linear.
 _MARKUP_CODE = re.compile(
     rb"""
@@ -73,7 +74,7 @@ _MARKUP_CODE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TRANSLATED = re.compile(rb"""(?:\btrans(?:late)?\s+|\b_\()(?:"[^"]*|'[^']*)""")
+_TRANSLATED = re.compile(rb"""(?:\btrans(?:late)?\s+|\b_\(|gettext\w*\()(?:"[^"]*|'[^']*)""")
 
 
 class _Cell(msgspec.Struct):
@@ -123,10 +124,15 @@ def code_in(path: str, kind: FileKind, text: bytes) -> bytes:
     makes_code = language_of(stem) or kind_of(stem) in (FileKind.CODE, FileKind.CONFIGURATION)
     is_markup = suffix == "html" or (suffix in _MARKUP_SUFFIXES and not makes_code)
     if kind is FileKind.TEMPLATE and is_markup:
-        text = _TRANSLATED.sub(b"", b"\n".join(_MARKUP_CODE.findall(text)))
+        text = b"\n".join(_MARKUP_CODE.findall(text))
     elif suffix == "ipynb":
         text = _code_cells(text)
-    return _SENTENCE.sub(b"", _COMMENT_LINE.sub(b"", text))
+    elif steers_imports(name_of(path)):
+        # A manifest's bare words are keys, keywords and dependencies.
+        text = b"\n".join(_QUALIFIED_OR_CALLED.findall(_COMMENT_LINE.sub(b"", text)))
+    for prose in (_COMMENT_LINE, _TRANSLATED, _SENTENCE):
+        text = prose.sub(b"", text)
+    return text
 
 
 def _code_cells(notebook: bytes) -> bytes:

@@ -101,5 +101,5 @@ def _cause(status: IndexStatus | None, head: str | None) -> str:
 
 
 def _can_write(folder: Path) -> bool:
-    nearest = next((one for one in (folder, *folder.parents) if os.path.lexists(one)), folder)
+    nearest = next((above for above in (folder, *folder.parents) if os.path.lexists(above)), folder)
     return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)

@@ -67,12 +67,12 @@ def test_a_write_through_a_hard_link(repo, other, linked_first):
 def test_questions_are_answered_while_thousands_of_files_are_removed(repo):
     repo.write({**PAIR, "a.js": "function shown() {}\nshown()"}).commit()
     built(repo.root)
-    heap = {f"out/{n % 50}/{n}.js": f"export const v{n} = 1" for n in range(15_000)}
+    heap = {f"out/{n:05}.js": f"export const v{n} = 1" for n in range(15_000)}
     with Navigator(repo.root, watch=True) as navigator:
         repo.write(heap)
         navigator.status()
         with subprocess.Popen([sys.executable, "-c", SLOW_REMOVAL, repo.root / "out"]) as removal:
-            eventually(lambda: len(os.listdir(repo.root / "out")) < 50)
+            eventually(lambda: not (repo.root / "out/00000.js").exists())
             while removal.poll() is None:
                 assert uses(navigator) == USES
                 assert uses(navigator, "shown") == [("a.js", 2)]
@@ -80,13 +80,10 @@ def test_questions_are_answered_while_thousands_of_files_are_removed(repo):
 
 
 SLOW_REMOVAL = """
-import os, sys, time
-for folder, _, names in os.walk(sys.argv[1], topdown=False):
-    for name in names:
-        os.unlink(os.path.join(folder, name))
-        time.sleep(0.0001)
-    if folder != sys.argv[1]:
-        os.rmdir(folder)
+import pathlib, sys, time
+for file in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    file.unlink()
+    time.sleep(0.0001)
 """
 
 REPLACED_STORE = """

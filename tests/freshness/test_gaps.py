@@ -45,6 +45,8 @@ SILENT = {
     "package-lock.json": '{"save": 1}',
     "fixtures/orders.json": '{"save": 1}',
     "dump.json": json.dumps(["save"] * 100_000),
+    "package.json": '{"keywords": ["save"]}',
+    "Form.vue": '<script>gettext("OK to save")</script>',
     "rows.csv": "save",
     "prose.html": '<button name="save" class="save">save</button>{% trans "save" %}',
     "longer.html": "{{ order.save_all }} {{ autosave }}",

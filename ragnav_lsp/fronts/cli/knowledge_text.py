@@ -14,7 +14,7 @@ from ragnav_lsp.results import (
 
 Text = tuple[list[str], list[str]]
 
-_PROBLEMS_NAMED = 10
+_MAX_PROBLEMS_SHOWN = 10
 
 
 def route(result: RouteResult) -> Text:
@@ -65,9 +65,12 @@ def _proposal(item: Proposal) -> list[str]:
 
 
 def _problems(problems: list[Problem]) -> list[str]:
-    notes = [f"{one.file}:{one.line}:1: {one.message}" for one in problems[:_PROBLEMS_NAMED]]
-    if len(problems) > _PROBLEMS_NAMED:
-        notes.append(f"There are {len(problems) - _PROBLEMS_NAMED} more, which --json lists.")
+    notes = [
+        f"{problem.file}:{problem.line}:1: {problem.message}"
+        for problem in problems[:_MAX_PROBLEMS_SHOWN]
+    ]
+    if len(problems) > _MAX_PROBLEMS_SHOWN:
+        notes.append(f"There are {len(problems) - _MAX_PROBLEMS_SHOWN} more, which --json lists.")
     return notes
 
 

@@ -61,7 +61,7 @@ def parse(words: list[str]) -> Invocation | McpInvocation:
             arguments["ref"] = f"{arguments['ref']} --{flag} {' '.join(value)}"
     is_for_runner = parsed.get("list tests") or parsed.get("runner")
     formats = {parsed.get("json") and "json", is_for_runner and "tests", parsed.get("format")}
-    chosen = [one for one in formats if one]
+    chosen = [given for given in formats if given]
     if len(chosen) > 1:
         raise ArgumentError("format: give only one of --json, --format and --tests.")
     return Invocation(

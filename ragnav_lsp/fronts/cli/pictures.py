@@ -39,7 +39,7 @@ def draw(result: LineageResult | ImpactResult, format: str) -> list[str]:
 
 
 def _of_lineage(result: LineageResult) -> Picture:
-    labels = {one.id: one.symbol for one in result.definitions}
+    labels = {root.id: root.symbol for root in result.definitions}
     picture = Picture(labels, set(labels), {})
     for item in result.items:
         labels.setdefault(item.definition, item.symbol)
@@ -50,7 +50,9 @@ def _of_lineage(result: LineageResult) -> Picture:
 
 
 def _of_impact(result: ImpactResult) -> Picture:
-    labels = {one.id + "-" * (one.change == "deleted"): one.symbol for one in result.changed}
+    labels = {
+        change.id + "-" * (change.change == "deleted"): change.symbol for change in result.changed
+    }
     picture = Picture(labels, set(labels), {})
     for item in result.affected:
         parent = item.parent + "-" * (item.via == "deleted")

@@ -28,8 +28,8 @@ from ragnav_lsp.results import (
 Text = tuple[list[str], list[str]]
 
 _LINE_WIDTH = 300
-_DEFINITIONS_NAMED = 20
-_SKIPPED_NAMED = 3
+_MAX_DEFINITIONS_SHOWN = 20
+_MAX_SKIPPED_SHOWN = 3
 
 
 def render(result: Result, format: str = "text", runner: str | None = None) -> Text:
@@ -83,8 +83,8 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
 
 
 def _unseen(skipped: list[SkippedFile]) -> list[str]:
-    notes = [f"Not seen: {one.file}: {one.reason}." for one in skipped[:_SKIPPED_NAMED]]
-    more = len(skipped) - _SKIPPED_NAMED
+    notes = [f"Not seen: {file.file}: {file.reason}." for file in skipped[:_MAX_SKIPPED_SHOWN]]
+    more = len(skipped) - _MAX_SKIPPED_SHOWN
     return [*notes, f"Not seen: {more} more, which --json lists."] if more > 0 else notes
 
 
@@ -153,20 +153,25 @@ def _unknown(result: WhereUsedResult | LineageResult | ImpactResult) -> list[str
 
 def _named(result: WhereUsedResult) -> list[str]:
     """Which definitions the target stood for."""
-    found = result.definitions
-    if len(found) < 2:
-        return [f"Uses of {d.kind} {d.symbol} ({d.file}:{d.line}:{d.column})." for d in found]
-    notes = [f"{result.symbol} names {len(found)} definitions. Give a position to pick one:"]
-    notes += [f"  {_definition(definition)}" for definition in found[:_DEFINITIONS_NAMED]]
-    if len(found) > _DEFINITIONS_NAMED:
-        notes.append(f"  and {len(found) - _DEFINITIONS_NAMED} more, which --json lists")
+    named = result.definitions
+    if len(named) < 2:
+        return [
+            f"Uses of {only.kind} {only.symbol} ({only.file}:{only.line}:{only.column})."
+            for only in named
+        ]
+    notes = [f"{result.symbol} names {len(named)} definitions. Give a position to pick one:"]
+    notes += [f"  {_definition(definition)}" for definition in named[:_MAX_DEFINITIONS_SHOWN]]
+    if len(named) > _MAX_DEFINITIONS_SHOWN:
+        notes.append(f"  and {len(named) - _MAX_DEFINITIONS_SHOWN} more, which --json lists")
     return notes
 
 
 def _labels(definitions: list[Definition]) -> dict[str, str]:
     """For each id the qualified name, or the id itself where two definitions share that name."""
     counts = Counter(definition.symbol for definition in definitions)
-    return {d.id: d.symbol if counts[d.symbol] == 1 else d.id for d in definitions}
+    return {
+        named.id: named.symbol if counts[named.symbol] == 1 else named.id for named in definitions
+    }
 
 
 def _possible(result: WhereUsedResult | LineageResult) -> list[str]:
@@ -190,8 +195,9 @@ def _place(item: Item) -> str:
     return f"{item.file}:{item.line}:{item.column}: {text}"
 
 
-def _definition(found: Definition) -> str:
-    return f"{found.file}:{found.line}:{found.column}: {found.kind} {found.symbol}"
+def _definition(definition: Definition) -> str:
+    place = f"{definition.file}:{definition.line}:{definition.column}"
+    return f"{place}: {definition.kind} {definition.symbol}"
 
 
 def _tags(label: str | None, possible: bool) -> str:
