@@ -18,7 +18,7 @@ from ragnav_lsp.errors import Binary, Unreadable
 # ASCII another meaning: with them, valid UTF-8 could be misread.
 _ENCODINGS = """
     utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le ascii iso8859-1
-    cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 koi8-r
+    cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 koi8-r
     big5hkscs cp932 cp949 euc_jis_2004 gb18030
 """
 _BINARY_PROBE_BYTES = 8000
@@ -68,7 +68,7 @@ def encoding_of(data: bytes) -> str:
         data,
         max_bytes=len(data) + 1,
         include_encodings=_ENCODINGS.split(),
-        prefer_superset=True,
+        prefer_superset=False,
         compat_names=False,
     )
     # It names none for a text that starts as some binary format does, such as `BM25 = 1`.
