@@ -10,11 +10,24 @@ LINE_LENGTH = 20_000
 MINIFIED_CALLS = 100
 """A source file is skipped as minified if one line exceeds both, not counting calls in strings."""
 
-NESTING = 500
-"""A source file whose syntax nests deeper is skipped."""
+NESTING = 2_000
+"""A source file whose syntax nests deeper is skipped. A chained call is one or two levels."""
 
-TAG_NESTING = 2_000
-"""The same in a language matched by name, where each link of a chain counts as a level."""
+ALTERNATIVES = 2_000
+"""A value that may be one of more things is unknown. This and the next three give a budget gap."""
+
+INFERENCE_DEPTH = 10_000
+"""A value that rests on a longer chain of others is unknown. An assignment is two links."""
+
+TYPE_DEPTH = 24
+"""A type whose arguments nest deeper loses them."""
+
+TYPE_SIZE = 5_000
+"""So does a type with more parts in all."""
+
+MIXIN_FILES = 60
+"""If more files name a Python class or its subclasses, a method that it lacks is not sought in the
+other bases of those. Its calls are then possible uses."""
 
 FILES = 500_000
 """A folder that holds more files and folders, not counting ignored ones, is refused."""

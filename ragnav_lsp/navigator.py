@@ -14,8 +14,8 @@ from ragnav_lsp.errors import ArgumentError, RagNavError
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import (
     arguments,
+    call_hierarchy,
     fetch,
-    hierarchy,
     lineage,
     navigation,
     records,
@@ -26,7 +26,6 @@ from ragnav_lsp.queries import (
 )
 from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.queries.route import request, route
-from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import (
     Answer,
     BuildResult,
@@ -49,10 +48,12 @@ from ragnav_lsp.results import (
     SymbolsResult,
     WhereUsedResult,
 )
+from ragnav_lsp.search import Analysis
 from ragnav_lsp.settings import Settings
 from ragnav_lsp.snapshot.git import checkout_around
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.workspace.repository import Repository
+from ragnav_lsp.workspace.view import View
 
 R = TypeVar("R", bound=Result)
 
@@ -134,13 +135,13 @@ class Navigator:
         """The lines that hold `query`, letter for letter."""
         arguments.text("query", query)
         arguments.count("limit", limit)
-        return self._ask(lambda r: search.search(r.view, query, limit))
+        return self._ask(lambda analysis: search.search(analysis.view, query, limit))
 
     def symbols(self, query: str, limit: int = 50) -> SymbolsResult:
         """The definitions whose names match `query`, best first."""
         arguments.text("query", query, blank=True)
         arguments.count("limit", limit)
-        return self._ask(lambda r: symbols.symbols(r, query, limit))
+        return self._ask(lambda analysis: symbols.symbols(analysis, query, limit))
 
     def where_used(
         self,
@@ -153,7 +154,9 @@ class Navigator:
         arguments.target(target)
         arguments.count("limit", limit)
         wanted = arguments.roles(roles)
-        return self._ask(lambda r: uses.where_used(r, target, limit, wanted, tests, possible))
+        return self._ask(
+            lambda analysis: uses.where_used(analysis, target, limit, wanted, tests, possible)
+        )
 
     def lineage(
         self,
@@ -168,7 +171,9 @@ class Navigator:
         way = arguments.direction(direction)
         arguments.count("depth", depth, limits.LINEAGE_DEPTH)
         arguments.count("limit", limit)
-        return self._ask(lambda r: lineage.lineage(r, target, way, depth, limit, guesses))
+        return self._ask(
+            lambda analysis: lineage.lineage(analysis, target, way, depth, limit, guesses)
+        )
 
     def impact(
         self,
@@ -188,11 +193,11 @@ class Navigator:
             arguments.count("depth", depth, limits.LINEAGE_DEPTH)
         if target is None:
             arguments.text("base", since := "HEAD" if base is None else base)
-            return self._ask(lambda r: impact.of_changes(r, since, depth, limit))
+            return self._ask(lambda analysis: impact.of_changes(analysis, since, depth, limit))
         if base not in (None, "HEAD"):
             raise ArgumentError("base: give either a base or a symbol.")
         arguments.target(target)
-        return self._ask(lambda r: impact.of_target(r, target, depth, limit))
+        return self._ask(lambda analysis: impact.of_target(analysis, target, depth, limit))
 
     def route(
         self,
@@ -206,20 +211,20 @@ class Navigator:
         """What to read about `intent`, in order. `scope_path` is a file or a room's name."""
         asked = request.checked(intent, scope, scope_path, max_nodes, min_learning_confidence)
         version = request.rule_named(rule)
-        return self._ask(lambda r: route(r, asked, version))
+        return self._ask(lambda analysis: route(analysis, asked, version))
 
     def fetch(self, ref: str) -> FetchResult:
         """What a route node's `fetch_ref` leads to, as Markdown."""
         reference = fetch.parse(ref)
-        return self._ask(lambda r: fetch.fetch(r.view, reference))
+        return self._ask(lambda analysis: fetch.fetch(analysis.view, reference))
 
     def explore_rooms(self) -> FetchResult:
-        return self._ask(lambda r: explore.rooms(r.view))
+        return self._ask(lambda analysis: explore.rooms(analysis.view))
 
     def explore_file(self, file: str) -> FetchResult:
         """The outline of a file or a folder."""
         arguments.text("file", file)
-        return self._ask(lambda r: explore.path(r.view, file))
+        return self._ask(lambda analysis: explore.path(analysis.view, file))
 
     def recall(self, id: str = "", query: str = "", limit: int = 10) -> FetchResult:
         """The record `id` whatever its status, or else the approved learnings that match."""
@@ -244,7 +249,7 @@ class Navigator:
 
     def proposals(self) -> ProposalsResult:
         """The records that await a verdict, oldest first."""
-        return self._ask(lambda r: records.proposals(r.view))
+        return self._ask(lambda analysis: records.proposals(analysis.view))
 
     def approve(self, id: str) -> RecordResult:
         return self._decide(id, "approved")
@@ -260,53 +265,55 @@ class Navigator:
         """`symbols` in an editor's terms. The extent of each is just its name."""
         arguments.text("query", query, blank=True)
         arguments.count("limit", limit)
-        return self._ask(lambda r: symbols.workspace_symbols(r.view, query, limit))
+        return self._ask(lambda analysis: symbols.workspace_symbols(analysis.view, query, limit))
 
     def references(self, cursor: Cursor, declaration: bool = False) -> Answer[Span]:
-        return self._ask(lambda r: navigation.references(r, cursor, declaration))
+        return self._ask(lambda analysis: navigation.references(analysis, cursor, declaration))
 
     def definition(self, cursor: Cursor) -> Answer[Span]:
-        return self._ask(lambda r: navigation.definition(r, cursor))
+        return self._ask(lambda analysis: navigation.definition(analysis, cursor))
 
     def implementation(self, cursor: Cursor) -> Answer[Span]:
         """The subtypes of a type, or the overrides of a member."""
-        return self._ask(lambda r: type_hierarchy.implementation(r, cursor))
+        return self._ask(lambda analysis: type_hierarchy.implementation(analysis, cursor))
 
     def types_at(self, cursor: Cursor) -> Answer[SymbolInfo]:
         """Where a type hierarchy at `cursor` starts."""
-        return self._ask(lambda r: type_hierarchy.types_at(r, cursor))
+        return self._ask(lambda analysis: type_hierarchy.types_at(analysis, cursor))
 
     def supertypes(self, cursor: Cursor) -> Answer[SymbolInfo]:
-        return self._ask(lambda r: type_hierarchy.supertypes(r, cursor))
+        return self._ask(lambda analysis: type_hierarchy.supertypes(analysis, cursor))
 
     def subtypes(self, cursor: Cursor) -> Answer[SymbolInfo]:
-        return self._ask(lambda r: type_hierarchy.subtypes_of(r, cursor))
+        return self._ask(lambda analysis: type_hierarchy.subtypes(analysis, cursor))
 
     def outline(self, path: str) -> Answer[OutlineNode]:
-        return self._ask(lambda r: navigation.outline(r.view, path))
+        return self._ask(lambda analysis: navigation.outline(analysis.view, path))
 
     def callables_at(self, cursor: Cursor) -> Answer[SymbolInfo]:
         """Where a call hierarchy at `cursor` starts."""
-        return self._ask(lambda r: hierarchy.callables_at(r, cursor))
+        return self._ask(lambda analysis: call_hierarchy.callables_at(analysis, cursor))
 
     def incoming_calls(self, target: Target) -> Answer[Calls]:
         """`target` is a cursor on a name, or the path of a symbol of kind `module`."""
-        return self._ask(lambda r: hierarchy.calls(r, target, "upstream"))
+        return self._ask(lambda analysis: call_hierarchy.calls(analysis, target, "upstream"))
 
     def outgoing_calls(self, target: Target) -> Answer[Calls]:
-        return self._ask(lambda r: hierarchy.calls(r, target, "downstream"))
+        return self._ask(lambda analysis: call_hierarchy.calls(analysis, target, "downstream"))
 
     def _recall(self, kind: RecordKind, id: str, query: str, limit: int) -> FetchResult:
         arguments.text("id", id, blank=True)
         arguments.text("query", query, blank=True)
         arguments.count("limit", limit)
         if id:
-            return self._ask(lambda r: recall.by_id(r.view, id))
-        return self._ask(lambda r: recall.matching(r.view, kind, query, limit))
+            return self._ask(lambda analysis: recall.by_id(analysis.view, id))
+        return self._ask(lambda analysis: recall.matching(analysis.view, kind, query, limit))
 
     def _decide(self, id: str, status: str) -> RecordResult:
         def write(snapshot: Snapshot) -> RecordResult:
-            lookup = self._ask(lambda r: Answer(items=[records.undecided(r.view, id)]))
+            lookup = self._ask(
+                lambda analysis: Answer(items=[records.undecided(analysis.view, id)])
+            )
             return records.decide(snapshot.root, lookup.items[0], status)
 
         return self._write(write)
@@ -315,12 +322,14 @@ class Navigator:
         """Writes once and last, since a question may be asked twice or be cancelled."""
         if self._only_buffers:
             raise RagNavError("This file is in no project, so there is nowhere to keep a record.")
-        seen = self._ask(lambda r: Answer(items=[r.view.snapshot]))
+        seen = self._ask(lambda analysis: Answer(items=[analysis.view.snapshot]))
         result = write(seen.items[0])
         result.source, result.freshness_state = seen.source, seen.freshness_state
         return result
 
-    def _ask(self, question: Callable[[Resolver], R]) -> R:
-        return self._repository.ask(
-            self._buffers, self._cancel, lambda view: question(Resolver(view))
-        )
+    def _ask(self, question: Callable[[Analysis], R]) -> R:
+        def answer(view: View) -> R:
+            with Analysis(view) as analysis:
+                return question(analysis)
+
+        return self._repository.ask(self._buffers, self._cancel, answer)

@@ -1,144 +1,85 @@
-"""Collects one file's facts and encodes them."""
+"""Collects one file's facts while an extractor walks it, and then encodes them."""
 
 from __future__ import annotations
 
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from typing import Any
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.encoded import Encoded
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import (
-    BARE,
-    FUNCTIONS,
-    Def,
-    Encoded,
-    Flag,
-    Guard,
-    Kind,
-    Listed,
-    Scope,
-    ScopeKind,
-    Token,
-    Use,
-)
-
-_encode = msgpack.encode
-_NEVER_LISTED = (Kind.ALIAS, Kind.PARAMETER, Kind.TYPE_PARAMETER)
-_LOCAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+from ragnav_lsp.facts.listing import NEVER_LISTED, container_name, is_listed
+from ragnav_lsp.facts.model import Def, Flag, Guard, Imports, Kind, Listed, Scope, ScopeKind, Use
+from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.tokens import tokens_of
 
 
 class FactsBuilder:
-    """Scope 0 is the module. The fields that `Encoded` shares mean what they mean there."""
+    """Scope 0 is the module. The fields that `Facts` shares mean what they mean there."""
 
     def __init__(self) -> None:
         self.scopes = [Scope(ScopeKind.MODULE, -1)]
         self.defs: list[Def] = []
+        self.shared: list[expr.At] = []
         self.bindings: dict[str, dict[int, list[int]]] = {}
         self.uses: defaultdict[str, list[Use]] = defaultdict(list)
         self.guards: dict[str, list[Guard]] = {}
+        self.attached: dict[str, list[int]] = {}
         self.specifiers: set[str] = set()
-        self.exports = 0
-        self.imports_all: list[Expr] = []
-        self.exports_all: list[Expr] = []
-        self.public: list[str] | None = None
-        self.package = ""
-        self.packages: list[str] = []
+        self.imports = Imports()
         self.problem = ""
 
+    def scope(self, index: int) -> Scope:
+        return self.scopes[index]
+
+    def definition(self, index: int) -> Def:
+        return self.defs[index]
+
     def add_scope(self, kind: int, parent: int, owner: int = -1, attached_to: str = "") -> int:
+        index = len(self.scopes)
         self.scopes.append(Scope(kind, parent, owner, attached_to))
         if owner >= 0:
-            self.defs[owner].body = len(self.scopes) - 1
-        return len(self.scopes) - 1
+            self.defs[owner].body = index
+        if attached_to:
+            self.attached.setdefault(attached_to, []).append(index)
+        return index
 
     def add(self, definition: Def) -> int:
+        """Binds the definition's name in its scope, and returns its index."""
         index = len(self.defs)
-        if definition.flags & Flag.NAMELESS:
+        # A name can be blank after error recovery, and LSP forbids a symbol with a blank name.
+        if definition.flags & Flag.ANONYMOUS or not definition.name.strip():
             definition.name = f"<{index}>"
+            definition.flags |= Flag.ANONYMOUS
         self.defs.append(definition)
         self.bindings.setdefault(definition.name, {}).setdefault(definition.scope, []).append(index)
         return index
 
-    def add_guard(self, subject: Expr, type: Expr, start: int, end: int) -> None:
+    def add_guard(self, subject: Expr, type: Expr, start: Position, end: Position) -> None:
         """Narrows a name or a member. Any other subject is passed over."""
-        if subject and (isinstance(subject, str) or subject[0] == expr.ATTR):
-            name = subject if isinstance(subject, str) else subject[2]
-            self.guards.setdefault(name, []).append(Guard(subject, type, start, end))
+        if isinstance(subject, str | expr.Attribute):
+            guard = Guard(subject, type, start, end)
+            self.guards.setdefault(expr.last_name(subject), []).append(guard)
 
-    def module(self, specifier: str) -> Expr:
+    def share(self, value: Expr, scope: int, position: Position) -> expr.Shared:
+        """Puts `value` in the table of expressions. `fill` can replace it later."""
+        self.shared.append(expr.At(scope, position, value))
+        return expr.Shared(len(self.shared) - 1)
+
+    def fill(self, slot: expr.Shared, value: Expr) -> None:
+        """For an expression that others refer to before it is complete."""
+        place = self.shared[slot.index]
+        self.shared[slot.index] = expr.At(place.scope, place.position, value)
+
+    def module(self, specifier: str) -> expr.Module:
         self.specifiers.add(specifier)
-        return (expr.MODULE, specifier)
-
-    def encode(self) -> bytes:
-        renames = self._renames()
-        tokens = self._tokens() | {Token.USE + name for name in renames}
-        pieces: tuple[Any, Any, Any, Any] = self.scopes, self.defs, self.bindings, self.uses
-        return _encode(
-            Encoded(
-                Raw(_encode(sorted(tokens))),
-                Raw(_encode(self._listed())),
-                self.problem,
-                *pieces,  # a piece is Raw only to its reader
-                self.guards,
-                renames,
-                Raw(_encode(sorted(self.specifiers))),
-                self.exports,
-                self.imports_all,
-                self.exports_all,
-                self.public,
-                self.package,
-                self.packages,
-            )
-        )
-
-    def _renames(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for index, alias in enumerate(self.defs):
-            if alias.kind == Kind.ALIAS and (value := alias.value):
-                if value[0] == expr.MODULE:
-                    name = re.split("[./]", value[1])[-1]
-                else:
-                    name = expr.last_name(value)
-                if name and name != alias.name:
-                    found.setdefault(name, []).append(index)
-        return found
-
-    def _tokens(self) -> set[str]:
-        tokens = {Token.MODULE + w for s in self.specifiers for w in specifier_words(s)}
-        tokens.update(Token.SHARED + one.name for one in self.defs if one.flags & Flag.SHARED)
-        for name, table in self.bindings.items():
-            for scope in table:
-                if self.scopes[scope].kind == ScopeKind.MEMBERS:
-                    tokens.add(Token.MEMBER + name)
-        for name, uses in self.uses.items():
-            elsewhere = own = False
-            scope, receiver = -1, None
-            for use in uses:
-                if use.scope == scope and use.receiver == receiver:
-                    continue
-                scope, receiver = use.scope, use.receiver
-                if receiver == BARE:
-                    elsewhere = elsewhere or not self._is_bound_here(name, scope)
-                elif isinstance(receiver, tuple) and receiver[0] == expr.KEYWORDS:
-                    tokens.add(Token.KEYWORD + name)
-                elif not (own and elsewhere):
-                    if own_receiver := self._own_receiver(receiver, scope):
-                        own = own or not self._declares(own_receiver, name)
-                    elif not _names_own_definition(receiver):
-                        elsewhere = True
-            if elsewhere:
-                tokens.add(Token.USE + name)
-            if own:
-                tokens.add(Token.SELF_USE + name)
-        return tokens
+        return expr.Module(specifier)
 
     def bound(self, name: str, scope: int) -> list[int]:
-        """The definitions that `name` surely means in `scope`."""
+        """The definitions so far that `name` surely means in `scope`."""
         if table := self.bindings.get(name):
             while scope >= 0:
                 if scope in table and self.scopes[scope].kind != ScopeKind.MEMBERS:
@@ -148,88 +89,56 @@ class FactsBuilder:
 
     def defines(self, name: str) -> bool:
         """Whether the file has so far defined `name`, other than by importing it."""
-        table = self.bindings.get(name, {})
-        return any(self.defs[i].kind != Kind.ALIAS for found in table.values() for i in found)
+        tables = self.bindings.get(name, {}).values()
+        return any(self.defs[index].kind != Kind.ALIAS for indexes in tables for index in indexes)
 
-    def _is_bound_here(self, name: str, scope: int) -> bool:
-        bound = self.bound(name, scope)
-        for index in bound:
-            definition = self.defs[index]
-            if definition.kind == Kind.ALIAS or definition.flags & Flag.LATE:
-                return False
-            if definition.scope == 0 and (self.package or self.imports_all):
-                return False
-        return bool(bound)
+    def encode(self) -> bytes:
+        renames = self._renames()
+        self._sort_guards()
+        pieces: Encoded[object] = Encoded(
+            tokens=sorted(tokens_of(self, renames)),
+            listed=self._listed(),
+            problem=self.problem,
+            scopes=[*self.scopes],
+            defs=[*self.defs],
+            shared=[*self.shared],
+            bindings=self.bindings,
+            uses=self.uses,
+            guards=self.guards,
+            renames=renames,
+            attached=self.attached,
+            specifiers=sorted(self.specifiers),
+            imports=self.imports,
+        )
+        return msgpack.encode(pieces)
 
-    def _own_receiver(self, receiver: Expr, scope: int) -> Expr:
-        """The SELF or SUPER expression that `receiver` surely stands for, if any."""
-        if isinstance(receiver, str):
-            bound = self.bound(receiver, scope)
-            if len(bound) != 1 or receiver in self.guards:
-                return None
-            receiver = self.defs[bound[0]].value
-        is_own = isinstance(receiver, tuple) and receiver[0] in (expr.SELF, expr.SUPER)
-        return receiver if is_own else None
+    def _sort_guards(self) -> None:
+        for guards in self.guards.values():
+            guards.sort(key=lambda guard: guard.start)
+            reach = 0
+            for guard in guards:
+                guard.reach = reach = max(reach, guard.end)
 
-    def _declares(self, receiver: Expr, name: str) -> bool:
-        """Whether the receiver's own class settles what the member is."""
-        if receiver[0] != expr.SELF or receiver[1] < 0:
-            return False
-        members = self.bindings.get(name, {}).get(self.defs[receiver[1]].body, ())
-        return any(not self.defs[index].flags & Flag.ON_INSTANCE for index in members)
+    def _renames(self) -> dict[str, list[int]]:
+        renames: dict[str, list[int]] = {}
+        for index, alias in enumerate(self.defs):
+            if alias.kind == Kind.ALIAS:
+                if isinstance(alias.value, expr.Module):
+                    name = re.split("[./]", alias.value.specifier)[-1]
+                else:
+                    name = expr.last_name(alias.value)
+                if name and name != alias.name:
+                    renames.setdefault(name, []).append(index)
+        return renames
 
     def _listed(self) -> list[Listed]:
-        scopes, defs = self.scopes.__getitem__, self.defs.__getitem__
-        container = functools.cache(functools.partial(container_name, scopes, defs))
-        return [
-            Listed(d.name, d.kind, container(d.scope), d.position)
-            for index, d in enumerate(self.defs)
-            if d.kind not in _NEVER_LISTED and is_listed(d, scopes, defs)
-            if not d.flags & Flag.TITLED and self._is_first(index, d)
-        ]
-
-    def _is_first(self, index: int, definition: Def) -> bool:
-        others = self.bindings[definition.name][definition.scope]
-        if others[0] == index:
-            return True
-        return next(i for i in others if self.defs[i].kind not in _NEVER_LISTED) == index
-
-
-def specifier_words(specifier: str) -> list[str]:
-    """The words under which an import is indexed. One that has only dots is under a dot."""
-    return re.findall(r"\w+", specifier) or ["."]
-
-
-def _names_own_definition(receiver: Expr) -> bool:
-    return (
-        isinstance(receiver, tuple) and receiver[0] == expr.DENOTES and receiver[1][0] == expr.DEF
-    )
-
-
-def is_listed(definition: Def, scopes: Callable[[int], Scope], defs: Callable[[int], Def]) -> bool:
-    """Whether outlines and symbol search show it: all but imports, locals and nameless things."""
-    if definition.kind in _NEVER_LISTED or definition.flags & (Flag.NAMELESS | Flag.IMPLIED):
-        return False
-    scope = scopes(definition.scope)
-    if scope.kind in _LOCAL:
-        return definition.kind not in (Kind.VARIABLE, Kind.CONSTANT)
-    if scope.kind == ScopeKind.MEMBERS and scope.owner >= 0 and definition.kind not in FUNCTIONS:
-        return not defs(scope.owner).flags & Flag.NAMELESS
-    return True
-
-
-def container_name(scopes: Callable[[int], Scope], defs: Callable[[int], Def], index: int) -> str:
-    """The dotted names of the definitions around the scope `index`."""
-    names = []
-    while index > 0:
-        scope = scopes(index)
-        if scope.attached_to:
-            names.append(scope.attached_to)
-        elif scope.owner >= 0:
-            owner = defs(scope.owner)
-            if not owner.flags & Flag.NAMELESS:
-                names.append(owner.name)
-            index = owner.scope
-            continue
-        index = scope.parent
-    return ".".join(reversed(names))
+        container = functools.cache(functools.partial(container_name, self))
+        listed, seen = [], set()
+        for definition in self.defs:
+            if definition.kind in NEVER_LISTED or not is_listed(self, definition):
+                continue
+            name, scope, flags = definition.name, definition.scope, definition.flags
+            if not flags & Flag.TEST_TITLE and (flags & Flag.DISTINCT or (name, scope) not in seen):
+                seen.add((name, scope))
+                listed.append(Listed(name, definition.kind, container(scope), definition.position))
+        return listed

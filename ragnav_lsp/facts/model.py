@@ -1,17 +1,14 @@
-"""Definitions, scopes and uses, and the encoded form in which the store keeps them.
-
-A position is one number, `line << 16 | column`, counted from 0 with columns in UTF-16 units.
-"""
+"""Definitions, scopes and uses: the records that an extractor makes of one file."""
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Struct
 
 from ragnav_lsp.facts.expr import Expr
-
-END_OF_FILE: Final = 1 << 62
+from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.receiver import BARE, Bare, Receiver
 
 
 class Kind:
@@ -52,9 +49,9 @@ TYPES: Final = CLASSES | {Kind.TYPE, Kind.TYPE_PARAMETER, Kind.NAMESPACE}
 
 
 class Flag:
-    NAMELESS: Final = 1
+    ANONYMOUS: Final = 1
     """A lambda or literal type. Its name is made up, and it is never listed."""
-    LATE: Final = 2
+    VISIBLE_AFTER_END: Final = 2
     """The name is in scope only past the end of the definition."""
     ON_INSTANCE: Final = 4
     """A field made by assigning to the receiver inside a method."""
@@ -62,21 +59,25 @@ class Flag:
     """A method whose first parameter takes the instance that it is called on."""
     CLASS_RECEIVER: Final = 16
     """A method whose first parameter is filled however it is called."""
-    OVERLOAD: Final = 32
-    """One of several signatures, which hide the implementation from callers."""
+    SIGNATURE: Final = 32
+    """A declaration with no code: a prototype, or an overload that hides its implementation."""
     SETTER: Final = 64
     VARIADIC: Final = 128
     """A parameter that takes all remaining arguments. Its `type` is that of the collection."""
     OPTIONAL: Final = 256
     KEYWORD_ONLY: Final = 512
-    IMPLIED: Final = 1024
+    SYNTHETIC: Final = 1024
     """The text does not spell its name, so it is never listed."""
-    TITLED: Final = 2048
+    TEST_TITLE: Final = 2048
     """A test that a call declares. Its name is its title, which symbol search leaves out."""
-    SHARED: Final = 4096
+    GLOBAL: Final = 4096
     """Other files may mean it by its name, with no import that we follow."""
     AMBIENT: Final = 8192
-    """A shared definition that the language declares to be in scope in every file."""
+    """A global definition that the language declares to be in scope in every file."""
+    DISTINCT: Final = 16384
+    """A symbol of its own, apart from others of its name in its scope, as a Java overload is."""
+    STRUCTURAL: Final = 32768
+    """A type that others conform to by having its members, such as a Go or TypeScript interface."""
 
 
 class Role:
@@ -101,6 +102,9 @@ class ScopeKind:
     """What importers see, in a language where that is not the module's own scope."""
 
 
+LOCAL_SCOPES: Final = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+
+
 class Token:
     """Prefixes that turn a name into an index token. A file has the token when it..."""
 
@@ -109,11 +113,13 @@ class Token:
     SELF_USE: Final = "s"
     """...uses a member of that name on the receiver of a class that does not declare it."""
     KEYWORD: Final = "k"
-    """...passes an argument by that keyword."""
+    """...passes an argument by that keyword, or uses it as a key."""
     MEMBER: Final = "m"
     """...defines a member of that name."""
-    SHARED: Final = "g"
-    """...has a shared definition of that name."""
+    SHAPE: Final = "i"
+    """...defines a member of that name in a structural type."""
+    GLOBAL: Final = "g"
+    """...has a global definition of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
 
@@ -121,34 +127,38 @@ class Token:
 class Scope(Struct, array_like=True, omit_defaults=True, gc=False):
     """`owner` is the definition whose body this is, or -1.
 
-    Members declared apart from their type stand in a scope that names it in `attached_to`.
+    Members that are declared apart from their type, such as Go's methods, stand in a scope that
+    names the type in `attached_to`. `target` leads to that type, or to a module that the scope adds
+    to, where the name alone does not.
     """
 
     kind: int
     parent: int
     owner: int = -1
     attached_to: str = ""
+    target: Expr = None
 
 
 class Def(Struct, array_like=True, omit_defaults=True, gc=False):
     """One binding of a name. `position` is that of the name; `start` and `end` enclose it all.
 
     For a function, `type` is the declared result and `value` what it returns. For a type parameter,
-    `type` is its bound. Both are read in `scope`, at `position`. A binding inside a branch is sure
-    to hold from `end` to `until`, does not hold from there to `skip`, and may hold after that.
+    `type` is its bound and `value` a value of its default. Both are read in `scope`, at `position`.
+    A binding inside a branch is sure to hold from `end` to `until`, does not hold from there to
+    `skip`, and may hold after that. `body`, `parameters` and `type_parameters` are indexes.
     """
 
     name: str
     kind: int
     scope: int
-    position: int
-    start: int
-    end: int
+    position: Position
+    start: Position
+    end: Position
     flags: int = 0
     value: Expr = None
     type: Expr = None
-    until: int = 0
-    skip: int = 0
+    until: Position = 0
+    skip: Position = 0
     body: int = -1
     parameters: tuple[int, ...] = ()
     type_parameters: tuple[int, ...] = ()
@@ -156,31 +166,31 @@ class Def(Struct, array_like=True, omit_defaults=True, gc=False):
     decorators: tuple[Expr, ...] = ()
 
 
-def may_be(definitions: list[Def], role: int) -> bool:
-    """Whether a use may mean this member, in a language that keeps methods and fields apart."""
-    excluded = VARIABLES if role == Role.CALL else FUNCTIONS
-    return any(one.kind not in excluded for one in definitions)
-
-
-BARE: Final = 0
-
-
 class Use(Struct, array_like=True, omit_defaults=True, gc=False):
-    """One occurrence of a name. `receiver` is BARE for a name that stands alone."""
+    """One occurrence of a name. `call` is given where the arguments choose among symbols."""
 
-    position: int
+    position: Position
     role: int
     scope: int
-    receiver: Expr = BARE
+    receiver: Receiver = BARE
+    call: Expr = None
+
+    @property
+    def is_bare(self) -> bool:
+        return type(self.receiver) is Bare
 
 
 class Guard(Struct, array_like=True, gc=False):
-    """From `start` to `end`, a test has shown that `subject` has the type `type`."""
+    """From `start` to `end`, a test has shown that `subject` has the type `type`.
+
+    A name's guards are sorted by `start`, and `reach` is the furthest `end` up to this one.
+    """
 
     subject: Expr
     type: Expr
-    start: int
-    end: int
+    start: Position
+    end: Position
+    reach: Position = 0
 
 
 class Listed(Struct, array_like=True, gc=False):
@@ -189,119 +199,21 @@ class Listed(Struct, array_like=True, gc=False):
     name: str
     kind: int
     container: str
-    position: int
+    position: Position
 
 
-class Encoded(Struct, array_like=True, gc=False):
-    """A file's facts, cut into pieces so that a question decodes only the names it touches."""
+class Imports(Struct, array_like=True, omit_defaults=True):
+    """What a file says about its module and other modules, apart from the names that it binds."""
 
-    tokens: Raw
-    listed: Raw
-    problem: str
-    """Why the file could not be analysed. Its other facts are then empty."""
-    scopes: list[Raw]
-    defs: list[Raw]
-    bindings: dict[str, Raw]
-    uses: dict[str, Raw]
-    guards: dict[str, list[Guard]]
-    renames: dict[str, list[int]]
-    """For a name, the aliases that give what it names another name."""
-    specifiers: Raw
-    exports: int
+    export_scope: int = 0
     """The scope that importers see."""
-    imports_all: list[Expr]
+    star_imports: list[Expr] = []
     """Modules all of whose public names are in scope here."""
-    exports_all: list[Expr]
+    star_exports: list[Expr] = []
     """Modules all of whose public names importers see here."""
-    public: list[str] | None
-    """The names that an import of everything takes, where the file lists them."""
-    package: str
+    public_names: list[str] | None = None
+    """The names that a star import takes, where the file lists them."""
+    package: str = ""
     """The package that the file declares itself part of."""
-    packages: list[str]
-    """Imports that give no name, as the package that each finds declares its own."""
-
-
-class Summary(Struct, array_like=True, gc=False):
-    """The start of Encoded, which is all that an index needs."""
-
-    tokens: list[str]
-    listed: list[Listed]
-    problem: str
-
-
-summary_of = msgpack.Decoder(Summary).decode
-_encoded = msgpack.Decoder(Encoded).decode
-_scope = msgpack.Decoder(Scope).decode
-_def = msgpack.Decoder(Def).decode
-_bindings = msgpack.Decoder(dict[int, tuple[int, ...]]).decode
-_uses = msgpack.Decoder(list[Use]).decode
-_tokens = msgpack.Decoder(list[str]).decode
-_listed = msgpack.Decoder(list[Listed]).decode
-_UNBOUND: Final[dict[int, tuple[int, ...]]] = {}
-
-
-class Facts:
-    """A file's facts, decoded on demand. They never change, so threads may share them."""
-
-    __slots__ = ("_bindings", "_defs", "_scopes", "file", "size")
-
-    def __init__(self, data: bytes | memoryview) -> None:
-        self.file = _encoded(data)
-        self.size = len(data)
-        self._scopes: list[Any] = self.file.scopes
-        self._defs: list[Any] = self.file.defs
-        self._bindings: dict[str, Any] = self.file.bindings
-
-    def scope(self, index: int) -> Scope:
-        scope: Scope | Raw = self._scopes[index]
-        if isinstance(scope, Raw):
-            scope = self._scopes[index] = _scope(scope)
-        return scope
-
-    def definition(self, index: int) -> Def:
-        found: Def | Raw = self._defs[index]
-        if isinstance(found, Raw):
-            found = self._defs[index] = _def(found)
-        return found
-
-    def definitions(self) -> list[Def]:
-        return [self.definition(index) for index in range(len(self._defs))]
-
-    def scopes(self) -> list[Scope]:
-        return [self.scope(index) for index in range(len(self._scopes))]
-
-    def bindings(self, name: str) -> dict[int, tuple[int, ...]]:
-        """The definitions of `name` by scope, each in the order of the text."""
-        table: dict[int, tuple[int, ...]] | Raw = self._bindings.get(name, _UNBOUND)
-        if isinstance(table, Raw):
-            table = self._bindings[name] = _bindings(table)
-        return table
-
-    def uses(self, name: str) -> list[Use]:
-        raw = self.file.uses.get(name)
-        return _uses(raw) if raw is not None else []
-
-    def uses_between(self, start: int, end: int) -> list[tuple[str, Use]]:
-        """Every use from `start` to `end` with its name, in the order of the text."""
-        found = [
-            (name, use)
-            for name, raw in self.file.uses.items()
-            for use in _uses(raw)
-            if start <= use.position < end
-        ]
-        return sorted(found, key=lambda pair: pair[1].position)
-
-    def tokens(self) -> list[str]:
-        return _tokens(self.file.tokens)
-
-    def specifiers(self) -> list[str]:
-        """The modules that the file imports, as it spells them."""
-        return _tokens(self.file.specifiers)
-
-    def listed(self) -> list[Listed]:
-        return _listed(self.file.listed)
-
-
-def width(name: str) -> int:
-    """The length of `name` in UTF-16 units."""
-    return len(name) if name.isascii() else len(name.encode("utf-16-le", "surrogatepass")) // 2
+    unnamed: list[str] = []
+    """The specifiers of imports that bind whatever name the imported package declares."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 
-from ragnav_lsp.languages.base import Language
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.python import PYTHON
 from ragnav_lsp.languages.tags import TAGGED
@@ -22,8 +22,8 @@ def language_of(path: str) -> Language | None:
 
 
 def head_of(language: Language) -> Language:
-    """The first language of its family, in which the family's prelude is written."""
-    return next(one for one in LANGUAGES if one.family == language.family)
+    """The first language of its group, in which the group's prelude is written."""
+    return next(one for one in LANGUAGES if one.group == language.group)
 
 
 def steers_imports(name: str) -> bool:

@@ -1,26 +1,57 @@
-"""Turns the resolver's symbols and positions into the plain values that callers get."""
+"""Turns symbols and positions into the plain values that callers get."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TypedDict
 
-from ragnav_lsp.facts.builder import container_name
-from ragnav_lsp.facts.model import KIND_NAMES, Def, Facts, Flag, Kind, width
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.listing import container_name
+from ragnav_lsp.facts.model import KIND_NAMES, Def, Flag, Kind
+from ragnav_lsp.facts.position import Position, column_of, line_of, width
+from ragnav_lsp.inference import symbols
+from ragnav_lsp.inference.symbols import Symbol, enclosing_symbol
 from ragnav_lsp.paths import is_test
 from ragnav_lsp.queries.arguments import ROLES
-from ragnav_lsp.resolve import Resolver, uses
-from ragnav_lsp.resolve.search import RESOLVED, Hit
-from ragnav_lsp.resolve.values import Symbol
-from ragnav_lsp.results import Certainty, Definition, LineRange, Snippet, Span, SymbolInfo
+from ragnav_lsp.results import (
+    Certainty,
+    Definition,
+    LineRange,
+    RoleName,
+    Snippet,
+    Span,
+    SymbolInfo,
+)
+from ragnav_lsp.search.references import RESOLVED, Reference
 from ragnav_lsp.workspace.view import View
 
 _CONTEXT_LINES = 2
-_LONGEST_LINE = 1000
+_MAX_LINE_SHOWN = 1000
 
 
-def span(path: str, position: int, name: str) -> Span:
-    line, column = position >> 16, position & 0xFFFF
+class ItemFields(TypedDict):
+    file: str
+    line: int
+    column: int
+    text: str
+    snippet: Snippet
+
+
+class UseFields(ItemFields):
+    role: RoleName
+    certainty: Certainty
+    container: str
+    symbol: str
+    definition: str
+    test: bool
+
+
+def span(path: str, position: Position, name: str) -> Span:
+    line, column = line_of(position), column_of(position)
     return Span(path, line, column, line, column + width(name))
+
+
+def span_of(reference: Reference) -> Span:
+    return span(reference.file.path, reference.use.position, reference.name)
 
 
 def certainty(level: int) -> Certainty:
@@ -28,60 +59,55 @@ def certainty(level: int) -> Certainty:
 
 
 def main_definition(symbol: Symbol) -> Def:
-    """The implementation rather than an overload, and the first rather than a later assignment."""
-    found = symbol.definitions()
-    return next((one for one in found if not one.flags & Flag.OVERLOAD), found[0])
+    """The implementation rather than a signature, and the first rather than a later assignment."""
+    with_code = (own for own in symbol.definitions() if not own.flags & Flag.SIGNATURE)
+    return next(with_code, symbol.first())
 
 
-def info_of(path: str, facts: Facts, one: Def) -> SymbolInfo:
-    name = span(path, one.position, one.name)
-    start, end = min(one.start, one.position), max(one.end, one.position + width(one.name))
-    extent = Span(path, start >> 16, start & 0xFFFF, end >> 16, end & 0xFFFF)
-    container = container_name(facts.scope, facts.definition, one.scope)
-    return SymbolInfo(one.name, KIND_NAMES[one.kind], container, name, extent)
+def info_of(path: str, facts: Facts, definition: Def) -> SymbolInfo:
+    name, position = definition.name, definition.position
+    start, end = min(definition.start, position), max(definition.end, position + width(name))
+    extent = Span(path, line_of(start), column_of(start), line_of(end), column_of(end))
+    container = container_name(facts, definition.scope)
+    kind = KIND_NAMES[definition.kind]
+    return SymbolInfo(name, kind, container, span(path, position, name), extent)
 
 
-def info(r: Resolver, symbol: Symbol) -> SymbolInfo:
-    unit = symbol.unit
-    if symbol.scope >= 0:
-        return info_of(unit.path, unit.facts, main_definition(symbol))
-    top = Span(unit.path, 0, 0, 0, 0)
-    return SymbolInfo(qualified(r, symbol), KIND_NAMES[Kind.MODULE], "", top, top)
+def info(symbol: Symbol) -> SymbolInfo:
+    if not symbol.is_module():
+        return info_of(symbol.file.path, symbol.file.facts, main_definition(symbol))
+    top = Span(symbol.file.path, 0, 0, 0, 0)
+    return SymbolInfo(qualified_name(symbol), KIND_NAMES[Kind.MODULE], "", top, top)
 
 
-def local_name(r: Resolver, symbol: Symbol) -> str:
+def local_name(symbol: Symbol) -> str:
     """`Model.save`, or the qualified name of a module."""
-    if symbol.scope < 0:
-        return qualified(r, symbol)
-    facts = symbol.unit.facts
-    container = container_name(facts.scope, facts.definition, symbol.scope)
-    return f"{container}.{symbol.name}" if container else symbol.name
+    return qualified_name(symbol) if symbol.is_module() else symbols.local_name(symbol)
 
 
-def qualified(r: Resolver, symbol: Symbol) -> str:
-    module = r.view.rules(symbol.unit.language).qualifier(symbol.unit.path)
-    return module if symbol.scope < 0 else f"{module}.{local_name(r, symbol)}"
+def qualified_name(symbol: Symbol) -> str:
+    module = symbol.file.semantics.qualifier(symbol.file)
+    return module if symbol.is_module() else f"{module}.{symbols.local_name(symbol)}".lstrip(".")
 
 
-def definition(r: Resolver, symbol: Symbol) -> Definition:
-    path, name, kind = symbol.unit.path, qualified(r, symbol), KIND_NAMES[symbol.kind()]
-    if symbol.scope < 0:
+def definition(view: View, symbol: Symbol) -> Definition:
+    path, name, kind = symbol.file.path, qualified_name(symbol), KIND_NAMES[symbol.kind()]
+    if symbol.is_module():
         return Definition(path, name, symbol.name, kind, path, 1, 1)
-    line, column = line_and_column(r.view, path, main_definition(symbol).position)
+    line, column = line_and_column(view, path, main_definition(symbol).position)
     return Definition(f"{path}:{line}:{column}", name, symbol.name, kind, path, line, column)
 
 
-def line_and_column(view: View, path: str, position: int) -> tuple[int, int]:
+def line_and_column(view: View, path: str, position: Position) -> tuple[int, int]:
     """From 1, with the column in characters."""
-    line, column = position >> 16, position & 0xFFFF
-    lines = view.lines(path)
+    line, column, lines = line_of(position), column_of(position), view.lines(path)
     if line < len(lines) and not (text := lines[line]).isascii():
         column = len(text.encode("utf-16-le")[: column * 2].decode("utf-16-le", "replace"))
     return line + 1, column + 1
 
 
-def place(view: View, path: str, line: int, column: int) -> dict[str, Any]:
-    """The fields of an Item, for a line and column that count from 1."""
+def place(view: View, path: str, line: int, column: int) -> ItemFields:
+    """For a line and column that count from 1."""
     lines = view.lines(path)
     count = len(lines) - (lines[-1] == "" and line < len(lines))
     first, last = max(line - _CONTEXT_LINES, 1), min(line + _CONTEXT_LINES, count)
@@ -92,19 +118,19 @@ def place(view: View, path: str, line: int, column: int) -> dict[str, Any]:
 
 
 def _clipped(text: str, column: int) -> str:
-    if len(text) <= _LONGEST_LINE:
+    if len(text) <= _MAX_LINE_SHOWN:
         return text
-    start = max(min(column, len(text)) - _LONGEST_LINE // 2, 0)
-    return "…" * bool(start) + text[start : start + _LONGEST_LINE] + "…"
+    start = max(min(column, len(text)) - _MAX_LINE_SHOWN // 2, 0)
+    return "…" * bool(start) + text[start : start + _MAX_LINE_SHOWN] + "…"
 
 
-def use_fields(r: Resolver, hit: Hit, symbol: Definition) -> dict[str, Any]:
-    """The fields of a UseItem."""
-    path = hit.unit.path
-    return place(r.view, path, *line_and_column(r.view, path, hit.use.position)) | {
-        "role": ROLES[hit.use.role],
-        "certainty": certainty(hit.level),
-        "container": local_name(r, uses.container(r, hit.unit, hit.use.scope)),
+def use_fields(view: View, reference: Reference, symbol: Definition) -> UseFields:
+    path, use = reference.file.path, reference.use
+    return {
+        **place(view, path, *line_and_column(view, path, use.position)),
+        "role": ROLES[use.role],
+        "certainty": certainty(reference.level),
+        "container": local_name(enclosing_symbol(reference.file, use.scope)),
         "symbol": symbol.symbol,
         "definition": symbol.id,
         "test": is_test(path),

@@ -2,72 +2,85 @@
 
 from __future__ import annotations
 
+import functools
+from typing import NamedTuple
+
+from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.paths import reading_order
-from ragnav_lsp.queries import describe, targets
-from ragnav_lsp.resolve import Resolver, edges
-from ragnav_lsp.resolve.edges import Edge
-from ragnav_lsp.resolve.search import GUESSED
-from ragnav_lsp.resolve.values import Symbol
-from ragnav_lsp.results import Cursor, Definition, Direction, LineageItem, LineageResult
+from ragnav_lsp.queries import describe, gaps, targets
+from ragnav_lsp.results import Cursor, Direction, LineageItem, LineageResult
+from ragnav_lsp.search import Analysis, call_graph
+from ragnav_lsp.search.call_graph import Edge
+from ragnav_lsp.search.references import GUESSED
+
+
+class _Row(NamedTuple):
+    depth: int
+    edge: Edge
 
 
 def lineage(
-    r: Resolver, target: str | Cursor, direction: Direction, depth: int, limit: int, guesses: bool
+    analysis: Analysis,
+    target: str | Cursor,
+    direction: Direction,
+    max_depth: int,
+    limit: int,
+    follow_guesses: bool,
 ) -> LineageResult:
-    roots = targets.named(r, target)
-    followed: list[tuple[int, Edge]] = []
-    guessed: list[tuple[int, Edge]] = []
+    roots = targets.named(analysis, target)
+    followed: list[_Row] = []
+    guessed: list[_Row] = []
     seen, frontier = set(roots), roots
-    for level in range(1, depth + 1):
-        found = step(r, frontier, direction, GUESSED)
-        frontier = []
-        for edge in found:
-            if edge.hit.level == GUESSED and not guesses:
-                guessed.append((level, edge))
+    for depth in range(1, max_depth + 1):
+        edges, frontier = step(analysis, frontier, direction, GUESSED), []
+        for edge in edges:
+            if edge.site.level == GUESSED and not follow_guesses:
+                guessed.append(_Row(depth, edge))
                 continue
-            followed.append((level, edge))
-            if edge.end not in seen and (edge.end.scope >= 0 or direction == "downstream"):
+            followed.append(_Row(depth, edge))
+            if edge.end not in seen and (not edge.end.is_module() or direction == "downstream"):
                 seen.add(edge.end)
                 frontier.append(edge.end)
         if len(followed) > limit or not frontier:
             break
     # Guesses are the first to be cut, so that they cannot crowd out a deeper, sure call.
-    kept = sorted((followed + guessed)[:limit], key=lambda row: row[0])
-    described: dict[Symbol, Definition] = {}
-
-    def definition(symbol: Symbol) -> Definition:
-        if symbol not in described:
-            described[symbol] = describe.definition(r, symbol)
-        return described[symbol]
-
+    kept = sorted((followed + guessed)[:limit], key=lambda row: row.depth)
+    definition = functools.cache(functools.partial(describe.definition, analysis.view))
     items = [
         LineageItem(
-            **describe.use_fields(r, edge.hit, definition(edge.end)),
+            **describe.use_fields(analysis.view, edge.site, definition(edge.end)),
             kind=definition(edge.end).kind,
-            depth=level,
+            depth=depth,
             parent=definition(edge.start).id,
         )
-        for level, edge in kept
+        for depth, edge in kept
     ]
+    if roots and direction == "downstream":
+        unseen = gaps.in_callees_of(analysis, roots)
+    else:
+        unseen = gaps.in_uses_of(analysis, target, roots)
     return LineageResult(
         symbol=targets.label(target, roots),
         direction=direction,
         items=items,
         truncated=len(followed) + len(guessed) > limit,
         definitions=[definition(root) for root in roots],
-        suggestions=[] if roots else targets.suggestions(r, target),
-        skipped_files=targets.skipped(r, target, roots),
-        gaps=targets.gaps(r, target, roots)
-        if direction == "upstream" or not roots
-        else r.view.gaps((), {root.unit.language.family for root in roots}),
+        suggestions=[] if roots else targets.suggestions(analysis, target),
+        skipped_files=gaps.skipped_files(analysis, target, roots),
+        gaps=unseen,
     )
 
 
-def step(r: Resolver, symbols: list[Symbol], direction: Direction, level: int) -> list[Edge]:
+def step(analysis: Analysis, symbols: list[Symbol], direction: Direction, level: int) -> list[Edge]:
     """The edges from these symbols, surest first, then in reading order."""
-    found = (edges.callers if direction == "upstream" else edges.callees)(r, symbols, level)
-    order = {path: reading_order(path) for path in {edge.hit.unit.path for edge in found}}
+    find = call_graph.callers if direction == "upstream" else call_graph.callees
+    order = functools.cache(reading_order)
     return sorted(
-        found,
-        key=lambda e: (e.hit.level, order[e.hit.unit.path], e.hit.use.position, e.end.order()),
+        find(analysis, symbols, level),
+        key=lambda edge: (
+            edge.site.level,
+            order(edge.site.file.path),
+            edge.site.use.position,
+            edge.end.sort_key(),
+        ),
     )

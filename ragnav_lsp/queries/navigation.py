@@ -2,63 +2,81 @@
 
 from __future__ import annotations
 
-from ragnav_lsp.facts.builder import is_listed
+import functools
+
+from ragnav_lsp.facts.listing import is_listed
 from ragnav_lsp.facts.model import VARIABLES, Flag, Role
+from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.paths import standing
-from ragnav_lsp.queries import describe, targets
-from ragnav_lsp.resolve import Resolver, family, search
-from ragnav_lsp.resolve.values import Symbol
+from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.results import Answer, Cursor, OutlineNode, Span
+from ragnav_lsp.search import Analysis, overrides
+from ragnav_lsp.search.references import DISPATCHED, GUESSED, RESOLVED, Reference
+from ragnav_lsp.search.references import references as find_references
 from ragnav_lsp.workspace.view import View
 
-_MOST_REFERENCES = 20_000
+_MAX_REFERENCES = 20_000
 
 
-def references(r: Resolver, cursor: Cursor, declaration: bool) -> Answer[Span]:
-    found: set[Span] = set()
-    symbols = targets.at_cursor(r, cursor)
-    level = search.RESOLVED if r.view.possible == "never" else search.GUESSED
-    for hit, symbol in search.uses_of_each(r, symbols, level, targets.units_of(r, cursor)):
-        if hit.use.role != Role.STRING and (not hit.level or hit.level <= trusted_level(r, symbol)):
-            found.add(describe.span(hit.unit.path, hit.use.position, hit.name))
-    gaps = [] if found else targets.gaps(r, cursor, symbols)
-    for symbol in symbols if declaration else ():
-        for twin in family.twins(r, symbol):
-            found.update(
-                describe.span(twin.unit.path, d.position, d.name) for d in twin.definitions()
+def references(analysis: Analysis, cursor: Cursor, with_declaration: bool) -> Answer[Span]:
+    symbols = targets.at_cursor(analysis, cursor)
+    level = RESOLVED if analysis.view.possible == "never" else GUESSED
+    found = find_references(analysis, symbols, level, targets.outside_project(analysis, cursor))
+    spans = {describe.span_of(reference) for reference in found if _is_shown(analysis, reference)}
+    # The files that we do not analyse are searched only when there is nothing else to show.
+    unseen = gaps.budget(analysis) if spans else gaps.in_uses_of(analysis, cursor, symbols)
+    for symbol in symbols if with_declaration else ():
+        for declared in symbol.file.semantics.redeclarations(symbol):
+            path = declared.file.path
+            spans.update(
+                describe.span(path, own.position, own.name) for own in declared.definitions()
             )
-    standings = {path: standing(path) for path in {span.path for span in found}}
-    items = sorted(sorted(found), key=lambda span: standings[span.path])
+    standing_of = functools.cache(standing)
+    items = sorted(sorted(spans), key=lambda span: standing_of(span.path))
     return Answer(
-        items=items[:_MOST_REFERENCES], truncated=len(items) > _MOST_REFERENCES, gaps=gaps
+        items=items[:_MAX_REFERENCES], truncated=len(items) > _MAX_REFERENCES, gaps=unseen
     )
 
 
-def trusted_level(r: Resolver, symbol: Symbol) -> int:
+def _is_shown(analysis: Analysis, reference: Reference) -> bool:
+    if reference.use.role == Role.STRING:
+        return False
+    if reference.level == RESOLVED or reference.file.path in analysis.cut_short:
+        return True
+    return reference.level <= trusted_level(analysis, reference.symbol)
+
+
+def trusted_level(analysis: Analysis, symbol: Symbol) -> int:
     """How unsure a hit may be in a list that cannot label it."""
-    if r.view.possible == "never":
-        return search.RESOLVED
-    if r.view.possible == "always" or symbol.unit.language.by_name:
-        return search.GUESSED
+    if analysis.view.possible == "never":
+        return RESOLVED
+    if analysis.view.possible == "always" or symbol.file.semantics.matches_names_only:
+        return GUESSED
     if not symbol.is_member():
-        return search.DISPATCHED
-    return search.GUESSED if family.is_distinctive(r, symbol) else search.RESOLVED
+        return DISPATCHED
+    return GUESSED if overrides.is_distinctive(analysis, symbol) else RESOLVED
 
 
-def definition(r: Resolver, cursor: Cursor) -> Answer[Span]:
-    found, meant = [], targets.at_cursor(r, cursor)
-    for symbol in meant:
-        for twin in family.twins(r, symbol):
-            path, defs = twin.unit.path, twin.definitions()
-            if not defs:
-                found.append(Span(path, 0, 0, 0, 0))
-                continue
-            defs = defs[:1] if defs[0].kind in VARIABLES else defs
-            shown = [one for one in defs if not one.flags & Flag.OVERLOAD] or defs
-            found += [describe.span(path, one.position, one.name) for one in shown]
+def definition(analysis: Analysis, cursor: Cursor) -> Answer[Span]:
+    symbols = targets.at_cursor(analysis, cursor)
+    spans = [
+        span
+        for symbol in symbols
+        for declared in symbol.file.semantics.redeclarations(symbol)
+        for span in _definition_spans(declared)
+    ]
     # A name that both defines one thing and uses another, as an embedded field does, leads on.
-    onward = [s for s in found if not _holds(s, cursor)] if len(meant) > 1 else found
-    return Answer(items=list(dict.fromkeys(onward or found)))
+    onward = [span for span in spans if not _holds(span, cursor)] if len(symbols) > 1 else spans
+    return Answer(items=list(dict.fromkeys(onward or spans)), gaps=gaps.budget(analysis))
+
+
+def _definition_spans(symbol: Symbol) -> list[Span]:
+    path = symbol.file.path
+    if symbol.is_module():
+        return [Span(path, 0, 0, 0, 0)]
+    definitions = [symbol.first()] if symbol.kind() in VARIABLES else symbol.definitions()
+    shown = [own for own in definitions if not own.flags & Flag.SIGNATURE] or definitions
+    return [describe.span(path, own.position, own.name) for own in shown]
 
 
 def _holds(span: Span, cursor: Cursor) -> bool:
@@ -72,18 +90,19 @@ def outline(view: View, path: str) -> Answer[OutlineNode]:
     facts = view.facts(path)
     top: list[OutlineNode] = []
     nodes: dict[int, OutlineNode] = {}
-    seen = set()
-    for index, one in enumerate(facts.definitions()):
-        if not is_listed(one, facts.scope, facts.definition):
+    variables = set()
+    for index, definition in enumerate(facts.definitions()):
+        if not is_listed(facts, definition):
             continue
-        if one.kind in VARIABLES:
-            if (one.scope, one.name) in seen or index not in facts.bindings(one.name)[one.scope]:
+        if definition.kind in VARIABLES:  # each is shown once, however often it is assigned
+            name, scope = definition.name, definition.scope
+            if (scope, name) in variables or index not in facts.bindings(name)[scope]:
                 continue
-            seen.add((one.scope, one.name))
-        nodes[index] = OutlineNode(describe.info_of(path, facts, one), [])
-    for index, node in sorted(nodes.items(), key=lambda pair: pair[1].symbol.span):
+            variables.add((scope, name))
+        nodes[index] = OutlineNode(describe.info_of(path, facts, definition), [])
+    for index in sorted(nodes, key=lambda index: nodes[index].symbol.span):
         scope = facts.definition(index).scope
         while scope > 0 and facts.scope(scope).owner not in nodes:
             scope = facts.scope(scope).parent
-        (nodes[facts.scope(scope).owner].children if scope > 0 else top).append(node)
+        (nodes[facts.scope(scope).owner].children if scope > 0 else top).append(nodes[index])
     return Answer(items=top)

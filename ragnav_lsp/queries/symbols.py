@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ragnav_lsp.facts.model import KIND_NAMES
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages import language_of
-from ragnav_lsp.languages.base import Language
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe
-from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import Answer, Definition, SymbolInfo, SymbolsResult
+from ragnav_lsp.search import Analysis
 from ragnav_lsp.store import names
 from ragnav_lsp.store.names import Match, Query
 from ragnav_lsp.workspace.view import View
@@ -26,28 +26,28 @@ _TIERS = (
     ((names.SCATTERED,), names.PREFIX),
 )
 """The grades that are sought together, unless there is already one match as good as the other."""
-_MOST_EXACT = 2000
+_MAX_EXACT = 2000
 """An editor gets this many exact matches whatever the limit, as typing on cannot narrow them."""
 _SEPARATOR = re.compile(r"::|[./]|(?<=\w)#")
 _PLAIN = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"abcdefghijklmnopqrstuvwxyz")
 
 
 def workspace_symbols(view: View, query: str, limit: int) -> Answer[SymbolInfo]:
-    found, truncated = _best(view, query, limit, _MOST_EXACT)
+    matches, truncated = _best(view, query, limit, _MAX_EXACT)
     items = []
-    for _, _, name, _, path, position, kind, container in found:
-        span = describe.span(path, position, name)
-        items.append(SymbolInfo(name, KIND_NAMES[kind], container, span, span))
+    for match in matches:
+        span = describe.span(match.path, match.position, match.name)
+        items.append(SymbolInfo(match.name, KIND_NAMES[match.kind], match.container, span, span))
     return Answer(items=items, truncated=truncated)
 
 
-def symbols(r: Resolver, query: str, limit: int) -> SymbolsResult:
-    found, truncated = _best(r.view, query, limit, 0)
+def symbols(analysis: Analysis, query: str, limit: int) -> SymbolsResult:
+    matches, truncated = _best(analysis.view, query, limit, 0)
     items = []
-    for match in found:
-        _, _, name, _, path, position, kind, _ = match
-        line, column = describe.line_and_column(r.view, path, position)
-        symbol = ".".join([*containers(r.view, match), name])
+    for match in matches:
+        name, path, kind = match.name, match.path, match.kind
+        line, column = describe.line_and_column(analysis.view, path, match.position)
+        symbol = ".".join([*containers(analysis.view, match), name])
         place = f"{path}:{line}:{column}"
         items.append(Definition(place, symbol, name, KIND_NAMES[kind], path, line, column))
     return SymbolsResult(query=query, items=items, truncated=truncated)
@@ -55,7 +55,7 @@ def symbols(r: Resolver, query: str, limit: int) -> SymbolsResult:
 
 def containers(view: View, match: Match) -> list[str]:
     """The parts of the qualified name of what holds the symbol."""
-    path, container = match[4], match[7]
+    path, container = match.path, match.container
     language = language_of(path)
     assert language
     return view.rules(language).qualifier(path).split(".") + (
@@ -69,22 +69,26 @@ def split(query: str) -> list[str]:
 
 def graded(view: View, query: Query, grades: Sequence[int]) -> Iterator[tuple[int, Match]]:
     """Every symbol whose name matches with one of `grades`, best first."""
-    loose, *stored = view.name_tables(_prefilter(query, grades))
+    unindexed, *stored = view.name_tables(_prefilter(query, grades))
     hidden = view.coverage.hidden
     for grade in grades:
-        streams = [(m for m in t.matches(query, grade) if m[4] not in hidden) for t in stored]
-        if loose:
-            streams.append(one for one in loose.matches(query, grade))
+        streams = [(m for m in t.matches(query, grade) if m.path not in hidden) for t in stored]
+        if unindexed:
+            streams.append(match for match in unindexed.matches(query, grade))
         for match in heapq.merge(*streams) if len(streams) != 1 else streams[0]:
             yield grade, match
 
 
-def _best(view: View, text: str, limit: int, most_exact: int) -> tuple[list[Match], bool]:
+def exact(view: View, name: str) -> Iterator[Match]:
+    return (match for _, match in graded(view, Query(name), (names.EXACT,)))
+
+
+def _best(view: View, text: str, limit: int, max_exact: int) -> tuple[list[Match], bool]:
     *holders, name = split(text)
     holders = [holder for holder in holders if holder]
     if not name:
-        found = list(islice(_members(view, holders), min(limit, 1 << 60) + 1))
-        return found[:limit], len(found) > limit
+        matches = list(islice(_members(view, holders), min(limit, 1 << 60) + 1))
+        return matches[:limit], len(matches) > limit
     query, wanted = Query(name), [Query(holder) for holder in holders]
     ranked: list[tuple[int, int, Match]] = []
     for grades, needless_after in _TIERS:
@@ -92,23 +96,21 @@ def _best(view: View, text: str, limit: int, most_exact: int) -> tuple[list[Matc
             break
         for grade, match in graded(view, query, grades):
             if len(ranked) > (
-                limit
-                if grade and not wanted
-                else max(limit, most_exact, _MOST_EXACT * bool(wanted))
+                limit if grade and not wanted else max(limit, max_exact, _MAX_EXACT * bool(wanted))
             ):
                 break
             if (fit := _fit(view, match, wanted) if wanted else 0) is not None:
                 ranked.append((fit, grade, match))
     if wanted:
         ranked.sort(key=lambda row: (row[1] > names.SAME_LETTERS, row[0], row[1]))
-    limit = max(limit, min(most_exact, sum(grade == names.EXACT for _, grade, _ in ranked)))
+    limit = max(limit, min(max_exact, sum(grade == names.EXACT for _, grade, _ in ranked)))
     return [match for _, _, match in ranked[:limit]], len(ranked) > limit
 
 
 def _fit(view: View, match: Match, wanted: list[Query]) -> int | None:
     """How well `Class` in `Class.method` matches what holds the symbol, in order."""
     parts, worst = containers(view, match), 0
-    in_file = len(parts) - len(match[7].split(".")) if match[7] else len(parts)
+    in_file = len(parts) - len(match.container.split(".")) if match.container else len(parts)
     for query in reversed(wanted):
         while parts:
             grade = query.grade(parts.pop())
@@ -125,25 +127,25 @@ def _fit(view: View, match: Match, wanted: list[Query]) -> int | None:
 def _members(view: View, holders: list[str]) -> Iterator[Match]:
     """For `Class.`, its members. For an empty query, the symbols of the first files."""
     if holders:
-        exact = graded(view, Query(holders[-1]), (names.EXACT, names.SAME_LETTERS))
-        places = [(m[4], f"{m[7]}.{m[2]}".lstrip(".")) for _, m in exact]
+        named = graded(view, Query(holders[-1]), (names.EXACT, names.SAME_LETTERS))
+        places = [(m.path, f"{m.container}.{m.name}".lstrip(".")) for _, m in named]
     else:
         places = [(path, "") for path in sorted(view.snapshot.keys, key=reading_order)]
     for path, holder in places:
-        for one in view.facts(path).listed():
-            if not holder or one.container == holder:
-                yield 0, 0, one.name, 0, path, one.position, one.kind, one.container
+        for own in view.facts(path).listed():
+            if not holder or own.container == holder:
+                yield Match(0, 0, own.name, 0, path, own.position, own.kind, own.container)
 
 
 def _prefilter(query: Query, grades: Sequence[int]) -> Callable[[bytes, Language], bool]:
     """Whether a text may define a matching name, so that the live scan parses no other."""
     by_initials = names.INITIALS in grades and len(query.folded) <= names.MOST_INITIALS
-    spelt_out = not by_initials and not set(names.LOOSE) & set(grades)
+    spelled_out = not by_initials and not set(names.LOOSE) & set(grades)
     plain = query.text.isascii() and query.text.strip("_") != ""
     verdicts: dict[bytes, bool] = {}
 
     def wanted(text: bytes, language: Language) -> bool:
-        if plain and spelt_out and query.folded not in text.translate(_PLAIN, b"_"):
+        if plain and spelled_out and query.folded not in text.translate(_PLAIN, b"_"):
             return False
         if not language.defines:
             return True

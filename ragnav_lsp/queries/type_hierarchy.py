@@ -2,60 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from ragnav_lsp.facts.model import CLASSES, Kind
+from ragnav_lsp.inference import classes
+from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe, targets
-from ragnav_lsp.resolve import Resolver, family, subtypes
-from ragnav_lsp.resolve.values import Symbol
 from ragnav_lsp.results import Answer, Cursor, Span, SymbolInfo
+from ragnav_lsp.search import Analysis, hierarchy, overrides
 
 
-def implementation(r: Resolver, cursor: Cursor) -> Answer[Span]:
+def implementation(analysis: Analysis, cursor: Cursor) -> Answer[Span]:
     """What stands in for the name at run time. Where nothing does, it is its own implementation."""
-    found: list[Span] = []
-    for symbol in targets.at_cursor(r, cursor):
-        spans = [describe.info(r, one).span for one in _in_order(_counterparts(r, symbol))]
-        own = describe.info(r, symbol).span
-        on_it = (own.path, own.line) == (cursor.path, cursor.line)
-        runs = symbol.is_member() and not on_it
-        if not family.is_abstract(r, symbol) and (runs or not spans):
-            found.append(own)
-        found += spans
-    return Answer(items=list(dict.fromkeys(found)))
+    spans: list[Span] = []
+    for symbol in targets.at_cursor(analysis, cursor):
+        others = [describe.info(other).span for other in counterparts(analysis, symbol)]
+        own = describe.info(symbol).span
+        is_a_use = symbol.is_member() and (own.path, own.line) != (cursor.path, cursor.line)
+        if not overrides.is_abstract(analysis, symbol) and (is_a_use or not others):
+            spans.append(own)
+        spans += others
+    return Answer(items=list(dict.fromkeys(spans)))
 
 
-def _counterparts(r: Resolver, symbol: Symbol) -> list[Symbol]:
-    """Where methods alone decide, no text names a type's interfaces, so it leads up to them."""
-    upward = symbol.unit.language.structural and not family.is_abstract(r, symbol)
-    if symbol.kind() in CLASSES:
-        return subtypes.supertypes(r, symbol) if upward else subtypes.descendants(r, symbol)
-    if not symbol.is_member() or symbol.kind() == Kind.CONSTRUCTOR:
+def counterparts(analysis: Analysis, symbol: Symbol) -> list[Symbol]:
+    """The subtypes or overrides. A type that can have none leads up to its interfaces instead."""
+    is_class = symbol.kind() in CLASSES
+    cls = symbol if is_class else classes.owner_of(analysis, symbol)
+    if cls is None or symbol.kind() == Kind.CONSTRUCTOR:
         return []
-    return family.overridden(r, symbol)[1:] if upward else subtypes.implementations(r, symbol)
+    if cls.file.semantics.has_subtypes(cls):
+        below = hierarchy.descendants if is_class else overrides.implementations
+        return _in_order(below(analysis, symbol))
+    if is_class:
+        return _in_order(hierarchy.supertypes(analysis, symbol))
+    return _in_order(overrides.overridden(analysis, symbol)[1:])
 
 
-def types_at(r: Resolver, cursor: Cursor) -> Answer[SymbolInfo]:
-    return related(r, cursor, lambda _, cls: [cls])
+def types_at(analysis: Analysis, cursor: Cursor) -> Answer[SymbolInfo]:
+    return _answer(_classes_at(analysis, cursor))
 
 
-def related(
-    r: Resolver, cursor: Cursor, step: Callable[[Resolver, Symbol], list[Symbol]]
-) -> Answer[SymbolInfo]:
-    """The types one `step` from those at the cursor."""
-    start = [symbol for symbol in targets.at_cursor(r, cursor) if symbol.kind() in CLASSES]
-    found = dict.fromkeys(one for cls in start for one in step(r, cls))
-    return Answer(items=[describe.info(r, one) for one in found])
+def supertypes(analysis: Analysis, cursor: Cursor) -> Answer[SymbolInfo]:
+    start = _classes_at(analysis, cursor)
+    return _answer(above for cls in start for above in hierarchy.supertypes(analysis, cls))
 
 
-def supertypes(r: Resolver, cursor: Cursor) -> Answer[SymbolInfo]:
-    return related(r, cursor, subtypes.supertypes)
+def subtypes(analysis: Analysis, cursor: Cursor) -> Answer[SymbolInfo]:
+    start = _classes_at(analysis, cursor)
+    return _answer(_in_order(below for cls in start for below in hierarchy.subtypes(analysis, cls)))
 
 
-def subtypes_of(r: Resolver, cursor: Cursor) -> Answer[SymbolInfo]:
-    return related(r, cursor, lambda r, cls: _in_order(subtypes.subtypes(r, cls)))
+def _classes_at(analysis: Analysis, cursor: Cursor) -> list[Symbol]:
+    return [symbol for symbol in targets.at_cursor(analysis, cursor) if symbol.kind() in CLASSES]
+
+
+def _answer(types: Iterable[Symbol]) -> Answer[SymbolInfo]:
+    return Answer(items=[describe.info(cls) for cls in dict.fromkeys(types)])
 
 
 def _in_order(symbols: Iterable[Symbol]) -> list[Symbol]:
-    return sorted(symbols, key=lambda s: (reading_order(s.unit.path), s.definitions()[0].position))
+    ours = (symbol for symbol in symbols if not symbol.file.is_stub)
+    return sorted(ours, key=lambda own: (reading_order(own.file.path), own.first().position))

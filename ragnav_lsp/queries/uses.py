@@ -2,42 +2,49 @@
 
 from __future__ import annotations
 
+import functools
+
 from ragnav_lsp.paths import is_test, reading_order
-from ragnav_lsp.queries import describe, targets
-from ragnav_lsp.resolve import Resolver, search
-from ragnav_lsp.resolve.values import Symbol
+from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.results import Cursor, UseItem, WhereUsedResult
+from ragnav_lsp.search import Analysis
+from ragnav_lsp.search.references import GUESSED, RESOLVED, Reference, references
 
 
 def where_used(
-    r: Resolver,
+    analysis: Analysis,
     target: str | Cursor,
     limit: int,
     roles: frozenset[int],
-    tests: bool,
-    possible: bool,
+    with_tests: bool,
+    with_possible: bool,
 ) -> WhereUsedResult:
-    symbols = targets.named(r, target)
-    level = search.GUESSED if possible else search.RESOLVED
-    rows: list[tuple[search.Hit, Symbol]] = []
+    symbols, view = targets.named(analysis, target), analysis.view
+    level = GUESSED if with_possible else RESOLVED
+    uses: list[Reference] = []
     listed = set()
-    for hit, symbol in search.uses_of_each(r, symbols, level, targets.units_of(r, target)):
-        place = (hit.unit, hit.use.position)
+    for reference in references(
+        analysis, symbols, level, targets.outside_project(analysis, target)
+    ):
+        place = (reference.file, reference.use.position)
         # A place that is surely one definition's is not offered as another's, nor a guess twice.
-        repeated = hit.level != search.RESOLVED and place in listed
-        if not repeated and hit.use.role in roles and (tests or not is_test(hit.unit.path)):
-            rows.append((hit, symbol))
+        is_repeat = reference.level != RESOLVED and place in listed
+        is_wanted = reference.use.role in roles and (with_tests or not is_test(reference.file.path))
+        if is_wanted and not is_repeat:
+            uses.append(reference)
         listed.add(place)
-    order = {path: reading_order(path) for path in {hit.unit.path for hit, _ in rows}}
-    rows.sort(key=lambda row: (row[0].level, order[row[0].unit.path], row[0].use.position))
-    definitions = {symbol: describe.definition(r, symbol) for symbol in symbols}
+    order = functools.cache(reading_order)
+    uses.sort(key=lambda use: (use.level, order(use.file.path), use.use.position))
+    definitions = {symbol: describe.definition(view, symbol) for symbol in symbols}
     return WhereUsedResult(
         symbol=targets.label(target, symbols),
-        items=[UseItem(**describe.use_fields(r, hit, definitions[s])) for hit, s in rows[:limit]],
-        truncated=len(rows) > limit,
-        total=len(rows),
+        items=[
+            UseItem(**describe.use_fields(view, u, definitions[u.symbol])) for u in uses[:limit]
+        ],
+        truncated=len(uses) > limit,
+        total=len(uses),
         definitions=list(definitions.values()),
-        suggestions=[] if symbols else targets.suggestions(r, target),
-        skipped_files=targets.skipped(r, target, symbols),
-        gaps=targets.gaps(r, target, symbols),
+        suggestions=[] if symbols else targets.suggestions(analysis, target),
+        skipped_files=gaps.skipped_files(analysis, target, symbols),
+        gaps=gaps.in_uses_of(analysis, target, symbols),
     )

@@ -15,7 +15,7 @@ from pathlib import Path
 import xxhash
 
 from ragnav_lsp.errors import Binary
-from ragnav_lsp.languages.base import Language
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.snapshot.text import decode
 
 PACKAGE = Path(__file__).parent.parent

@@ -111,4 +111,4 @@ def _below(folder: str, paths: Iterable[str]) -> list[str]:
 
 def _group_of(path: str) -> str | None:
     language = language_of(path)
-    return language.family if language else None
+    return language.group if language else None

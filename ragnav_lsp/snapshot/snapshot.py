@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import FileDeleted, SnapshotMoved, Unreadable
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages import language_of, steers_imports
-from ragnav_lsp.languages.base import Language
 from ragnav_lsp.paths import name_of
 from ragnav_lsp.snapshot.keys import key_of, text_with_key
 from ragnav_lsp.snapshot.text import check_source, decode, encode, may_hold, read_bytes

@@ -14,8 +14,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from ragnav_lsp.errors import RagNavError, Unreadable
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages import language_of, steers_imports
-from ragnav_lsp.languages.base import Language
 from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.settings import SHARED_FILE, Settings, parse_shared
 from ragnav_lsp.snapshot.git import Checkout, GitError, checkout_around

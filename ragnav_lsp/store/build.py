@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from msgspec import msgpack
 
 from ragnav_lsp.errors import StoreError
-from ragnav_lsp.languages.extractor import unreadable
+from ragnav_lsp.languages.extraction.run import unreadable
 from ragnav_lsp.snapshot.tree import Known, source_keys
 from ragnav_lsp.store import jobs, terms
 from ragnav_lsp.store.database import Database

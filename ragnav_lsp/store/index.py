@@ -17,9 +17,10 @@ from pathlib import Path
 import xxhash
 from msgspec import Raw, Struct, msgpack
 
-from ragnav_lsp.facts.model import Listed, summary_of
+from ragnav_lsp.facts.encoded import summary_of
+from ragnav_lsp.facts.model import Listed
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages import LANGUAGES, language_of
-from ragnav_lsp.languages.base import Language
 from ragnav_lsp.snapshot.keys import version_of
 from ragnav_lsp.snapshot.stamps import Stamp
 from ragnav_lsp.store import names, terms

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.languages import language_of
-from ragnav_lsp.languages.extractor import extract
+from ragnav_lsp.languages.extraction.run import extract
 from ragnav_lsp.snapshot.keys import text_with_key
 from ragnav_lsp.snapshot.text import read_bytes
 from ragnav_lsp.store import terms

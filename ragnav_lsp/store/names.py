@@ -11,10 +11,12 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
+from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
 from ragnav_lsp.facts.model import FUNCTIONS, VARIABLES, Kind, Listed
+from ragnav_lsp.facts.position import column_of, line_of, position_at
 from ragnav_lsp.paths import standing
 
 EXACT, SAME_LETTERS, PREFIX, INITIALS, SUBSTRING, HUMPS, SCATTERED = range(7)
@@ -28,8 +30,18 @@ _MOST_SORTED = 2000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _WEIGHT = {Kind.NAMESPACE: 1, **dict.fromkeys(FUNCTIONS, 2), **dict.fromkeys(VARIABLES, 3)}
 
-Match = tuple[int, int, str, int, str, int, int, str]
-"""Standing, length, name, weight, path, position, kind and container: a sort key with its data."""
+
+class Match(NamedTuple):
+    """A symbol whose name matches. The fields are in the order by which matches are ranked."""
+
+    standing: int
+    length: int
+    name: str
+    weight: int
+    path: str
+    position: int
+    kind: int
+    container: str
 
 
 def fold(name: str) -> bytes:
@@ -146,7 +158,7 @@ def pack(files: Iterable[tuple[str, list[Listed]]]) -> bytes:
     order, entries = sorted(rows), array("I")
     for row in order:
         for _, number, position, kind, container in sorted(rows[row]):
-            entries.extend((number, position >> 16, position & 0xFFFF, kind, container))
+            entries.extend((number, line_of(position), column_of(position), kind, container))
     names = [name.replace("\n", " ") for _, _, name in order]
     folded = [fold(name) for name in names]
     return msgpack.encode(
@@ -189,8 +201,8 @@ class NameTable:
             place = self._packed.standings[row]
             for at in range(self._first[row] * 5, self._first[row + 1] * 5, 5):
                 file, line, column, kind, container = entries[at : at + 5]
-                weight, position = _WEIGHT.get(kind, 0), line << 16 | column
-                yield (
+                weight, position = _WEIGHT.get(kind, 0), position_at(line, column)
+                yield Match(
                     place,
                     len(name),
                     name,

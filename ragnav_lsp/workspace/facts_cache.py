@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from ragnav_lsp.errors import StoreError
-from ragnav_lsp.facts.model import Facts
-from ragnav_lsp.languages.base import Language
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.inference.language import Language
 from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import FACTS, TERMS
@@ -74,15 +74,15 @@ class FactsCache:
         if (facts := self._facts.get(key)) is None:
             data = self.stored(FACTS + key, database)
             if data is None:
-                from ragnav_lsp.languages.extractor import extract
+                from ragnav_lsp.languages.extraction.run import extract
 
                 data = extract(language, text(), unsaved=not keep)
                 self.parses += 1
                 if keep:
                     self._unsaved[FACTS + key] = data
             facts = Facts(data)
-            if facts.file.problem:
-                self.problems[key] = facts.file.problem
+            if facts.problem:
+                self.problems[key] = facts.problem
             self._facts.put(key, facts)
         return facts
 

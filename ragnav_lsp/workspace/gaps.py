@@ -59,9 +59,7 @@ class GapFinder:
         """The skipped source files and unreadable folders that may hold a name, with the reason."""
         mentions, unreadable = self._skipped()
         reasons = self._snapshot.skipped
-        return unreadable | {
-            p: reasons.get(p) or self._view.facts(p).file.problem for p in mentions
-        }
+        return unreadable | {p: reasons.get(p) or self._view.facts(p).problem for p in mentions}
 
     def _unanalysed(self) -> Iterator[Gap]:
         if not self._words:
@@ -87,7 +85,7 @@ class GapFinder:
         problems = coverage.index.problems.keys() - coverage.hidden if coverage.index else set()
         for path in filter(self._is_concerned, (*problems, *coverage.unindexed)):
             text = view.scanned_text(path)
-            if self._names_in(text) and view.facts(path).file.problem:
+            if self._names_in(text) and view.facts(path).problem:
                 mentions[path] = self._names_in(text)
         return mentions, unreadable
 
@@ -99,16 +97,16 @@ class GapFinder:
         defined: defaultdict[str, set[str]] = defaultdict(set)
         for path in sorted(self._source_candidates()):
             language = language_of(path)
-            if language is None or language.family in self._groups:
+            if language is None or language.group in self._groups:
                 continue
-            if len(defined[language.family]) == len(self._words):
+            if len(defined[language.group]) == len(self._words):
                 continue
             text = self._view.scanned_text(path)
             if self._names_in(text) and (
                 names := self._names_in(code_in(path, FileKind.CODE, text))
             ):
                 for facts in (self._view.prelude(language), self._view.facts(path)):
-                    defined[language.family] |= names & {item.name for item in facts.listed()}
+                    defined[language.group] |= names & {item.name for item in facts.listed()}
                 if not is_vendored(path):
                     mentions[path] = names
         rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
@@ -162,7 +160,7 @@ class GapFinder:
         return any(
             language.is_steered_by(path)
             for language in LANGUAGES
-            if not self._groups or language.family in self._groups
+            if not self._groups or language.group in self._groups
         )
 
     def _mentions(
@@ -248,4 +246,4 @@ def _count(number: int, singular: str, plural: str) -> str:
 
 def _group_of(path: str) -> str:
     language = language_of(path)
-    return language.family if language else ""
+    return language.group if language else ""

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
 from ragnav_lsp.errors import SnapshotMoved, Unreadable
+from ragnav_lsp.inference.language import Language, load
+from ragnav_lsp.inference.module_rules import ModuleRules, Project
 from ragnav_lsp.languages import LANGUAGES
-from ragnav_lsp.languages.base import Language, ModuleRules, Project, load
 from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.stamps import Stamp, stamp_of, trusted
 from ragnav_lsp.workspace.linked_rules import LinkedRules
@@ -35,9 +36,9 @@ class Layout:
         return True
 
     def rules(self, language: Language) -> ModuleRules:
-        if language.family not in self._rules:
-            group = [other for other in LANGUAGES if other.family == language.family]
-            suffixes = tuple(suffix for member in group for suffix in member.suffixes)
+        if language.group not in self._rules:
+            in_group = [other for other in LANGUAGES if other.group == language.group]
+            suffixes = tuple(suffix for member in in_group for suffix in member.suffixes)
             snapshot = self._snapshot
             links = snapshot.disk.links.aliases
             aliases = {
@@ -49,14 +50,14 @@ class Layout:
             configs = sorted(filter(language.is_steered_by, (*snapshot.configs, *links)))
             project = Project(snapshot.root.name, sources, configs, self._read_config)
             rules = load(language.modules)(project)
-            self._rules[language.family] = (
+            self._rules[language.group] = (
                 cast(ModuleRules, LinkedRules(rules, aliases)) if aliases else rules
             )
-        return self._rules[language.family]
+        return self._rules[language.group]
 
     def problems(self, groups: Collection[str] = ()) -> dict[str, str]:
         """What is wrong with the configuration of these language groups, or else of all."""
-        by_group = {language.family: language for language in LANGUAGES if language.configs}
+        by_group = {language.group: language for language in LANGUAGES if language.configs}
         problems: dict[str, str] = {}
         for group, language in by_group.items():
             if not groups or group in groups:
@@ -70,7 +71,7 @@ class Layout:
         return result
 
     def _problems_of(self, language: Language) -> dict[str, str]:
-        if language.family not in self._problems:
+        if language.group not in self._problems:
             snapshot, problems = self._snapshot, {}
             links = snapshot.disk.links
             if any(map(language.is_steered_by, (*snapshot.configs, *links.followed))):
@@ -80,8 +81,8 @@ class Layout:
                 except SnapshotMoved:
                     return {}  # a file has just gone, and the next snapshot brings a new layout
                 problems = {links.aliases.get(p, p): cause for p, cause in reported.items()}
-            self._problems[language.family] = problems
-        return self._problems[language.family]
+            self._problems[language.group] = problems
+        return self._problems[language.group]
 
     def _read_config(self, path: str) -> str:
         """The text of any file of the project. Empty if there is none, or it cannot be read."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ragnav_lsp.languages.base import ModuleRules
+from ragnav_lsp.inference.module_rules import ModuleRules
 from ragnav_lsp.paths import folder_of
 
 

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from ragnav_lsp.errors import Cancelled, FileDeleted, RagNavError, Unreadable
-from ragnav_lsp.facts.model import Facts, Token
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.model import Token
+from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules
 from ragnav_lsp.languages import head_of, language_of
-from ragnav_lsp.languages.base import PRELUDE, Language, ModuleRules
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.keys import key_of
@@ -94,6 +96,10 @@ class View:
         if self._cancel.is_set():
             raise Cancelled
 
+    def language_of(self, path: str) -> Language | None:
+        """None unless the path is that of a source file."""
+        return language_of(path) if self.snapshot.key(path) else None
+
     def rules(self, language: Language) -> ModuleRules:
         return self._layout.rules(language)
 
@@ -125,7 +131,7 @@ class View:
     def is_source(self, path: str) -> bool:
         """Whether the file has facts. Raises for a source file that we had to skip."""
         if self.snapshot.key(path):
-            problem = self.facts(path).file.problem
+            problem = self.facts(path).problem
         else:
             problem = self.snapshot.skipped.get(path, "") if language_of(path) else ""
         if problem:
@@ -154,13 +160,13 @@ class View:
         text, key = _prelude(language)
         return self._cache.facts(key, language, self._database, lambda: text, True)
 
-    def files_with(self, kind: str, name: str, family: str) -> Iterator[str]:
-        """The files of a language family that have the token, in the order of their paths."""
+    def files_with(self, kind: str, name: str, group: str) -> Iterator[str]:
+        """The files of a language group that have the token, in the order of their paths."""
         index, hidden = self.coverage.index, self.coverage.hidden
         stored = (p for p in index.files_with(kind + name) if p not in hidden) if index else ()
-        scanned = self._scan(kind, name, family)
+        scanned = self._scan(kind, name, group)
         for path in heapq.merge(stored, scanned) if self.coverage.unindexed else stored:
-            if _family(path) == family:
+            if _group_of(path) == group:
                 yield path
 
     def term_counts(
@@ -207,38 +213,38 @@ class View:
                 self._cache.texts.put(key, text)
         return text
 
-    def _scan(self, kind: str, name: str, family: str) -> Iterator[str]:
-        for path in self._files_mentioning(name, family):
-            if kind == Token.SHARED and not _may_share_names(path, self.scanned_text(path)):
+    def _scan(self, kind: str, name: str, group: str) -> Iterator[str]:
+        for path in self._files_mentioning(name, group):
+            if kind == Token.GLOBAL and not _may_share_names(path, self.scanned_text(path)):
                 continue
             if kind + name in self.facts(path).tokens():
                 yield path
 
-    def _files_mentioning(self, name: str, family: str) -> list[str]:
-        """The unindexed files of a language family whose text has `name` as a word."""
-        if family not in self._unindexed:
-            self._unindexed[family] = [p for p in self.coverage.unindexed if _family(p) == family]
-        if (name, family) not in self._mentions:
-            paths = [p for p in self._unindexed[family] if has_word(self.scanned_text(p), name)]
-            self._mentions[name, family] = paths
-        return self._mentions[name, family]
+    def _files_mentioning(self, name: str, group: str) -> list[str]:
+        """The unindexed files of a language group whose text has `name` as a word."""
+        if group not in self._unindexed:
+            self._unindexed[group] = [p for p in self.coverage.unindexed if _group_of(p) == group]
+        if (name, group) not in self._mentions:
+            paths = [p for p in self._unindexed[group] if has_word(self.scanned_text(p), name)]
+            self._mentions[name, group] = paths
+        return self._mentions[name, group]
 
     def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
         """The files that an answer about `names` could not see. No language `groups` means any."""
         return GapFinder(self, self._cache.texts, names, groups).gaps()
 
-    def unseen(self, name: str, families: Collection[str]) -> dict[str, str]:
-        """The skipped files that may use `name`, each with the reason. No families means any."""
-        return GapFinder(self, self._cache.texts, [name], families).skipped_sources()
+    def unseen(self, name: str, groups: Collection[str]) -> dict[str, str]:
+        """The skipped files that may use `name`, each with the reason. No groups means any."""
+        return GapFinder(self, self._cache.texts, [name], groups).skipped_sources()
 
     def config_problems(self, groups: Collection[str]) -> dict[str, str]:
         """The files that steer imports and are not followed in full, each with the cause."""
         return self._layout.problems(groups)
 
 
-def _family(path: str) -> str:
+def _group_of(path: str) -> str:
     language = language_of(path)
-    return language.family if language else ""
+    return language.group if language else ""
 
 
 def _may_share_names(path: str, text: bytes) -> bool:

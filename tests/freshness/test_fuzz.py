@@ -14,7 +14,7 @@ from markers import Fixture, units
 from ragnav_lsp import Navigator, RagNavError
 from ragnav_lsp.facts.model import Facts
 from ragnav_lsp.languages import LANGUAGES, language_of
-from ragnav_lsp.languages.extractor import FAULT, extract
+from ragnav_lsp.languages.extraction.run import FAULT, extract
 from ragnav_lsp.results import Cursor
 from ragnav_lsp.snapshot.text import decode, encode
 
@@ -56,7 +56,7 @@ def test_broken_sources_are_read_and_asked_about(tmp_path, language):
             text = mutated(whole, chance, kin)
             facts = Facts(data := extract(language, encode(text)))
             assert data == extract(language, encode(text), unsaved=True), text
-            assert FAULT not in facts.file.problem, text
+            assert FAULT not in facts.problem, text
             navigator.set_buffer(path, text)
             navigator.outline(path)
             lines = [line.encode("utf-16-le") for line in text.split("\n")]

@@ -2,6 +2,7 @@
 
 import pytest
 from markers import (
+    Fixture,
     callees,
     callers,
     check_definition,
@@ -42,6 +43,70 @@ def test_embedding_promotes_the_shallowest_member():
         }
         func f(a A) { a.m(); a.Mid.m(); a.B.m() }
         //              ^                   ^
+    """)
+
+
+EMBEDDED = """
+    //- a.go
+    package p
+    type B struct{ x int }
+    func (B) M() {}
+    type C struct{}
+    func (C) M() {}
+    type OnlyB struct{ B }
+    type AlsoB struct{ B }
+    type Mixed struct{ C; B }
+    type Renamed B
+    type I interface{ M() }
+    type S struct{ %s }
+    func f(s S) { s.M() }
+"""
+
+
+@pytest.mark.parametrize(
+    ("fields", "certainty"),
+    [
+        ("Mixed; B", "resolved"),
+        ("B; Mixed", "resolved"),
+        ("OnlyB; Renamed", "resolved"),
+        ("*S; OnlyB", "resolved"),
+        ("B; C", "possible"),
+        ("Mixed", "possible"),
+        ("OnlyB; AlsoB", "possible"),
+        ("OnlyB; C", None),
+        ("Renamed", None),
+        ("B; M func()", None),
+    ],
+)
+def test_only_a_sole_shallowest_member_is_promoted(fields, certainty):
+    uses = where_used(EMBEDDED % fields, "B.M")
+    assert uses == ([f"a.go:12 call {certainty}"] if certainty else [])
+
+
+@pytest.mark.parametrize(("fields", "implements"), [("Mixed; B", True), ("B; C", False)])
+def test_an_ambiguous_method_meets_no_interface(fields, implements):
+    fixture = Fixture((EMBEDDED % fields).replace("type I", "type $0I"))
+    answer = fixture.ask(lambda navigator: navigator.implementation(fixture.cursor))
+    assert (10 in [getattr(item, "span", item).line for item in answer.items]) == implements
+
+
+def test_interfaces_may_overlap_and_build_tags_make_no_ambiguity():
+    check_references("""
+        //- a.go
+        package p
+        type Closer interface{ $0Close() }
+        type Reader interface{ Closer }
+        type Writer interface{ Closer }
+        type Both interface{ Reader; Writer }
+        type S struct{ file }
+        func f(b Both, s S) { b.Close(); s.Close() }
+        //                      ^          ^
+        //- file_linux.go
+        package p
+        type file struct{ Both }
+        //- file_windows.go
+        package p
+        type file struct{ Both }
     """)
 
 

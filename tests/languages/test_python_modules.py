@@ -5,7 +5,7 @@ from markers import callers
 from repos import Repo
 
 from ragnav_lsp import Navigator
-from ragnav_lsp.languages.base import Project
+from ragnav_lsp.inference.module_rules import Project
 from ragnav_lsp.languages.python.modules import PythonModules
 from ragnav_lsp.results import Cursor
 

@@ -86,6 +86,73 @@ def test_the_receiver_is_a_job(code):
     check_definition(CLASSES + textwrap.dedent(code).replace("RUN", "r$0un()"))
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "j: t.Any = Job()\nj.RUN",
+        "j: object = Job()\nj.RUN",
+        "j: t.Sized = Job()\nj.RUN",
+        "j: t.Iterable = Job()\nj.RUN",
+        "j: t.Iterable = [Job()]\nfor k in j: k.RUN",
+        "j: list = [Job()]\nj[0].RUN",
+        "j: dict[str, t.Any] = {'a': Job()}\nj['a'].RUN",
+        "j: tuple[t.Any, int] = (Job(), 1)\nj[0].RUN",
+        "j: Callable = Job\nj().RUN",
+        "j: Callable[..., t.Any] = Job().again\nj().RUN",
+        "j: type = Job\nj().RUN",
+        "j: T = Job()\nj.RUN",
+        "j: Missing = Job()\nj.RUN",
+        "from elsewhere import Base\nj: Base = Job()\nj.RUN",
+        "class A:\n  j: t.Hashable\n  def __init__(self): self.j = Job()\nA().j.RUN",
+        "def f(j: t.Sized = Job()): j.RUN",
+        "def f() -> t.Any: return Job()\nf().RUN",
+        "def f() -> t.Sized: return Job()\nf().RUN",
+        "def f() -> list: return [Job()]\nf()[0].RUN",
+        "def f() -> Iterator: yield Job()\nfor j in f(): j.RUN",
+        "def f() -> Callable: return Job\nf()().RUN",
+        "def f() -> T: return Job()\nf().RUN",
+        "def f() -> 'Missing': return Job()\nf().RUN",
+        "def f(x: object) -> object: return x\nf(Job()).RUN",
+        "@contextmanager\ndef f() -> Iterator: yield Job()\nwith f() as j: j.RUN",
+        "cast(t.Any, Job()).RUN",
+    ],
+)
+def test_a_vague_annotation_hides_nothing(code):
+    check_definition(CLASSES + code.replace("RUN", "r$0un()"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class Box[U = Job]:\n  item: U\ndef f(b: Box): b.item.RUN",
+        "class B[\n  K: (int, str) = int,\n  U: object = 'Job',\n]:\n  item: U\nB[str]().item.RUN",
+        "class Box[U = Decoy]:\n  item: U\ndef f(b: Box[Job]): b.item.RUN",
+        "type Many[U = Job, *Rest = *tuple[int]] = list[U]\ndef f(m: Many): m[0].RUN",
+        "U = TypeVar('U', default=Job)\nclass B(Generic[U]):\n  item: U\ndef f(b: B): b.item.RUN",
+        "def f[U: Job = Decoy](j: U): j.RUN",
+    ],
+)
+def test_a_type_parameter_has_its_default(code):
+    check_definition(CLASSES + code.replace("RUN", "r$0un()"))
+
+
+def test_a_bound_method_is_called_through_the_attribute_that_holds_it():
+    fixture = """
+        #- a.py
+        class Job:
+            def run(self): ...
+        class Queue:
+            def take(self, name: str) -> Job: ...
+        class Worker:
+            def __init__(self, queue: Queue):
+                self.fetch = queue.take
+            def work(self):
+                self.fetch("a").run()
+    """
+    assert callers(fixture, "Job.run") == ["a.Worker.work"]
+    assert "a.Worker.work?" in callers(fixture, "Queue.take")
+
+
 def test_a_construction_is_a_reference_to_the_constructor():
     check_references("""
         #- a.py

@@ -9,7 +9,7 @@ from markers import callers, check_definition, check_references
 from repos import Repo
 
 from ragnav_lsp import Navigator
-from ragnav_lsp.languages.base import Project
+from ragnav_lsp.inference.module_rules import Project
 from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED, SCRIPTS
 from ragnav_lsp.languages.typescript.modules import ScriptModules
 from ragnav_lsp.results import Cursor

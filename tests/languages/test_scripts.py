@@ -46,6 +46,14 @@ SHAPES = """
         "declare function is(x: any): x is Box; function f(x: Box | Disc) { is(x) ? x.area() : 0 }",
         "declare function g(k: 'd'): Disc; declare function g(k: 'b'): Box; g('b').area()",
         "interface M {\n  <T>(a: T, b: T): Disc\n  <T>(a: T): Box\n}\nlet m: M; m(1).area()",
+        # A type parameter's default
+        "interface Cell<T = Box> { held: T }; function f(c: Cell) { c.held.area() }",
+        "interface Cell<T = Disc> { held: T }; function f(c: Cell<Box>) { c.held.area() }",
+        "type Pair<A, B = A> = [A, B]; function f(p: Pair<Box>) { p[1].area() }",
+        "type List<T = Box> = T[]; function f(all: List) { all[0].area() }",
+        "declare function make<T = Box>(): T; make().area()",
+        "declare function make<T = Disc>(given?: T): T; make(new Box()).area()",
+        "class Cell<T = Box> { held: T }; class Sub extends Cell {}; new Sub().held.area()",
     ],
 )
 def test_a_receiver_is_followed_to_its_class(code):
@@ -56,6 +64,29 @@ def test_a_receiver_is_followed_to_its_class(code):
     check_references(
         text.replace("$0", "").replace("Disc { ", "Disc { $0").rsplit("//", 1)[0]
     )  # and to no other
+
+
+@pytest.mark.parametrize(
+    "type", ["any", "unknown", "object", "{}", "Object", "Theirs", "Theirs<1>"]
+)
+def test_an_annotation_hides_nothing_that_the_value_says(type):
+    receivers = [
+        "const b: TYPE = new Box(); b",
+        "let b: TYPE; b = new Box(); b",
+        "function make(): TYPE { return new Box() }; make()",
+        "async function make(): Promise<TYPE> { return new Box() }; (await make())",
+        "const all: TYPE[] = [new Box()]; all[0]",
+        "const { b }: TYPE = { b: new Box() }; b",
+        "class A { b: TYPE = new Box() }; new A().b",
+        "class A { b: TYPE; constructor() { this.b = new Box() } }; new A().b",
+        "const f = (b: TYPE = new Box()) => b",
+        "const all = [new Box()]; const f = all.map((b: TYPE) => b); f[0]",
+        "(new Box() as TYPE)",
+    ]
+    lines = ["import { Theirs } from 'dependency'"]
+    for receiver in receivers:
+        lines += ["{ " + receiver.replace("TYPE", type), "  .area() }", "// ^"]
+    check_references(SHAPES + "".join(f"    {line}\n" for line in lines))
 
 
 def test_renamed_and_default_exports_lead_to_the_function():
@@ -297,6 +328,19 @@ def test_the_outline():
         *("constant api", "  method get", "  method put"),
         *("class A", "  field #hidden", "  method make", "function api", "  function gets"),
     ]
+
+
+def test_no_symbol_has_a_blank_name():
+    assert outline(r"""
+        //- a.test.ts
+        class A { (): void }
+        it('', () => {})
+        it('  ', () => { function inside() {} })
+        it('\nafter an escape', () => {})
+        it(`
+          adds up
+          and more`, () => {})
+    """) == ["class A", "function inside", "function after an escape", "function adds up"]
 
 
 def test_a_link_appears_when_only_the_exporter_is_edited(tmp_path):

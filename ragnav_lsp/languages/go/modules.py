@@ -11,8 +11,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from ragnav_lsp.facts.model import Facts
-from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules, Project
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 
 _IN_PRELUDE = {"io", "iter", "maps", "slices", "sync/atomic"}
@@ -115,7 +115,7 @@ class GoModules(ModuleRules):
 
     def is_importable(self, path: str, facts: Facts) -> bool:
         """A package's own tests count, as its external tests see what they export."""
-        return facts.file.package != "main" and not facts.file.package.endswith("_test")
+        return facts.imports.package != "main" and not facts.imports.package.endswith("_test")
 
     def qualifier(self, path: str) -> str:
         folder = folder_of(path)

@@ -14,8 +14,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ragnav_lsp.errors import Malformed
-from ragnav_lsp.facts.builder import specifier_words
-from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.facts.tokens import specifier_words
+from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules, Project
 from ragnav_lsp.languages.python import roots, stdlib
 from ragnav_lsp.paths import folder_of, folders_above, is_test, join, name_of
 

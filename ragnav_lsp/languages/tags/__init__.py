@@ -1,49 +1,50 @@
 """The languages whose names are matched by scope and spelling, from one query file each."""
 
-from ragnav_lsp.languages.base import Language
+from typing import NamedTuple
+
+from ragnav_lsp.inference.language import Language
 
 
-def _tagged(
-    name: str,
-    suffixes: str,
-    *,
-    grammar: str = "",
-    family: str = "",
-    constructor: str = "",
-    implicit_receiver: bool = False,
-    calls_apart: bool = False,
-) -> Language:
-    """Its query is `<name>.scm` in this folder."""
-    return Language(
+class Dialect(NamedTuple):
+    """How one of these languages differs from the others. Its query is `<name>.scm`."""
+
+    suffixes: str
+    group: str = ""
+    grammar: str = "language"
+    """The function of the grammar's wheel."""
+    constructor: str = ""
+    """The name of a constructor, where that is not the name of its class."""
+    implicit_receiver: bool = False
+    """Inside a class, a bare name may mean one of its members."""
+    calls_only_methods: bool = False
+    """A member that is called is a method, and one that is not is a field."""
+
+
+DIALECTS = {
+    "rust": Dialect(".rs", calls_only_methods=True),
+    "java": Dialect(".java", "jvm", implicit_receiver=True, calls_only_methods=True),
+    "kotlin": Dialect(".kt .kts", "jvm", implicit_receiver=True),
+    "c": Dialect(".c"),
+    "cpp": Dialect(".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", "c", implicit_receiver=True),
+    "c_sharp": Dialect(".cs", implicit_receiver=True),
+    "ruby": Dialect(".rb .rake .gemspec", constructor="initialize", implicit_receiver=True),
+    "php": Dialect(
+        ".php", grammar="language_php", constructor="__construct", calls_only_methods=True
+    ),
+    "lua": Dialect(".lua"),
+    "bash": Dialect(".sh .bash"),
+}
+
+TAGGED = tuple(
+    Language(
         name=name,
-        family=family or name,
-        suffixes=tuple(suffixes.split()),
-        grammar=grammar or f"tree_sitter_{name}:language",
-        extractor="ragnav_lsp.languages.tags.extractor:TagExtractor",
-        constructors=(constructor,) if constructor else (),
+        group=dialect.group or name,
+        suffixes=tuple(dialect.suffixes.split()),
+        grammar=f"tree_sitter_{name}:{dialect.grammar}",
+        extractor="ragnav_lsp.languages.tags.extract:extract",
+        semantics="ragnav_lsp.languages.tags.semantics:NameMatching",
         defines=b"",
         shares_names=lambda text: True,
-        by_name=True,
-        implicit_receiver=implicit_receiver,
-        calls_apart=calls_apart,
     )
-
-
-TAGGED = (
-    _tagged("rust", ".rs", calls_apart=True),
-    _tagged("java", ".java", family="jvm", implicit_receiver=True, calls_apart=True),
-    _tagged("kotlin", ".kt .kts", family="jvm", implicit_receiver=True),
-    _tagged("c", ".c"),
-    _tagged("cpp", ".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", family="c", implicit_receiver=True),
-    _tagged("c_sharp", ".cs", implicit_receiver=True),
-    _tagged("ruby", ".rb .rake .gemspec", constructor="initialize", implicit_receiver=True),
-    _tagged(
-        "php",
-        ".php",
-        grammar="tree_sitter_php:language_php",
-        constructor="__construct",
-        calls_apart=True,
-    ),
-    _tagged("lua", ".lua"),
-    _tagged("bash", ".sh .bash"),
+    for name, dialect in DIALECTS.items()
 )

@@ -2,7 +2,8 @@
 
 import re
 
-from ragnav_lsp.languages.base import Language
+from ragnav_lsp.facts import expr
+from ragnav_lsp.inference.language import Language
 
 WHOLE = "export="
 """The name of what `export =` and `module.exports =` export."""
@@ -13,6 +14,13 @@ REQUIRED = "\x01"
 DYNAMIC = "\x02"
 """Prefixes the specifier of an `import()` call, which is an ES import even in CommonJS."""
 
+MODULE_DECLARATION = "declare"
+"""The name of a synthetic global in each `declare module`, by which the index finds them all."""
+
+PARAMETERS = expr.Literal("Parameters")
+"""Subscripted with a function, it gives the tuple of that function's parameters."""
+
+_DECLARES_ELSEWHERE = re.compile(rb"declare\s+(?:global|module)\b")
 _MODULE = re.compile(
     rb"(?m)^(?:import|export)\b(?!\()|\brequire\s*\(|\bmodule\.exports\b|\bexports\.\w"
 )
@@ -26,21 +34,17 @@ def is_script(text: bytes) -> bool:
 def _dialect(name: str, grammar: str, *suffixes: str) -> Language:
     return Language(
         name=name,
-        family="typescript",
+        group="typescript",
         suffixes=suffixes,
         grammar=grammar,
-        extractor="ragnav_lsp.languages.typescript.extract.statements:ScriptExtractor",
+        extractor="ragnav_lsp.languages.typescript.extract:extract",
+        semantics="ragnav_lsp.languages.typescript.semantics:ScriptSemantics",
+        testing="ragnav_lsp.languages.typescript.testing:ScriptTests",
         modules="ragnav_lsp.languages.typescript.modules:ScriptModules",
         configs=("tsconfig*.json", "jsconfig*.json", "package.json", "pnpm-workspace.yaml"),
         prelude="typescript/prelude.txt",
-        tuple_class="Array",
-        class_member="constructor",
-        constructors=("constructor",),
         defines=rb"#?[\w$\x80-\xff]+",
-        unwritten=("default", WHOLE),
-        whole_export=WHOLE,
-        super_call="super",
-        shares_names=lambda text: b"declare global" in text or is_script(text),
+        shares_names=lambda text: bool(_DECLARES_ELSEWHERE.search(text)) or is_script(text),
     )
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 
 from ragnav_lsp import jsonc
 from ragnav_lsp.errors import Malformed
-from ragnav_lsp.languages.base import Project
+from ragnav_lsp.inference.module_rules import Project
 
 
 def locate(folder: str, written: str) -> str:

@@ -11,8 +11,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Mapping, Sequence
 
-from ragnav_lsp.facts.builder import specifier_words
-from ragnav_lsp.languages.base import PRELUDE, ModuleRules, Project
+from ragnav_lsp.facts.tokens import specifier_words
+from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules, Project
 from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, locate
 from ragnav_lsp.languages.typescript.packages import Packages, split_specifier, targets

@@ -86,7 +86,7 @@ def _folder(view: View, prefix: str, contents: list[str]) -> FetchResult:
 
 
 def _main_names(view: View, file: str) -> str:
-    if file not in view.snapshot.keys or view.facts(file).file.problem:
+    if file not in view.snapshot.keys or view.facts(file).problem:
         return ""
     top = [node.symbol for node in navigation.outline(view, file).items]
     top.sort(key=lambda symbol: symbol.kind in _DATA_KINDS)
@@ -98,7 +98,7 @@ def _main_names(view: View, file: str) -> str:
 def _file(view: View, file: str) -> FetchResult:
     title, location = code(file), Location(file)
     is_source = view.snapshot.key(file) is not None
-    problem = view.facts(file).file.problem if is_source else view.snapshot.skipped.get(file)
+    problem = view.facts(file).problem if is_source else view.snapshot.skipped.get(file)
     if problem:
         return _page(title, f"It has no outline: {problem}.", location=location)
     if is_source:

@@ -6,18 +6,19 @@ import re
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import VARIABLES, Def, Flag
+from ragnav_lsp.facts.position import column_of, line_of
+from ragnav_lsp.inference.symbols import Symbol, module_symbol
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.impact.parts import parts_of
-from ragnav_lsp.resolve import Resolver, uses
-from ragnav_lsp.resolve.values import Symbol
 from ragnav_lsp.results import ChangeKind
+from ragnav_lsp.search import Analysis
 
 _LEFT_BY_A_PART = re.compile(r"(?:[\s;,(){}]|\b(?:export|default|declare|const|let|var|type)\b)*")
 """What stays on a line when a definition is cut out of it."""
 
 
 class Change(NamedTuple):
-    """`now` is the symbol in today's files, and `before` the one in the base's."""
+    """`now` is the symbol in today's files, and `before` the other in the base's."""
 
     kind: ChangeKind
     now: Symbol | None
@@ -29,78 +30,83 @@ class _Part(NamedTuple):
     code: str
 
 
-def changes(now: Resolver, before: Resolver, paths: dict[str, tuple[bool, bool]]) -> list[Change]:
-    """`paths` says of each changed file whether it is there now, and whether it was before."""
-    new = {k: p for path, there in paths.items() if there[0] for k, p in _parts(now, path).items()}
-    old = {k: p for path, was in paths.items() if was[1] for k, p in _parts(before, path).items()}
+def changes(
+    now: Analysis, before: Analysis, paths: list[str], old_paths: list[str]
+) -> list[Change]:
+    """`paths` are the changed files that are there now, and `old_paths` those that were before."""
+    new = {key: part for path in paths for key, part in _parts(now, path).items()}
+    old = {key: part for path in old_paths for key, part in _parts(before, path).items()}
     gone: dict[str, list[Symbol]] = {}
     for key, part in old.items():
         if key not in new:
             gone.setdefault(_without_name(part), []).append(part.symbol)
-    found = []
+    result = []
     for key, part in new.items():
         if key in old:
             if part.code != old[key].code:
-                found.append(Change("modified", part.symbol, old[key].symbol))
+                result.append(Change("modified", part.symbol, old[key].symbol))
             continue
         alike = gone.get(_without_name(part), [])
-        if was := next((one for one in alike if _may_become(before, one, key)), None):
+        if was := next((other for other in alike if _may_become(other, key)), None):
             alike.remove(was)
-            found.append(Change("renamed", part.symbol, was))
+            result.append(Change("renamed", part.symbol, was))
         else:
-            found.append(Change("added", part.symbol))
-    return found + [Change("deleted", None, one) for alike in gone.values() for one in alike]
+            result.append(Change("added", part.symbol))
+    return result + [Change("deleted", None, other) for alike in gone.values() for other in alike]
 
 
 def is_module_level(symbol: Symbol) -> bool:
     """Whether changing the symbol changes what an import runs."""
-    return symbol.scope < 0 or (symbol.scope == 0 and symbol.kind() in VARIABLES)
+    return symbol.is_module() or (symbol.scope == 0 and symbol.kind() in VARIABLES)
 
 
-def _may_become(r: Resolver, old: Symbol, new: tuple[str, str]) -> bool:
+def _may_become(old: Symbol, new: tuple[str, str]) -> bool:
     """A definition is renamed in its place, or moved under its name. A file may be both."""
     holder, _, name = new[1].rstrip("\0").rpartition(".")
-    place = old.unit.path, describe.local_name(r, old).rpartition(".")[0]
-    return old.scope < 0 or old.name == name or place == (new[0], holder)
+    place = old.file.path, describe.local_name(old).rpartition(".")[0]
+    return old.is_module() or old.name == name or place == (new[0], holder)
 
 
 def _without_name(part: _Part) -> str:
-    if part.symbol.scope < 0:
-        return "\0" + "\0".join(one.name for one in part.symbol.unit.facts.listed()) + part.code
+    if part.symbol.is_module():
+        return "\0" + "\0".join(other.name for other in part.symbol.file.facts.listed()) + part.code
     name = rf"(?<!\w){re.escape(part.symbol.name)}(?!\w)"  # as declared, and in calls of itself
     return re.sub(name + r"(?=\()", "\0", re.sub(name, "\0", part.code, count=1))
 
 
-def _parts(r: Resolver, path: str) -> dict[tuple[str, str], _Part]:
+def _parts(analysis: Analysis, path: str) -> dict[tuple[str, str], _Part]:
     """The code of each part, less its comments, its blank lines and the parts inside it."""
-    from ragnav_lsp.languages.comments import code_lines
+    from ragnav_lsp.languages.extraction.comments import code_lines
 
-    unit = r.unit(path)
-    lines = code_lines(unit.language, r.view.text(path))
-    found: dict[tuple[str, str], _Part] = {}
+    file = analysis.file(path)
+    lines = code_lines(file.language, analysis.view.text(path))
+    parts: dict[tuple[str, str], _Part] = {}
     cut: dict[tuple[int, int], str] = {}
-    for one in sorted(parts_of(r, unit), key=lambda one: (one.end, -one.start)):  # inner ones first
-        symbol = Symbol(unit, one.scope, one.name)
-        if (one.start, one.end) not in cut:
-            cut[one.start, one.end] = _tidy(_cut(lines, one))
-        key = path, _name(r, symbol, one)
-        found[key] = _Part(
-            symbol, (found[key].code if key in found else "") + cut[one.start, one.end]
+    inner_first = sorted(
+        parts_of(analysis, file), key=lambda p: (p.definition.end, -p.definition.start)
+    )
+    for symbol, definition in inner_first:
+        if (definition.start, definition.end) not in cut:
+            cut[definition.start, definition.end] = _tidy(_cut(lines, definition))
+        key = path, _name(symbol, definition)
+        parts[key] = _Part(
+            symbol,
+            (parts[key].code if key in parts else "") + cut[definition.start, definition.end],
         )
-    return {(path, ""): _Part(uses.module_symbol(r, unit), _tidy(lines))} | found
+    return {(path, ""): _Part(module_symbol(file), _tidy(lines))} | parts
 
 
-def _name(r: Resolver, symbol: Symbol, one: Def) -> str:
-    return describe.local_name(r, symbol) + "\0" * bool(one.flags & Flag.TITLED)
+def _name(symbol: Symbol, definition: Def) -> str:
+    return describe.local_name(symbol) + "\0" * bool(definition.flags & Flag.TEST_TITLE)
 
 
 def _cut(lines: list[str], part: Def) -> list[str]:
     """Takes a part's text out of the lines, leaving a mark in its place."""
     taken = []
-    for number in range(part.start >> 16, min((part.end >> 16) + 1, len(lines))):
+    for number in range(line_of(part.start), min(line_of(part.end) + 1, len(lines))):
         line = lines[number]
-        start = part.start & 0xFFFF if number == part.start >> 16 else 0
-        end = part.end & 0xFFFF if number == part.end >> 16 else len(line)
+        start = column_of(part.start) if number == line_of(part.start) else 0
+        end = column_of(part.end) if number == line_of(part.end) else len(line)
         taken.append(line[start:end])
         lines[number] = line[:start] + "\0" * (end - start) + line[end:]
     return taken

@@ -2,68 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from ragnav_lsp.facts.model import BARE, Kind
+from ragnav_lsp.facts.model import Kind, Use
+from ragnav_lsp.inference import names
+from ragnav_lsp.inference.meaning import Meaning, meaning_of, symbols_of
+from ragnav_lsp.inference.symbols import Symbol
+from ragnav_lsp.inference.values import Binding
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.impact.parts import holders
-from ragnav_lsp.resolve import Resolver, family, names, search, uses
-from ragnav_lsp.resolve.search import Hit
-from ragnav_lsp.resolve.values import Binding, Symbol
+from ragnav_lsp.search import Analysis, overrides
+from ragnav_lsp.search.references import GUESSED, RESOLVED, Reference, references
 
 
-def unexported(now: Resolver, before: Resolver, path: str) -> Iterator[Symbol]:
+class Orphan(NamedTuple):
+    """A use in today's files of a symbol of the base. It `is_broken` if it now leads nowhere."""
+
+    reference: Reference
+    is_broken: bool
+
+
+def unexported(now: Analysis, before: Analysis, path: str) -> Iterator[Symbol]:
     """What importers could get from the file, and no longer can, though it may still exist."""
-    old, new = before.unit(path), now.unit(path).facts
-    for name in old.facts.file.bindings:
-        indexes = old.facts.bindings(name).get(scope := old.facts.file.exports)
-        if indexes and new.file.exports not in new.bindings(name):
-            found = names.followed(before, Binding(Symbol(old, scope, name), indexes))
-            yield from uses.symbols_of(before, found)
+    old, new = before.file(path), now.file(path).facts
+    scope = old.facts.imports.export_scope
+    for name in old.facts.bound_names():
+        indexes = old.facts.bindings(name).get(scope)
+        if indexes and new.imports.export_scope not in new.bindings(name):
+            exported = names.follow(before, Binding(Symbol(old, scope, name), indexes))
+            yield from symbols_of(before, exported)
 
 
-def left_behind(
-    now: Resolver, before: Resolver, symbols: Iterable[Symbol]
-) -> Iterator[tuple[Hit, Symbol, bool]]:
-    """Each use, its symbol in `before`, and whether it now leads nowhere."""
+def left_behind(now: Analysis, before: Analysis, symbols: Sequence[Symbol]) -> Iterator[Orphan]:
     seen = set()
-    for old, symbol in search.uses_of_each(before, list(symbols), search.GUESSED):
-        if old.level == search.GUESSED and not family.is_distinctive(before, symbol):
+    for old in references(before, symbols, GUESSED):
+        if old.level == GUESSED and not overrides.is_distinctive(before, old.symbol):
             continue
-        for hit in _today(now, before, old):
-            if (place := (hit.unit, hit.use.position)) not in seen:
+        for reference in _today(now, before, old):
+            if (place := (reference.file, reference.use.position)) not in seen:
                 seen.add(place)
-                meant = uses.meaning(now, hit.unit, hit.name, hit.use)
-                is_found = meant.spelt or any(one.kind() != Kind.ALIAS for one in meant.symbols)
-                is_sure = hit.level == search.RESOLVED or symbol.unit.language.by_name
-                yield hit, symbol, not is_found and is_sure
+                meaning = _meaning(now, reference)
+                is_found = meaning.name_matches or any(
+                    s.kind() != Kind.ALIAS for s in meaning.symbols
+                )
+                is_sure = old.level == RESOLVED or old.file.semantics.matches_names_only
+                yield Orphan(reference, is_sure and not is_found)
 
 
-def _today(now: Resolver, before: Resolver, old: Hit) -> list[Hit]:
+def _today(now: Analysis, before: Analysis, old: Reference) -> list[Reference]:
     """In a file that has changed, the like uses in the same definition stand for the old one."""
-    path = old.unit.path
+    path = old.file.path
     if not (key := now.view.snapshot.key(path)):
         return []
-    unit = now.unit(path)
+    file = now.file(path)
     if key == before.view.snapshot.key(path):
-        return [old._replace(unit=unit)]
-
-    def holder(r: Resolver, hit: Hit) -> str:
-        return describe.local_name(r, holders(r, hit.unit, hit.use.position)[0])
-
-    alike = (
-        use for use in unit.facts.uses(old.name) if _shape(use.receiver) == _shape(old.use.receiver)
-    )
-    found = [Hit(unit, old.name, use, old.level) for use in alike]
-    if old.use.receiver == BARE:  # it means the same anywhere, unless something else binds it
-        return [hit for hit in found if not _is_local(now, hit)]
-    return [hit for hit in found if holder(now, hit) == holder(before, old)]
-
-
-def _is_local(r: Resolver, hit: Hit) -> bool:
-    return any(one.is_local() for one in uses.meaning(r, hit.unit, hit.name, hit.use).symbols)
+        return [old._replace(file=file)]
+    alike = [
+        old._replace(file=file, use=use)
+        for use in file.facts.uses(old.name)
+        if _receiver_shape(use) == _receiver_shape(old.use)
+    ]
+    if old.use.is_bare:  # it means the same anywhere, unless something else binds it
+        return [
+            each for each in alike if not any(s.is_local() for s in _meaning(now, each).symbols)
+        ]
+    return [each for each in alike if _holder(now, each) == _holder(before, old)]
 
 
-def _shape(receiver: object) -> object:
+def _meaning(analysis: Analysis, reference: Reference) -> Meaning:
+    return meaning_of(analysis, reference.file, reference.name, reference.use)
+
+
+def _holder(analysis: Analysis, reference: Reference) -> str:
+    return describe.local_name(holders(analysis, reference.file, reference.use.position)[0])
+
+
+def _receiver_shape(use: Use) -> object:
     """A receiver without the numbers that any edit shifts."""
-    return isinstance(receiver, list) or receiver
+    return use.receiver if use.is_bare or isinstance(use.receiver, str | None) else "expression"

@@ -3,44 +3,49 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from typing import NamedTuple
 
-from ragnav_lsp.facts.builder import is_listed
+from ragnav_lsp.facts.listing import is_listed
 from ragnav_lsp.facts.model import Def, Flag, ScopeKind
-from ragnav_lsp.resolve import Resolver, uses
-from ragnav_lsp.resolve.values import Symbol, Unit
+from ragnav_lsp.facts.position import Position
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol, symbol_of
+from ragnav_lsp.search import Analysis
 
 
-def parts_of(r: Resolver, unit: Unit) -> list[Def]:
+class Part(NamedTuple):
+    symbol: Symbol
+    definition: Def
+
+
+@cached
+def parts_of(analysis: Analysis, file: SourceFile) -> list[Part]:
     """In the order of the text, an outer one first. A test is a part wherever it stands."""
-    return r.once(_parts_of, (unit,), [], [])
-
-
-def _parts_of(r: Resolver, unit: Unit) -> list[Def]:
-    facts = unit.facts
-    found = [
-        one
-        for one in facts.definitions()
-        if is_listed(one, facts.scope, facts.definition) and not one.flags & Flag.ON_INSTANCE
-        if one.flags & Flag.TITLED or not in_function(unit, one.scope)
+    parts = [
+        Part(symbol_of(file, index), definition)
+        for index, definition in enumerate(file.facts.definitions())
+        if is_listed(file.facts, definition) and not definition.flags & Flag.ON_INSTANCE
+        if definition.flags & Flag.TEST_TITLE or not in_function(file, definition.scope)
     ]
-    return sorted(found, key=lambda one: (one.start, -one.end))
+    return sorted(parts, key=lambda part: (part.definition.start, -part.definition.end))
 
 
-def in_function(unit: Unit, scope: int) -> bool:
+def in_function(file: SourceFile, scope: int) -> bool:
     """Whether code in the scope waits for a call, instead of running on import."""
-    while scope > 0 and unit.facts.scope(scope).kind != ScopeKind.FUNCTION:
-        scope = unit.facts.scope(scope).parent
+    while scope > 0 and file.facts.scope(scope).kind != ScopeKind.FUNCTION:
+        scope = file.facts.scope(scope).parent
     return scope > 0
 
 
-def holders(r: Resolver, unit: Unit, position: int) -> list[Symbol]:
+def holders(analysis: Analysis, file: SourceFile, position: Position) -> list[Symbol]:
     """The innermost part at a position: several for `a = b = f()`, and else the module."""
-    parts = parts_of(r, unit)
-    found: list[Def] = []
-    for index in range(bisect_right(parts, position, key=lambda one: one.start) - 1, -1, -1):
-        one = parts[index]
-        if found and one.start != found[0].start:
+    parts = parts_of(analysis, file)
+    innermost: list[Part] = []
+    for index in reversed(range(bisect_right(parts, position, key=lambda p: p.definition.start))):
+        candidate = parts[index].definition
+        first = innermost[0].definition if innermost else candidate
+        if candidate.start != first.start:
             break
-        if position < one.end and (not found or one.end == found[0].end):
-            found.append(one)
-    return [Symbol(unit, one.scope, one.name) for one in found] or [uses.module_symbol(r, unit)]
+        if position < candidate.end == first.end:
+            innermost.append(parts[index])
+    return [part.symbol for part in innermost] or [module_symbol(file)]

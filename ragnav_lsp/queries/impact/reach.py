@@ -6,13 +6,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role
-from ragnav_lsp.paths import is_test, reading_order
-from ragnav_lsp.queries.impact import suites
+from ragnav_lsp.inference import classes
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
+from ragnav_lsp.paths import reading_order
+from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.parts import holders, in_function
-from ragnav_lsp.resolve import Resolver, classes, family, imports, search, uses
-from ragnav_lsp.resolve.search import GUESSED, RESOLVED, Hit
-from ragnav_lsp.resolve.values import Outside, Symbol, Unit
 from ragnav_lsp.results import Via
+from ragnav_lsp.search import Analysis, importers, overrides
+from ragnav_lsp.search.call_graph import is_call
+from ragnav_lsp.search.references import (
+    DISPATCHED,
+    GUESSED,
+    RESOLVED,
+    Reference,
+    references,
+    references_in_role,
+)
 
 _VIA: dict[int, Via] = {
     Role.CALL: "call",
@@ -41,7 +50,7 @@ class Link(NamedTuple):
 
 
 def spread(
-    r: Resolver, changed: list[Symbol], first: list[Link], depth: int | None
+    analysis: Analysis, changed: list[Symbol], first: list[Link], depth: int | None
 ) -> tuple[list[Link], bool]:
     """Every link from the changed symbols on, and whether `depth` cut that short.
 
@@ -53,116 +62,113 @@ def spread(
     running = {*changed, *(link.start for link in first)}
     seen, frontier, level = set(changed), changed, 0
     while frontier or first:
-        new = first + _step(r, frontier, is_first=not level)
+        new = first + _step(analysis, frontier, is_first=not level)
         for link in new:
             onward.setdefault(link.start, []).append(link)
-        found = [link for link in new if not link.beside_holder]
+        step = [link for link in new if not link.beside_holder]
         pending = [link for link in new if link.start in running]
         for link in pending:  # it grows
-            found += [link] * link.beside_holder
+            step += [link] * link.beside_holder
             if link.runs and link.end not in running:
                 running.add(link.end)
                 pending += onward.get(link.end, ())
-        frontier = list(dict.fromkeys(link.end for link in found if link.end not in seen))
+        frontier = list(dict.fromkeys(link.end for link in step if link.end not in seen))
         if level == depth:
             return links, bool(frontier)
-        links += found
+        links += step
         seen.update(frontier)
         first, level = [], level + 1
     return links, False
 
 
-def links_of(r: Resolver, start: Symbol, hit: Hit) -> Iterator[Link]:
-    use, via = hit.use, _VIA.get(hit.use.role, "use")
-    if hit.level == search.DISPATCHED and not hit.unit.language.by_name:
+def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
+    start = reference.symbol
+    use, via = reference.use, _VIA.get(reference.use.role, "use")
+    if reference.level == DISPATCHED and not reference.file.semantics.matches_names_only:
         via = "override"
     elif via == "use" and start.kind() in FUNCTIONS:
-        via = "call" if uses.is_call(use, start) else "callback"
-    ends = holders(r, hit.unit, use.position)
-    is_sure = hit.level == RESOLVED and use.role != Role.STRING
+        via = "call" if is_call(use, start) else "callback"
+    ends = holders(analysis, reference.file, use.position)
+    is_sure = reference.level == RESOLVED and use.role != Role.STRING
     yield from (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
     is_held = ends[0].scope >= 0 and not _is_titled(ends[0])
-    if use.role == Role.CALL and is_held and not in_function(hit.unit, use.scope):
-        yield Link(start, uses.module_symbol(r, hit.unit), via, use.position, is_sure, True)
+    if use.role == Role.CALL and is_held and not in_function(reference.file, use.scope):
+        yield Link(start, module_symbol(reference.file), via, use.position, is_sure, True)
 
 
 def _is_titled(symbol: Symbol) -> bool:
-    return any(one.flags & Flag.TITLED for one in symbol.definitions())
+    return symbol.has_flag(Flag.TEST_TITLE)
 
 
-def _step(r: Resolver, symbols: list[Symbol], is_first: bool) -> list[Link]:
+def _step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> list[Link]:
     """An annotation matters only where the type itself has changed."""
-    found: list[Link] = []
+    step: list[Link] = []
     used: set[Symbol] = set()
     doubted: set[str] = set()
-    named = [one for one in symbols if one.scope >= 0 and not _is_titled(one)]
-    for hit, symbol in search.uses_of_each(r, named, GUESSED):
-        if hit.use.role == Role.IMPORT or (hit.use.role == Role.TYPE and not is_first):
+    named = [each for each in symbols if each.scope >= 0 and not _is_titled(each)]
+    for reference in references(analysis, named, GUESSED):
+        symbol = reference.symbol
+        if reference.use.role == Role.IMPORT or (reference.use.role == Role.TYPE and not is_first):
             continue
-        if hit.level == GUESSED and not family.is_distinctive(r, symbol):
+        if reference.level == GUESSED and not overrides.is_distinctive(analysis, symbol):
             doubted.add(symbol.name)
         else:
-            links = list(links_of(r, symbol, hit))
-            found += links
+            links = list(links_of(analysis, reference))
+            step += links
             used.update([symbol] if links else [])
     for symbol in named:
-        r.view.check()
-        found += _unspelt(r, symbol, symbol not in used or symbol.name in doubted)
-    found += _importers(r, [one for one in symbols if one.scope < 0])
+        analysis.view.check()
+        step += _implicit_links(analysis, symbol, symbol not in used or symbol.name in doubted)
+    step += _importers(analysis, [each for each in symbols if each.is_module()])
     return sorted(
-        found,
-        key=lambda link: (reading_order(link.end.unit.path), link.position, link.start.order()),
+        step,
+        key=lambda link: (reading_order(link.end.file.path), link.position, link.start.sort_key()),
     )
 
 
-def _importers(r: Resolver, modules: list[Symbol]) -> Iterator[Link]:
-    places: dict[Symbol, dict[Unit, int]] = {module: {} for module in modules}
-    for hit, module in search.uses_in_role(r, modules, Role.IMPORT):
-        places[module].setdefault(hit.unit, hit.use.position)
-    for module, found in places.items():
-        unit = module.unit
-        implied = map(r.unit, r.view.rules(unit.language).runs_before(unit.path))
-        for other in dict.fromkeys([*found, *imports.importers(r, unit), *implied]):
-            if other is not unit:
-                yield Link(module, uses.module_symbol(r, other), "import", found.get(other, 0))
+def _importers(analysis: Analysis, modules: list[Symbol]) -> Iterator[Link]:
+    places: dict[Symbol, dict[SourceFile, int]] = {module: {} for module in modules}
+    for reference in references_in_role(analysis, modules, Role.IMPORT):
+        places[reference.symbol].setdefault(reference.file, reference.use.position)
+    for module, positions in places.items():
+        file = module.file
+        implied = map(analysis.file, file.semantics.rules.runs_before(file.path))
+        for other in dict.fromkeys([*positions, *importers.importers(analysis, file), *implied]):
+            if other is not file:
+                yield Link(module, module_symbol(other), "import", positions.get(other, 0))
 
 
-def _unspelt(r: Resolver, symbol: Symbol, has_unseen_users: bool) -> Iterator[Link]:
+def _implicit_links(analysis: Analysis, symbol: Symbol, has_unseen_users: bool) -> Iterator[Link]:
     """The ways of reaching a definition that do not spell its name."""
-    first, module = symbol.definitions()[0], uses.module_symbol(r, symbol.unit)
-    if suites.is_fixture(symbol):
-        yield from (
-            Link(symbol, end, "fixture", at)
-            for end, at in suites.takers(r, symbol)
-            if end != symbol
-        )
-    elif suites.is_hook(symbol) or (
-        not symbol.scope and symbol.name in symbol.unit.language.run_on_import
-    ):
+    first, module = symbol.first(), module_symbol(symbol.file)
+    conventions = conventions_of(analysis, symbol.file)
+    if conventions.is_fixture(symbol):
+        for file, position in conventions.fixture_requests(symbol):
+            ends = (end for end in holders(analysis, file, position) if end != symbol)
+            yield from (Link(symbol, end, "fixture", max(position, 0)) for end in ends)
+    elif conventions.runs_with_module(symbol):
         yield Link(symbol, module, "hook", first.position)
-    elif first.kind not in CLASSES and suites.tests_in(r, symbol):
+    elif first.kind not in CLASSES and conventions.tests_in(symbol):
         return
-    elif owner := classes.owner_of(r, symbol):
+    elif owner := classes.owner_of(analysis, symbol):
         # Whoever has an instance may get to the member, by way of code that we do not see.
-        if first.kind == Kind.CONSTRUCTOR or has_unseen_users or _is_protocol(r, symbol, owner):
-            is_nameless = owner.definitions()[0].flags & Flag.NAMELESS
+        is_constructor = first.kind == Kind.CONSTRUCTOR
+        if is_constructor or has_unseen_users or _is_called_implicitly(analysis, symbol, owner):
+            is_anonymous = owner.has_flag(Flag.ANONYMOUS)
             for end in (
-                holders(r, owner.unit, owner.definitions()[0].start) if is_nameless else [owner]
+                holders(analysis, owner.file, owner.first().start) if is_anonymous else [owner]
             ):
-                place = first.position if end.unit is symbol.unit else end.definitions()[0].position
-                yield Link(symbol, end, "member", place, first.kind == Kind.CONSTRUCTOR)
-    elif has_unseen_users and first.decorators:  # the decorator has registered it somewhere
-        yield Link(symbol, module, "hook", first.position, False)
+                place = first.position if end.file is symbol.file else end.first().position
+                yield Link(symbol, end, "member", place, is_constructor)
+    elif has_unseen_users and first.decorators and first.kind in FUNCTIONS:
+        yield Link(symbol, module, "hook", first.position, False)  # a decorator has registered it
 
 
-def _is_protocol(r: Resolver, member: Symbol, owner: Symbol) -> bool:
+def _is_called_implicitly(analysis: Analysis, member: Symbol, owner: Symbol) -> bool:
     """Whether the language, or a base class outside the repository, may call it."""
-    is_special = member.name.startswith("__") and member.name.endswith("__")
-    if is_special or member.kind() not in FUNCTIONS:
-        return is_special
-    if is_test(member.unit.path) and suites.is_case(r, owner):
-        return suites.sets_up(member.name)
-    above = [classes.ancestry(r, one).bases for one in classes.ancestry(r, owner).classes]
-    if any(isinstance(base, Outside) for bases in above for base in bases):
-        return not member.name.startswith(("_", "#"))
-    return any(one.unit.is_prelude for one in family.inherited(r, member))
+    verdict = conventions_of(analysis, member.file).is_called_implicitly(member, owner)
+    if verdict is not None or member.kind() not in FUNCTIONS:
+        return bool(verdict)
+    if classes.hierarchy(analysis, owner).externals:
+        return not member.name.startswith("_")
+    return any(above.file.is_stub for above in overrides.inherited(analysis, member))

@@ -7,15 +7,14 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import load
 from ragnav_lsp.knowledge.model import plain_path
-from ragnav_lsp.paths import folder_of, is_test, reading_order
+from ragnav_lsp.paths import is_test, reading_order
 from ragnav_lsp.queries import describe
-from ragnav_lsp.queries.impact import suites
 from ragnav_lsp.queries.impact.changes import Change
+from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.reach import Link
-from ragnav_lsp.resolve import Resolver
-from ragnav_lsp.resolve.values import Symbol
 from ragnav_lsp.results import (
     Affected,
     Certainty,
@@ -26,6 +25,7 @@ from ragnav_lsp.results import (
     SelectedTest,
     SkippedFile,
 )
+from ragnav_lsp.search import Analysis
 
 Describe = Callable[[Symbol], Definition]
 
@@ -41,7 +41,7 @@ class Chain(NamedTuple):
         return Chain((*self.symbols, link.end), link, self.is_sure and link.is_sure)
 
     def rank(self) -> tuple[int, bool, tuple[int, str], int]:
-        place = reading_order(self.symbols[-1].unit.path)
+        place = reading_order(self.symbols[-1].file.path)
         return len(self.symbols), not self.is_sure, place, self.link.position if self.link else 0
 
     @property
@@ -50,8 +50,8 @@ class Chain(NamedTuple):
 
 
 def result(
-    now: Resolver,
-    before: Resolver,
+    now: Analysis,
+    before: Analysis,
     changed: list[Change],
     links: list[Link],
     is_cut: bool,
@@ -59,20 +59,22 @@ def result(
 ) -> ImpactResult:
     @functools.cache
     def definition(symbol: Symbol) -> Definition:
-        return describe.definition(now if now.has(symbol.unit) else before, symbol)
+        return describe.definition((now if now.owns(symbol.file) else before).view, symbol)
 
     broken = [link for link in links if link.via == "deleted"]
-    starts = [one.now for one in changed if one.now]
-    chains = _chains(starts + [link.start for link in links if not now.has(link.start.unit)], links)
+    starts = [each.now for each in changed if each.now]
+    chains = _chains(
+        starts + [link.start for link in links if not now.owns(link.start.file)], links
+    )
     rows = [Chain((link.start,)).longer(link) for link in broken]
     rest = (chain for chain in chains.values() if chain.link and chain.link.via != "deleted")
     rows += sorted(rest, key=Chain.rank)
     return ImpactResult(
         changed=sorted(
-            (_changed(one, definition) for one in changed), key=lambda c: (c.file, c.line)
+            (_changed(each, definition) for each in changed), key=lambda c: (c.file, c.line)
         ),
         affected=[_affected(now, chain, definition) for chain in rows[:limit]],
-        tests=_tests(now, (c for s, c in chains.items() if now.has(s.unit)), definition),
+        tests=_tests(now, (c for s, c in chains.items() if now.owns(s.file)), definition),
         total=len(rows),
         truncated=is_cut or len(rows) > limit,
     )
@@ -83,83 +85,89 @@ def _chains(starts: list[Symbol], links: list[Link]) -> dict[Symbol, Chain]:
     onward: dict[Symbol, list[Link]] = {}
     for link in links:
         onward.setdefault(link.start, []).append(link)
-    found = {symbol: Chain((symbol,)) for symbol in starts}
+    best = {symbol: Chain((symbol,)) for symbol in starts}
     for only_sure in (True, False):
-        pending = deque(sorted(found.values(), key=lambda chain: len(chain.symbols)))
+        pending = deque(sorted(best.values(), key=lambda chain: len(chain.symbols)))
         while pending:
             chain = pending.popleft()
             for link in onward.get(chain.symbols[-1], ()):
-                if link.end not in found and (link.is_sure or not only_sure):
-                    found[link.end] = chain.longer(link)
-                    pending.append(found[link.end])
-    return found
+                if link.end not in best and (link.is_sure or not only_sure):
+                    best[link.end] = chain.longer(link)
+                    pending.append(best[link.end])
+    return best
 
 
 def _changed(change: Change, definition: Describe) -> Changed:
     symbol = change.now or change.before
     assert symbol
-    it, was = definition(symbol), definition(change.before) if change.before else None
+    described, was = definition(symbol), definition(change.before) if change.before else None
     previous = was.symbol if was and change.kind == "renamed" else None
     return Changed(
-        it.id, it.symbol, it.name, it.kind, it.file, it.line, it.column, change.kind, previous
+        described.id,
+        described.symbol,
+        described.name,
+        described.kind,
+        described.file,
+        described.line,
+        described.column,
+        change.kind,
+        previous,
     )
 
 
-def _affected(r: Resolver, chain: Chain, definition: Describe) -> Affected:
+def _affected(analysis: Analysis, chain: Chain, definition: Describe) -> Affected:
     link = chain.link
     assert link
-    it = definition(link.end)
-    line, column = describe.line_and_column(r.view, it.file, link.position)
+    described = definition(link.end)
+    line, column = describe.line_and_column(analysis.view, described.file, link.position)
     return Affected(
-        symbol=it.symbol,
-        kind=it.kind,
-        definition=it.id,
+        symbol=described.symbol,
+        kind=described.kind,
+        definition=described.id,
         parent=definition(link.start).id,
-        file=it.file,
+        file=described.file,
         line=line,
         column=column,
-        text=describe.place(r.view, it.file, line, column)["text"],
+        text=describe.place(analysis.view, described.file, line, column)["text"],
         via=link.via,
         certainty=chain.certainty,
         depth=len(chain.symbols) - 1,
         chain=[definition(symbol).symbol for symbol in chain.symbols],
-        test=is_test(it.file),
+        test=is_test(described.file),
     )
 
 
-def _tests(r: Resolver, chains: Iterable[Chain], definition: Describe) -> list[SelectedTest]:
+def _tests(analysis: Analysis, chains: Iterable[Chain], definition: Describe) -> list[SelectedTest]:
     """Nearest first. A test stays on the list when a farther entry covers its whole file."""
-    found: dict[tuple[str, ...], SelectedTest] = {}
+    best: dict[tuple[str, ...], SelectedTest] = {}
     for chain in sorted(chains, key=Chain.rank):
-        for test in suites.tests_in(r, chain.symbols[-1]):
-            it = definition(test.symbol)
-            key = (it.file, *test.names)
-            if not any(key[:length] in found for length in range(1, len(key) + 1)):
-                found[key] = SelectedTest(
-                    id=_test_id(test, it.file),
+        conventions = conventions_of(analysis, chain.symbols[-1].file)
+        for test in conventions.tests_in(chain.symbols[-1]):
+            described = definition(test.symbol)
+            key = (described.file, *test.names)
+            if not any(key[:length] in best for length in range(1, len(key) + 1)):
+                best[key] = SelectedTest(
+                    id=conventions.test_id(test, _as_argument(described.file)),
                     runner=test.runner,
                     names=list(test.names),
-                    symbol=it.symbol,
-                    file=it.file,
-                    line=it.line,
-                    column=it.column,
+                    symbol=described.symbol,
+                    file=described.file,
+                    line=described.line,
+                    column=described.column,
                     certainty=chain.certainty,
                     depth=len(chain.symbols) - 1,
                     chain=[definition(symbol).symbol for symbol in chain.symbols],
                 )
-    return list(found.values())
+    return list(best.values())
 
 
-def _test_id(test: suites.Test, file: str) -> str:
-    file = f"./{file}" if file.startswith(("-", "@")) else file  # or it would be read as an option
-    if test.runner == "go":
-        return f"./{folder_of(file.removeprefix('./'))}".rstrip("/")
-    return "::".join((file, *test.names)) if test.runner == "pytest" else file
+def _as_argument(path: str) -> str:
+    return f"./{path}" if path.startswith(("-", "@")) else path  # or it would be read as an option
 
 
-def records(r: Resolver, paths: Collection[str]) -> list[ScopedRecord]:
-    """The records in force whose file, folder or room holds one of the paths."""
-    knowledge = load(r.view)
+def records(analysis: Analysis, paths: Collection[str]) -> list[ScopedRecord]:
+    """The records in force whose file, folder or room holds each of the paths."""
+    knowledge = load(analysis.view)
     rooms = {room.name for path in paths if (room := knowledge.room_of(path))}
 
     def covers(scope: str, place: str) -> bool:
@@ -169,10 +177,10 @@ def records(r: Resolver, paths: Collection[str]) -> list[ScopedRecord]:
 
     return [
         ScopedRecord(
-            one.id, one.kind, one.title, one.scope, one.scope_path, one.file, one.fetch_ref
+            each.id, each.kind, each.title, each.scope, each.scope_path, each.file, each.fetch_ref
         )
-        for one in sorted(knowledge.records, key=lambda one: (one.kind, one.scope, one.id))
-        if one.authoritative and one.current and covers(one.scope, one.scope_path)
+        for each in sorted(knowledge.records, key=lambda each: (each.kind, each.scope, each.id))
+        if each.authoritative and each.current and covers(each.scope, each.scope_path)
     ]
 
 

@@ -7,20 +7,20 @@ from msgspec import structs
 from ragnav_lsp.knowledge import Knowledge, load
 from ragnav_lsp.queries.route import v1
 from ragnav_lsp.queries.route.request import Request
-from ragnav_lsp.resolve import Resolver
 from ragnav_lsp.results import RouteMeta, RouteNode, RouteResult, Rule
+from ragnav_lsp.search import Analysis
 
 __all__ = ["Request", "route"]
 
 
-def route(r: Resolver, request: Request, rule: Rule) -> RouteResult:
-    knowledge = load(r.view)
+def route(analysis: Analysis, request: Request, rule: Rule) -> RouteResult:
+    knowledge = load(analysis.view)
     if rule == "v1.0":
         found = v1.route(knowledge, request)
     else:
         from ragnav_lsp.queries.route import v2  # late, so that other questions start sooner
 
-        found = v2.route(r, knowledge, request)
+        found = v2.route(analysis, knowledge, request)
     nodes = [
         structs.replace(node, order=order)
         for order, node in enumerate(found[: request.max_nodes], 1)

@@ -6,11 +6,10 @@ import math
 from collections.abc import Callable
 
 from ragnav_lsp.errors import ArgumentError
-from ragnav_lsp.facts.model import Listed
 from ragnav_lsp.knowledge import Knowledge, Room
 from ragnav_lsp.knowledge.model import plain_path
 from ragnav_lsp.paths import folder_of
-from ragnav_lsp.queries import describe
+from ragnav_lsp.queries import describe, targets
 from ragnav_lsp.queries.route import rooms
 from ragnav_lsp.queries.route.ranking import links
 from ragnav_lsp.queries.route.ranking.definitions import outline_of
@@ -18,9 +17,8 @@ from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored
 from ragnav_lsp.queries.route.ranking.intent import Intent
 from ragnav_lsp.queries.route.request import Request
 from ragnav_lsp.queries.route.v2_knowledge import Matcher, room_node
-from ragnav_lsp.resolve import Resolver
-from ragnav_lsp.resolve.values import Symbol, Unit
 from ragnav_lsp.results import Location, RouteNode
+from ragnav_lsp.search import Analysis
 from ragnav_lsp.store import terms
 
 _SHORTLIST = 20
@@ -32,21 +30,21 @@ _BUILT_ON = 0.3
 """What a file gains if all the others on the shortlist import it."""
 _LEAST_SHARE = 0.3
 """A file with less than this share of the best score is no stop."""
-_MOST_ROOMS = 2
+_MAX_ROOMS = 2
 _FILE_SHARE = 0.5
 """The share of a full route that is kept for code."""
 _IN_SCOPE, _NEAR_SCOPE, _IN_MATCHING_ROOM = 4.0, 2.0, 1.3
 
 
-def route(r: Resolver, knowledge: Knowledge, request: Request) -> list[RouteNode]:
+def route(analysis: Analysis, knowledge: Knowledge, request: Request) -> list[RouteNode]:
     intent = Intent(request.intent)
-    ranking = FileRanking(r.view, intent)
+    ranking = FileRanking(analysis.view, intent)
     matcher = Matcher(intent, ranking.rarity)
-    matched_rooms = matcher.rooms(knowledge)[:_MOST_ROOMS]
-    scope_file, scope_room = _scope(r, knowledge, request)
+    matched_rooms = matcher.rooms(knowledge)[:_MAX_ROOMS]
+    scope_file, scope_room = _scope(analysis, knowledge, request)
 
     pull = _pull(scope_file, scope_room, [room for room, _ in matched_rooms])
-    files = _shortlist(r, intent, ranking, max(_SHORTLIST, request.max_nodes), pull)
+    files = _shortlist(analysis, intent, ranking, max(_SHORTLIST, request.max_nodes), pull)
     places: dict[tuple[str, str], float] = {("file", one.path): 1.3 for one in files[:5]}
     places |= {("room", room.name): 1.3 for room, _ in matched_rooms}
     places |= {("room", scope_room.name if scope_room else ""): _NEAR_SCOPE}
@@ -54,14 +52,14 @@ def route(r: Resolver, knowledge: Knowledge, request: Request) -> list[RouteNode
     records = matcher.records(knowledge, request, places)
     room_nodes = [node for _, node in matched_rooms]
     if not room_nodes and files:
-        room_nodes = _room_around(r, knowledge, [one.path for one in files[:5]])
+        room_nodes = _room_around(analysis, knowledge, [one.path for one in files[:5]])
 
     ranked = {one.path for one in files}
     extra = {
         entry: f"Entry point of the room {room.name}"
         for room, _ in matched_rooms
         for entry in map(plain_path, room.entry_points)
-        if entry in r.view.snapshot.files and entry not in ranked
+        if entry in analysis.view.snapshot.files and entry not in ranked
     }
     if scope_file and scope_file not in ranked and (files or records or room_nodes):
         extra = {scope_file: "The file that the route is scoped to", **extra}
@@ -75,26 +73,26 @@ def route(r: Resolver, knowledge: Knowledge, request: Request) -> list[RouteNode
     return [
         *room_nodes,
         *(node for node in records if node.kind == "decision"),
-        *_file_nodes(r, intent, ranking, files),
+        *_file_nodes(analysis, intent, ranking, files),
         *[_file_node(path, reason) for path, reason in extra.items()][: left - len(files)],
         *(node for node in records if node.kind == "learning"),
     ]
 
 
-def _scope(r: Resolver, knowledge: Knowledge, request: Request) -> tuple[str, Room | None]:
+def _scope(analysis: Analysis, knowledge: Knowledge, request: Request) -> tuple[str, Room | None]:
     """The file and the room that the route is pulled towards."""
-    path, files = plain_path(request.scope_path), r.view.snapshot.files
+    path, files = plain_path(request.scope_path), analysis.view.snapshot.files
     if request.scope == "palace" or not request.scope_path:
         return "", None
-    path = path.removeprefix(f"{r.view.snapshot.root.as_posix()}/")
+    path = path.removeprefix(f"{analysis.view.snapshot.root.as_posix()}/")
     if request.scope == "room":
         for room in knowledge.rooms:
             if room.name.lower() == request.scope_path.lower():
                 return "", room
-    elif path in files or path in r.view.snapshot.aside:
-        return path, knowledge.room_of(path) or rooms.room_for(r.view, folder_of(path))
+    elif path in files or path in analysis.view.snapshot.aside:
+        return path, knowledge.room_of(path) or rooms.room_for(analysis.view, folder_of(path))
     if not path or any(file.startswith(f"{path}/") for file in files):
-        return "", rooms.room_for(r.view, path)
+        return "", rooms.room_for(analysis.view, path)
     if any(record.scope_path == request.scope_path for record in knowledge.records):
         return "", Room(request.scope_path, "", ())
     raise ArgumentError(f"scopePath: this project has no {request.scope} {request.scope_path!r}.")
@@ -117,15 +115,15 @@ def _pull(file: str, scope: Room | None, matched: list[Room]) -> Callable[[str],
 
 
 def _shortlist(
-    r: Resolver,
+    analysis: Analysis,
     intent: Intent,
     ranking: FileRanking,
     count: int,
     pull: Callable[[str], float] | None,
 ) -> list[Scored]:
     """The best files by their words, ranked again with what they define."""
-    found = [one for one in ranking.best(count, pull) if not r.view.facts(one.path).file.problem]
-    outlines = [outline_of(r.view.facts(one.path)) for one in found]
+    found = [one for one in ranking.best(count, pull) if not analysis.view.facts(one.path).problem]
+    outlines = [outline_of(analysis.view.facts(one.path)) for one in found]
     for name in dict.fromkeys(intent.names):
         worth = max((ranking.rarity.get(term, 0) for term in terms.of_name(name)), default=0)
         definers = [
@@ -133,40 +131,46 @@ def _shortlist(
         ]
         for one in definers:
             one.score += _DEFINES * worth / math.sqrt(len(definers))
-    units = [r.unit(one.path) for one in found]
-    for one, outline, users in zip(found, outlines, links.importers(r, units), strict=True):
+    source_files = [analysis.file(one.path) for one in found]
+    for one, outline, users in zip(
+        found, outlines, links.importers(analysis, source_files), strict=True
+    ):
         one.score += _JOINS * outline.joined(intent, ranking.rarity)
         one.prior *= 1 + _BUILT_ON * users / len(found)
     found.sort(key=lambda one: (-one.total, one.path))
     return [one for one in found if one.total >= _LEAST_SHARE * found[0].total]
 
 
-def _room_around(r: Resolver, knowledge: Knowledge, paths: list[str]) -> list[RouteNode]:
+def _room_around(analysis: Analysis, knowledge: Knowledge, paths: list[str]) -> list[RouteNode]:
     """The room of the best file: a written one, or its package if other stops lie there too."""
     if knowledge.rooms:
         room = knowledge.room_of(paths[0])
         return [room_node(room, f"The room that holds {paths[0]}")] if room else []
-    holding = [f for f in rooms.room_folders(r.view) if f and paths[0].startswith(f"{f}/")]
+    holding = [f for f in rooms.room_folders(analysis.view) if f and paths[0].startswith(f"{f}/")]
     if not holding:
         return []
     folder = max(holding, key=len)
     if sum(path.startswith(f"{folder}/") for path in paths) < min(3, len(paths)):
         return []
-    return [room_node(rooms.room_for(r.view, folder), "The package that holds the best matches")]
+    return [
+        room_node(rooms.room_for(analysis.view, folder), "The package that holds the best matches")
+    ]
 
 
 def _file_nodes(
-    r: Resolver, intent: Intent, ranking: FileRanking, files: list[Scored]
+    analysis: Analysis, intent: Intent, ranking: FileRanking, files: list[Scored]
 ) -> list[RouteNode]:
     nodes, earlier = [], list[links.Stop]()
     for one in files:
-        unit = r.unit(one.path)
-        best = outline_of(unit.facts).best(r.view.text(one.path), intent, ranking.rarity)
-        stop = links.Stop(unit, [_symbol(unit, listed) for listed in best])
-        name = describe.local_name(r, stop.symbols[0]) if best else None
-        clauses = [_evidence(intent, ranking, one.path, name), links.link(r, stop, earlier)]
+        file = analysis.file(one.path)
+        best = outline_of(file.facts).best(analysis.view.text(one.path), intent, ranking.rarity)
+        stop = links.Stop(
+            file, [targets.defined_at(file, listed.name, listed.position)[0] for listed in best]
+        )
+        name = describe.local_name(stop.symbols[0]) if best else None
+        clauses = [_evidence(intent, ranking, one.path, name), links.link(analysis, stop, earlier)]
         line, column = (
-            describe.line_and_column(r.view, one.path, best[0].position) if best else (1, 1)
+            describe.line_and_column(analysis.view, one.path, best[0].position) if best else (1, 1)
         )
         reason, location = "; ".join(filter(None, clauses)), Location(one.path, line, column)
         nodes.append(_file_node(one.path, reason, location, name, round(one.total, 3)))
@@ -184,14 +188,6 @@ def _file_node(
     location = location or Location(path, 1, 1)
     return RouteNode(
         0, "file", path, reason, f"explore_file --file {path}", location, symbol, score
-    )
-
-
-def _symbol(unit: Unit, listed: Listed) -> Symbol:
-    return next(
-        Symbol(unit, scope, listed.name)
-        for scope, indexes in unit.facts.bindings(listed.name).items()
-        if any(unit.facts.definition(index).position == listed.position for index in indexes)
     )
 
 

@@ -1,151 +1,125 @@
-"""What a condition shows about the names in it, and the stretch of text for which that holds."""
+"""What a condition shows about the names in it, and the guards that record that.
+
+A guard narrows what the guards around its start have left. So each test is recorded once, and a run
+of early returns or a chain of `&&` takes space in proportion to its length.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.languages.base import Language
-from ragnav_lsp.languages.extractor import parts
-from ragnav_lsp.languages.typescript.extract.context import STRING, attribute, type_of
-from ragnav_lsp.languages.typescript.extract.types import Types
-
-_HEAVIEST = 16
-_TYPEOF: dict[str, Expr] = {
-    "'function": (expr.SIGNATURE, [], None),
-    "'string": STRING,
-    **dict.fromkeys(("'number", "'boolean"), (expr.BUILTIN, "Number")),
-}
+from ragnav_lsp.facts.position import Position
+from ragnav_lsp.languages.typescript.extract.walk import ScriptWalk, is_reference
 
 
-class Step(NamedTuple):
-    """`narrow` turns a value into what is left of it, and mentions it `weight` times at most."""
+class Check(NamedTuple):
+    """The subject's `member` is one of `options` or, with no member, its type is one of them.
 
-    narrow: Callable[[Expr], Expr]
-    weight: int = 1
+    With no options, the subject has the member. Unless `holds`, the opposite is so.
+    """
+
+    member: str
+    options: tuple[Expr, ...]
+    holds: bool
 
 
-Shown = dict[Expr, Step]
-"""By subject."""
+class Combination(NamedTuple):
+    tests: list[Check | Combination]
+    all_hold: bool
+    """If not, at least one does."""
+
+
+Shown: TypeAlias = Mapping[Expr, Check | Combination]
+"""What is known of each subject."""
 
 
 class Proof(NamedTuple):
     if_true: Shown
     if_false: Shown
 
+    def negated(self) -> Proof:
+        return Proof(self.if_false, self.if_true)
+
 
 NOTHING = Proof({}, {})
 
 
-class Narrowing(Types):
-    def __init__(self, language: Language, text: bytes) -> None:
-        super().__init__(language, text)
-        self.proofs: dict[int, Proof] = {}
-        """For the conditions that have been visited, by node."""
-
-    def proof(self, node: Node | None) -> Proof:
-        return self.proofs.pop(node.id, NOTHING) if node else NOTHING
-
-    def condition(self, node: Node | None) -> Proof:
-        self.visit(node)
-        return self.proof(node)
-
-    def assume(self, shown: Shown, start: int, end: int) -> None:
-        for subject, step in shown.items():
-            self.facts.add_guard(subject, (expr.TYPEOF, step.narrow(subject)), start, end)
-
-    def forget(self, subject: Expr, position: int) -> None:
-        """An assignment ends what was known of its target."""
-        for guard in self.facts.guards.get(expr.last_name(subject), ()):
-            if guard.start <= position < guard.end and guard.subject == subject:
-                guard.end = position
-
-    def compared(self, node: Node, operator: str, left: Expr, right: Expr) -> Proof:
-        """What `left operator right` shows. `node` is the left operand."""
-        if operator == "instanceof":
-            return of_type(left, right)
-        if operator == "in" and left and left[0] == expr.LITERAL and is_reference(right):
-            name = left[1][1:]
-            return Proof({right: Step(lambda v: (expr.TAGGED, v, name, [], True))}, {})
-        if operator not in ("===", "==", "!==", "!="):
-            return NOTHING
-        proof = self.equal(node, left, [right])
-        return proof if operator[0] == "=" else Proof(proof.if_false, proof.if_true)
-
-    def equal(self, node: Node, value: Expr, tags: list[Expr]) -> Proof:
-        """What it shows that the expression `node` is one of `tags`."""
-        if not all(tag and (tag[0] == expr.LITERAL or is_reference(tag)) for tag in tags):
-            return NOTHING
-        if self.source.startswith(b"typeof", node.start_byte) and node.type == "unary_expression":
-            types = [_TYPEOF.get(tag[1]) if tag[0] == expr.LITERAL else None for tag in tags]
-            subject = self._spelt(next(iter(parts(node)), None))
-            return of_type(subject, expr.union(types)) if all(types) else NOTHING
-        if not value or not is_reference(value) or value[0] != expr.ATTR:
-            return NOTHING
-        return _both(value[1], lambda v, holds: (expr.TAGGED, v, value[2], tags, holds))
-
-    def _spelt(self, node: Node | None) -> Expr:
-        """The expression of a name or a member, with no use recorded."""
-        if node and node.type == "member_expression":
-            name, holder = node.child_by_field_name("property"), node.child_by_field_name("object")
-            is_short = node.end_byte - node.start_byte < 200
-            return attribute(self._spelt(holder), self.text(name)) if name and is_short else None
-        if node and node.type == "this":
-            return self.frame.this
-        return self.text(node) if node and node.type == "identifier" else None
-
-
-def of_type(subject: Expr, type: Expr) -> Proof:
-    return _both(subject, lambda v, holds: (expr.REFINED, v, type, holds)) if type else NOTHING
-
-
-def predicated(subject: Expr, call: Expr) -> Proof:
-    """What a call shows if its function turns out to be a type predicate."""
-    return of_type(subject, type_of(attribute(call, "__proven__")))
-
-
-def _both(subject: Expr, narrow: Callable[[Expr, bool], Expr]) -> Proof:
-    if not is_reference(subject):
+def check(subject: Expr, member: str, options: tuple[Expr, ...]) -> Proof:
+    """What a test of one subject shows either way. `Check` explains the arguments."""
+    if not is_reference(subject) or not all(options):
         return NOTHING
-    return Proof(
-        {subject: Step(lambda v: narrow(v, True))}, {subject: Step(lambda v: narrow(v, False))}
-    )
+    if_false = {subject: Check(member, options, False)} if options else {}
+    return Proof({subject: Check(member, options, True)}, if_false)
 
 
-def is_reference(value: Expr) -> bool:
-    """Whether it is a name, or a member of a name or of `this`."""
-    while isinstance(value, tuple) and value[0] == expr.ATTR:
-        value = value[1]
-    return isinstance(value, str) or (isinstance(value, tuple) and value[0] == expr.SELF)
+def conjunction(proofs: Sequence[Proof]) -> Proof:
+    """What `a && b && …` shows."""
+    if_true: dict[Expr, list[Check | Combination]] = {}
+    for proof in proofs:
+        for subject, test in proof.if_true.items():
+            if_true.setdefault(subject, []).append(test)
+    if_false = {
+        subject: _combine([proof.if_false[subject] for proof in proofs], all_hold=False)
+        for subject in proofs[0].if_false
+        if all(subject in proof.if_false for proof in proofs)
+    }
+    return Proof({subject: _combine(tests, True) for subject, tests in if_true.items()}, if_false)
 
 
-def joined(operator: str, left: Proof, right: Proof) -> Proof:
-    if operator == "&&":
-        return Proof(_all(left.if_true, right.if_true), _any(left.if_false, right.if_false))
-    return Proof(_any(left.if_true, right.if_true), _all(left.if_false, right.if_false))
+def disjunction(proofs: Sequence[Proof]) -> Proof:
+    """What `a || b || …` shows."""
+    return conjunction([proof.negated() for proof in proofs]).negated()
 
 
-def _all(first: Shown, second: Shown) -> Shown:
-    found = first | second
-    for subject in first.keys() & second.keys():
-        a, b = first[subject], second[subject]
-        if (weight := a.weight * b.weight + 1) <= _HEAVIEST:
-            found[subject] = _chained(a, b, weight)
-    return found
+def _combine(tests: list[Check | Combination], all_hold: bool) -> Check | Combination:
+    """Checks of one member merge: "is a or is b" into "is one of", and likewise "is none of"."""
+    if len(tests) == 1:
+        return tests[0]
+    options: dict[str, list[Expr]] = {}
+    combined: list[Check | Combination] = []
+    for test in tests:
+        if isinstance(test, Check) and test.options and test.holds != all_hold:
+            options.setdefault(test.member, []).extend(test.options)
+        else:
+            combined.append(test)
+    combined += [Check(member, tuple(merged), not all_hold) for member, merged in options.items()]
+    return combined[0] if len(combined) == 1 else Combination(combined, all_hold)
 
 
-def _chained(a: Step, b: Step, weight: int) -> Step:
-    return Step(lambda v: b.narrow(a.narrow(v)), weight)
+def assume(walk: ScriptWalk, shown: Shown, start: Position, end: Position) -> None:
+    """Records that what was shown holds from `start` to `end`."""
+    for subject, test in shown.items():
+        if name := expr.last_name(subject):
+            type = expr.TypeOf(_narrowed(walk, subject, test, start - 1))
+            walk.facts.add_guard(subject, type, start, end)
+            walk.open_guards.setdefault(subject, []).append(walk.facts.guards[name][-1])
 
 
-def _any(first: Shown, second: Shown) -> Shown:
-    found = {s: _either(step, second[s]) for s, step in first.items() if s in second}
-    return {subject: step for subject, step in found.items() if step.weight <= _HEAVIEST}
+def assume_in(walk: ScriptWalk, shown: Shown, node: Node) -> None:
+    if shown:
+        assume(walk, shown, walk.start(node), walk.end(node))
 
 
-def _either(a: Step, b: Step) -> Step:
-    return Step(lambda v: (expr.UNION, a.narrow(v), b.narrow(v)), a.weight + b.weight)
+def forget(walk: ScriptWalk, subject: Expr, position: Position) -> None:
+    """An assignment ends what was known of its target, and cancels what was to be known later."""
+    if is_reference(subject) and (guards := walk.open_guards.get(subject)):
+        for guard in guards:
+            guard.end = min(guard.end, position)
+        guards.clear()
+
+
+def _narrowed(walk: ScriptWalk, value: Expr, test: Check | Combination, before: Position) -> Expr:
+    if isinstance(test, Check):
+        if test.member:
+            return expr.Discriminated(value, test.member, test.options, test.holds)
+        return expr.Narrowed(value, expr.union(test.options), test.holds)
+    if not test.all_hold:
+        return expr.Union(tuple(_narrowed(walk, value, part, before) for part in test.tests))
+    for part in test.tests[:-1]:
+        value = walk.facts.share(_narrowed(walk, value, part, before), walk.scope, before)
+    return _narrowed(walk, value, test.tests[-1], before)

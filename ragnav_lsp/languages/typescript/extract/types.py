@@ -1,4 +1,7 @@
-"""TypeScript's type expressions. Each handler returns an expression to be read as a type."""
+"""TypeScript's type expressions. Each handler returns an expression to be read as a type.
+
+An intersection is read as a union, since a member is sought on each part of either.
+"""
 
 from __future__ import annotations
 
@@ -8,194 +11,200 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Kind, Role
-from ragnav_lsp.languages.extractor import parts
-from ragnav_lsp.languages.typescript.extract.context import (
-    STRING,
-    Context,
-    attribute,
-    instance,
-    operated,
-    type_of,
-)
+from ragnav_lsp.facts.model import Role
+from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.extraction.syntax import add_type_parameter, first_part, parts
+from ragnav_lsp.languages.typescript import PARAMETERS
+from ragnav_lsp.languages.typescript.extract import expressions
+from ragnav_lsp.languages.typescript.extract.walk import PRIMITIVE_TYPES, STRING, ScriptWalk
 
-_PREDEFINED = {
-    "string": STRING,
-    **dict.fromkeys(("number", "bigint", "boolean", "symbol"), (expr.BUILTIN, "Number")),
-    **dict.fromkeys(("void", "never", "undefined"), expr.NULL),
-}
-_MOST_ALTERNATIVES = 12
-_MOST_LITERALS = 6
+handlers = Handlers[ScriptWalk]()
 
 _COMPUTED: dict[str, Callable[[Expr], Expr]] = {
-    "ReturnType": lambda value: (expr.CALL, value, []),
-    "InstanceType": lambda value: (expr.CALL, value, []),
-    "Awaited": lambda value: operated(value, expr.AWAITED),
-    "ComponentProps": lambda value: (expr.PARAMETER, value, 0),
-    **dict.fromkeys(
-        ("Parameters", "ConstructorParameters"),
-        lambda value: (expr.TUPLE, *((expr.PARAMETER, value, n) for n in range(4))),
-    ),
+    "ReturnType": expr.Call,
+    "InstanceType": expr.Call,
+    "Awaited": lambda value: expr.operation(value, expr.AWAITED),
+    "ComponentProps": lambda value: expr.ParameterOf(value, 0),
+    "Parameters": lambda value: expr.Subscript(PARAMETERS, (value,)),
+    "ConstructorParameters": lambda value: expr.Subscript(PARAMETERS, (value,)),
 }
 """The utility types that the prelude cannot spell, as functions of a value of their argument."""
 
 
-def applied(name: str, *arguments: Expr) -> Expr:
-    return (expr.APPLY, (expr.BUILTIN, name), list(arguments))
+@handlers.on(
+    *("type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint"),
+    *("default_type", "literal_type", "opting_type_annotation", "omitting_type_annotation"),
+    *("adding_type_annotation", "type_predicate_annotation"),
+)
+def wrapped(walk: ScriptWalk, node: Node) -> Expr:
+    """Visits the parts of a node, and gives what the last of them is."""
+    inner = None
+    for part in node.named_children:
+        if not part.is_extra:
+            inner = walk.visit(part)
+    return inner
 
 
-class Types(Context):
-    """An intersection is read as a union: a member is sought on each part of either."""
+@handlers.on("predefined_type")
+def predefined_type(walk: ScriptWalk, node: Node) -> Expr:
+    return PRIMITIVE_TYPES.get(walk.text(node))
 
-    def on_type_annotation(self, node: Node) -> Expr:
-        found = [self.visit(part) for part in parts(node)]
-        return found[-1] if found else None
 
-    on_parenthesized_type = on_readonly_type = on_optional_type = on_type_annotation
-    on_constraint = on_default_type = on_literal_type = on_type_annotation
-    on_opting_type_annotation = on_omitting_type_annotation = on_type_annotation
-    on_adding_type_annotation = on_type_predicate_annotation = on_type_annotation
+@handlers.on_name("type_identifier")
+def type_name(walk: ScriptWalk, node: Node, role: int = Role.TYPE) -> Expr:
+    """`Object` admits nearly every value, so like `any` it says nothing."""
+    type = PRIMITIVE_TYPES.get(walk.text(node)) or walk.use(node, role)
+    return None if type == "Object" and not walk.facts.defines("Object") else type
 
-    def on_predefined_type(self, node: Node) -> Expr:
-        return _PREDEFINED.get(self.text(node))
 
-    def on_type_identifier(self, node: Node, role: int = Role.TYPE) -> Expr:
-        name = self.text(node)
-        return _PREDEFINED[name] if name in _PREDEFINED else self.use(node, role)
+@handlers.on_name("nested_type_identifier")
+def qualified_type_name(walk: ScriptWalk, node: Node, role: int = Role.TYPE) -> Expr:
+    receiver = walk.visit(node.child_by_field_name("module"))
+    name = node.child_by_field_name("name")
+    return expr.attribute(receiver, walk.use(name, role, receiver)) if name else None
 
-    def on_nested_type_identifier(self, node: Node, role: int = Role.TYPE) -> Expr:
-        holder, name = node.child_by_field_name("module"), node.child_by_field_name("name")
-        receiver = self.visit(holder)
-        return name and attribute(receiver, self.use(name, role, receiver))
 
-    def on_generic_type(self, node: Node, role: int = Role.TYPE) -> Expr:
-        generic = self.named_type(node.child_by_field_name("name"), role)
-        arguments = self.type_arguments(node.child_by_field_name("type_arguments"))
-        if (name := expr.last_name(generic)) in _COMPUTED and not self.facts.defines(name):
-            return type_of(_COMPUTED[name](instance(arguments[0]))) if arguments else None
-        return generic and (expr.APPLY, generic, arguments)
+@handlers.on_name("generic_type")
+def generic_type(walk: ScriptWalk, node: Node, role: int = Role.TYPE) -> Expr:
+    generic = walk.visit_as(node.child_by_field_name("name"), role)
+    arguments = type_arguments(walk, node)
+    if (name := expr.last_name(generic)) in _COMPUTED and not walk.facts.defines(name):
+        value = walk.repeatable(expr.instance_of(arguments[0]), node) if arguments else None
+        return expr.type_of(_COMPUTED[name](value)) if value else None
+    return expr.Subscript(generic, arguments) if generic else None
 
-    def named_type(self, node: Node | None, role: int) -> Expr:
-        if node and node.type in ("type_identifier", "nested_type_identifier", "generic_type"):
-            return getattr(self, "on_" + node.type)(node, role)
-        return self.visit(node)
 
-    def type_arguments(self, listed: Node | None) -> list[Expr]:
-        return [self.visit(argument) for argument in parts(listed)]
+def type_arguments(walk: ScriptWalk, node: Node) -> tuple[Expr, ...]:
+    """Visits those that a call, a tag or a generic type is given."""
+    listed = node.child_by_field_name("type_arguments")
+    return tuple(map(walk.visit, parts(listed))) if listed else ()
 
-    def type_parameters(self, node: Node) -> tuple[int, ...]:
-        """Defines those of a declaration, in the current scope."""
-        found = []
-        for declared in parts(node.child_by_field_name("type_parameters")):
-            if name := declared.child_by_field_name("name"):
-                made = self.definition(name, Kind.TYPE_PARAMETER, declared)
-                found.append(self.facts.add(made))
-                made.type = self.visit(declared.child_by_field_name("constraint"))
-                default = self.visit(declared.child_by_field_name("value"))
-                made.value = instance(default)
-        self.open_parameters += tuple(found)
-        return tuple(found)
 
-    def on_union_type(self, node: Node) -> Expr:
-        """A long union nests to the left, and is walked without recursion."""
-        pending, found = [node], []
-        while pending:
-            part = pending.pop()
-            if part.type in ("union_type", "intersection_type"):
-                pending += reversed(parts(part))
-            else:
-                found.append(self.visit(part))
-        others = [one for one in found if not one or one[0] != expr.LITERAL]
-        is_vocabulary = len(found) - len(others) > _MOST_LITERALS
-        return expr.union([*others, STRING] if is_vocabulary else found, _MOST_ALTERNATIVES)
+def define_type_parameters(walk: ScriptWalk, declaration: Node) -> tuple[int, ...]:
+    """Defines those of a declaration in the current scope."""
+    indexes = []
+    for declared in parts(declaration.child_by_field_name("type_parameters")):
+        if name := declared.child_by_field_name("name"):
+            bound = walk.visit(declared.child_by_field_name("constraint"))
+            default = walk.visit(declared.child_by_field_name("value"))
+            indexes.append(add_type_parameter(walk, name, declared, bound, default))
+    walk.type_parameters += tuple(indexes)
+    return tuple(indexes)
 
-    on_intersection_type = on_union_type
 
-    def on_array_type(self, node: Node) -> Expr:
-        return applied("Array", self.on_type_annotation(node))
+@handlers.on("union_type", "intersection_type")
+def union_type(walk: ScriptWalk, node: Node) -> Expr:
+    """A long union nests to the left, and is walked without recursion."""
+    pending, alternatives = [node], []
+    while pending:
+        part = pending.pop()
+        if part.type in ("union_type", "intersection_type"):
+            pending += reversed(parts(part))
+        else:
+            alternatives.append(walk.visit(part))
+    return expr.union(alternatives)
 
-    def on_tuple_type(self, node: Node) -> Expr:
-        items = []
-        for item in parts(node):
-            name = item.child_by_field_name("name") if item.type.endswith("_parameter") else None
-            type = self.visit(item.child_by_field_name("type") if name else item)
-            is_rest = name is not None and name.type == "rest_pattern"
-            items.append(element_type(type) if is_rest else type)
-        return (expr.TUPLE, *items)
 
-    def on_rest_type(self, node: Node) -> Expr:
-        return element_type(self.on_type_annotation(node))
+@handlers.on("array_type")
+def array_type(walk: ScriptWalk, node: Node) -> Expr:
+    return expr.builtin_type("Array", wrapped(walk, node))
 
-    def on_this_type(self, node: Node) -> Expr:
-        return type_of(self.frame.this)
 
-    def on_type_query(self, node: Node) -> Expr:
-        value = self.on_type_annotation(node)
-        return value and (expr.TYPEOF, value)
+@handlers.on("tuple_type")
+def tuple_type(walk: ScriptWalk, node: Node) -> Expr:
+    items = []
+    for item in parts(node):
+        label = item.child_by_field_name("name") if item.type.endswith("_parameter") else None
+        type = walk.visit(item.child_by_field_name("type") if label else item)
+        is_rest = label is not None and label.type == "rest_pattern"
+        items.append(element_type(type) if is_rest else type)
+    return expr.Tuple(tuple(items))
 
-    def on_index_type_query(self, node: Node) -> Expr:
-        self.children(node)
-        return STRING
 
-    on_template_literal_type = on_index_type_query
-
-    def on_lookup_type(self, node: Node) -> Expr:
-        if len(both := parts(node)) != 2:
-            return self.children(node)
-        holder, index = instance(self.visit(both[0])), both[1]
-        literal = next(iter(parts(index)), None) if index.type == "literal_type" else None
-        return type_of(self.indexed(holder, literal or index, Role.TYPE))
-
-    def indexed(self, holder: Expr, index: Node, role: int) -> Expr:
-        """`holder[index]`, in which a string names a member."""
-        if index.type == "number" and (digits := self.text(index)).isdecimal() and len(digits) < 4:
-            return holder and (expr.ITEM, holder, int(digits))
-        if index.type == "string" and (name := self.key(index)):
-            return attribute(holder, self.use(name, role, holder))
-        self.visit(index)
-        return operated(holder, expr.INDEXED)
-
-    def on_conditional_type(self, node: Node) -> Expr:
-        field = node.child_by_field_name
-        with self.block():
-            self.visit(field("left"))
-            self.visit(field("right"))
-            then = self.visit(field("consequence"))
-            then = then if then == expr.NULL else self.here(then, node)
-        return expr.union([then, self.visit(field("alternative"))])
-
-    def on_infer_type(self, node: Node) -> Expr:
-        name, *bounds = parts(node)
-        made = self.definition(name, Kind.TYPE_PARAMETER, node)
-        self.facts.add(made)
-        made.type = expr.union([self.visit(bound) for bound in bounds]) if bounds else None
-        return made.name
-
-    def mapped(self, signature: Node, clause: Node) -> Expr:
-        """A type with the keys of another stands for that one, since its members are declared."""
-        keys, name = clause.child_by_field_name("type"), clause.child_by_field_name("name")
-        with self.block():
-            if name:
-                self.facts.add(self.definition(name, Kind.TYPE_PARAMETER, name))
-            is_keyof = keys is not None and keys.type == "index_type_query"
-            source = self.on_type_annotation(keys) if keys and is_keyof else self.visit(keys)
-            self.visit(clause.child_by_field_name("alias"))
-            value = self.visit(signature.child_by_field_name("type"))
-            return self.here(source if is_keyof else applied("Record", None, value), signature)
-
-    def on_type_predicate(self, node: Node) -> Expr:
-        """`x is T`. Only what it says of the first parameter, or of `this`, is kept."""
-        name = node.child_by_field_name("name")
-        type = self.visit(node.child_by_field_name("type"))
-        self.visit(name)
-        function = node.parent
-        while function and not function.child_by_field_name("parameters"):
-            function = function.parent
-        first = next(iter(parts(function and function.child_by_field_name("parameters"))), None)
-        subject = first and first.child_by_field_name("pattern")
-        is_first = name and self.text(name) == (self.text(subject) if subject else "this")
-        return applied("Proves", type) if is_first else None
+@handlers.on("rest_type")
+def rest_type(walk: ScriptWalk, node: Node) -> Expr:
+    return element_type(wrapped(walk, node))
 
 
 def element_type(collection: Expr) -> Expr:
-    return type_of(operated(instance(collection), expr.ELEMENT))
+    return expr.type_of(expr.operation(expr.instance_of(collection), expr.ELEMENT))
+
+
+@handlers.on("this_type")
+def this_type(walk: ScriptWalk, node: Node) -> Expr:
+    return expr.type_of(walk.frame.this)
+
+
+@handlers.on("type_query")
+def typeof_type(walk: ScriptWalk, node: Node) -> Expr:
+    return expr.type_of(wrapped(walk, node))
+
+
+@handlers.on("index_type_query", "template_literal_type")
+def string_type(walk: ScriptWalk, node: Node) -> Expr:
+    walk.visit_children(node)
+    return STRING
+
+
+@handlers.on("lookup_type")
+def indexed_access_type(walk: ScriptWalk, node: Node) -> Expr:
+    if len(operands := parts(node)) != 2:
+        return walk.visit_children(node)
+    holder, index = operands
+    value = walk.repeatable(expr.instance_of(walk.visit(holder)), holder)
+    literal = first_part(index) if index.type == "literal_type" else None
+    return expr.type_of(expressions.indexed(walk, value, literal or index, Role.TYPE))
+
+
+@handlers.on("conditional_type")
+def conditional_type(walk: ScriptWalk, node: Node) -> Expr:
+    child = node.child_by_field_name
+    with walk.block():
+        walk.visit(child("left"))
+        walk.visit(child("right"))
+        consequence = walk.here(walk.visit(child("consequence")), node)
+    return expr.union([consequence, walk.visit(child("alternative"))])
+
+
+@handlers.on("infer_type")
+def infer_type(walk: ScriptWalk, node: Node) -> Expr:
+    name, *bounds = parts(node)
+    add_type_parameter(walk, name, node, expr.union(map(walk.visit, bounds)) if bounds else None)
+    return walk.text(name)
+
+
+def mapping_clause(object_type: Node) -> Node | None:
+    """The `K in Keys` of a mapped type."""
+    signature = first_part(object_type)
+    if signature is None or signature.type != "index_signature":
+        return None
+    return next((part for part in parts(signature) if part.type == "mapped_type_clause"), None)
+
+
+def mapped_type(walk: ScriptWalk, object_type: Node, clause: Node) -> Expr:
+    """A type with the keys of another stands for that one, since its members are declared there."""
+    signature, keys = parts(object_type)[0], clause.child_by_field_name("type")
+    with walk.block():
+        if name := clause.child_by_field_name("name"):
+            add_type_parameter(walk, name, name)
+        is_keyof = keys is not None and keys.type == "index_type_query"
+        source = wrapped(walk, keys) if keys and is_keyof else walk.visit(keys)
+        walk.visit(clause.child_by_field_name("alias"))
+        value = walk.visit(signature.child_by_field_name("type"))
+        type = source if is_keyof else expr.builtin_type("Record", None, value)
+        return walk.here(type, signature)
+
+
+@handlers.on("type_predicate")
+def type_predicate(walk: ScriptWalk, node: Node) -> Expr:
+    """`x is T`. Only what it says of the first parameter, or of `this`, narrows."""
+    name = node.child_by_field_name("name")
+    type = walk.visit(node.child_by_field_name("type"))
+    walk.visit(name)
+    function = node.parent
+    while function and not function.child_by_field_name("parameters"):
+        function = function.parent
+    first = first_part(function and function.child_by_field_name("parameters"))
+    subject = first and first.child_by_field_name("pattern")
+    is_first = name and walk.text(name) == (walk.text(subject) if subject else "this")
+    return expr.builtin_type("Proves", type) if is_first else None

@@ -8,7 +8,9 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Facts, Kind, Listed
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Listed
+from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.queries.route.ranking.intent import Intent
 from ragnav_lsp.store import terms
 
@@ -27,7 +29,7 @@ class Outline:
         functions = {f"{f.container}.{f.name}".lstrip(".") for f in listed if f.kind in FUNCTIONS}
         outer = (one for one in listed if one.container not in functions)
         self.symbols = sorted(outer, key=lambda one: one.position)
-        self.lines = [one.position >> 16 for one in self.symbols]
+        self.lines = [line_of(one.position) for one in self.symbols]
         self.names = {one.name for one in self.symbols if one.kind in _SHOWN}
         self.having: dict[str, list[int]] = {}
         for number, one in enumerate(self.symbols):

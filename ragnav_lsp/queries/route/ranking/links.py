@@ -6,11 +6,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import Role
+from ragnav_lsp.inference import classes
+from ragnav_lsp.inference.meaning import meaning_of
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol
 from ragnav_lsp.queries import describe
-from ragnav_lsp.resolve import Resolver, names, uses
-from ragnav_lsp.resolve.values import Module, Symbol, Unit, Value
+from ragnav_lsp.search import Analysis
+from ragnav_lsp.search.importers import imported_by, module_of
 
-_MOST_USES = 6
+_MAX_USES = 6
 _FORWARD = {Role.CALL: "called by", Role.INHERIT: "extended by"}
 _BACKWARD = {Role.CALL: "calls", Role.INHERIT: "extends"}
 
@@ -18,73 +21,55 @@ _BACKWARD = {Role.CALL: "calls", Role.INHERIT: "extends"}
 class Stop(NamedTuple):
     """A file, with its best symbols first."""
 
-    unit: Unit
+    file: SourceFile
     symbols: list[Symbol]
 
 
-def link(r: Resolver, stop: Stop, earlier: list[Stop]) -> str:
+def link(analysis: Analysis, stop: Stop, earlier: list[Stop]) -> str:
     """A clause for the closest connection that resolves, or nothing."""
     for other in earlier:
-        if found := _use(r, other.unit, stop.symbols[:1]):
+        if found := _use(analysis, other.file, stop.symbols[:1]):
             user, _, role = found
-            return f"{_FORWARD.get(role, 'used by')} {user} in {other.unit.path}"
+            return f"{_FORWARD.get(role, 'used by')} {user} in {other.file.path}"
     for other in earlier:
-        if found := _use(r, stop.unit, _with_holders(other.symbols)):
+        if found := _use(analysis, stop.file, _with_owner(analysis, other.symbols)):
             _, used, role = found
-            return f"{_BACKWARD.get(role, 'uses')} {used} in {other.unit.path}"
+            return f"{_BACKWARD.get(role, 'uses')} {used} in {other.file.path}"
     for other in earlier:
-        if _imports(r, other.unit, stop.unit):
-            return f"imported by {other.unit.path}"
-        if _imports(r, stop.unit, other.unit):
-            return f"imports {other.unit.path}"
+        if _imports(analysis, other.file, stop.file):
+            return f"imported by {other.file.path}"
+        if _imports(analysis, stop.file, other.file):
+            return f"imports {other.file.path}"
     return ""
 
 
-def _with_holders(symbols: list[Symbol]) -> list[Symbol]:
+def _with_owner(analysis: Analysis, symbols: list[Symbol]) -> list[Symbol]:
     """The symbols, and the class of the best one."""
-    if not symbols or not symbols[0].is_member():
-        return symbols
-    facts = symbols[0].unit.facts
-    owner = facts.scope(symbols[0].scope).owner
-    if owner < 0:
-        return symbols
-    return [
-        *symbols,
-        Symbol(symbols[0].unit, facts.definition(owner).scope, facts.definition(owner).name),
-    ]
+    owner = classes.owner_of(analysis, symbols[0]) if symbols else None
+    return [*symbols, owner] if owner else symbols
 
 
-def _use(r: Resolver, unit: Unit, symbols: list[Symbol]) -> tuple[str, str, int] | None:
-    """The user, the symbol used and the role of the first use of any of `symbols` in `unit`."""
+def _use(
+    analysis: Analysis, file: SourceFile, symbols: list[Symbol]
+) -> tuple[str, str, int] | None:
+    """The user, the symbol used and the role of the first use of any of `symbols` in `file`."""
     for symbol in symbols:
-        if symbol.unit.language.family != unit.language.family:
+        if symbol.file.language.group != file.language.group:
             continue
-        found = [use for use in unit.facts.uses(symbol.name) if use.role != Role.IMPORT]
-        for use in sorted(found, key=lambda use: use.role not in _FORWARD)[:_MOST_USES]:
-            if symbol in uses.meaning(r, unit, symbol.name, use).symbols:
-                user = uses.container(r, unit, use.scope)
-                name = describe.local_name(r, user) if user.scope >= 0 else "top-level code"
-                return name, describe.local_name(r, symbol), use.role
+        found = [use for use in file.facts.uses(symbol.name) if use.role != Role.IMPORT]
+        for use in sorted(found, key=lambda use: use.role not in _FORWARD)[:_MAX_USES]:
+            if symbol in meaning_of(analysis, file, symbol.name, use).symbols:
+                user = enclosing_symbol(file, use.scope)
+                name = describe.local_name(user) if user.scope >= 0 else "top-level code"
+                return name, describe.local_name(symbol), use.role
     return None
 
 
-def importers(r: Resolver, units: list[Unit]) -> list[int]:
+def importers(analysis: Analysis, source_files: list[SourceFile]) -> list[int]:
     """For each file, how many of the others import it."""
-    imported = Counter(module for unit in units for module in _imported(r, unit))
-    return [imported[_module(r, unit)] for unit in units]
+    imported = Counter(module for file in source_files for module in imported_by(analysis, file))
+    return [imported[module_of(file)] for file in source_files]
 
 
-def _imports(r: Resolver, importer: Unit, unit: Unit) -> bool:
-    return _module(r, unit) in _imported(r, importer)
-
-
-def _imported(r: Resolver, unit: Unit) -> frozenset[Value]:
-    return r.once(_list_imported, (unit,), frozenset(), frozenset())
-
-
-def _list_imported(r: Resolver, unit: Unit) -> frozenset[Value]:
-    return frozenset(names.module(r, unit, specifier) for specifier in unit.facts.specifiers())
-
-
-def _module(r: Resolver, unit: Unit) -> Module:
-    return Module(r.view.rules(unit.language).module_of(unit.path), unit.language)
+def _imports(analysis: Analysis, importer: SourceFile, file: SourceFile) -> bool:
+    return module_of(file) in imported_by(analysis, importer)

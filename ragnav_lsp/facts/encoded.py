@@ -1,0 +1,135 @@
+"""The form in which the store keeps a file's facts, and `Facts`, which reads it.
+
+The facts are cut into pieces that are encoded one by one, so that a question decodes only the
+definitions and names that it touches.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Final, Generic, NamedTuple, TypeVar
+
+from msgspec import Raw, Struct, msgpack
+
+from ragnav_lsp.facts.expr import At
+from ragnav_lsp.facts.model import Def, Guard, Imports, Listed, Scope, Use
+
+T = TypeVar("T")
+
+
+class Encoded(Struct, Generic[T], array_like=True, gc=False):
+    """`T` is a piece: the value itself to the writer, and its undecoded bytes to the reader."""
+
+    tokens: T
+    listed: T
+    problem: str
+    scopes: list[T]
+    defs: list[T]
+    shared: list[T]
+    bindings: Mapping[str, T]
+    uses: Mapping[str, T]
+    guards: Mapping[str, T]
+    renames: dict[str, list[int]]
+    attached: dict[str, list[int]]
+    specifiers: T
+    imports: Imports
+
+
+class Summary(Struct, array_like=True, gc=False):
+    """The start of Encoded, which is all that an index needs."""
+
+    tokens: list[str]
+    listed: list[Listed]
+    problem: str
+
+
+class NamedUse(NamedTuple):
+    name: str
+    use: Use
+
+
+summary_of = msgpack.Decoder(Summary).decode
+_decode_pieces = msgpack.Decoder(Encoded[Raw]).decode
+_decode_scope = msgpack.Decoder(Scope).decode
+_decode_def = msgpack.Decoder(Def).decode
+_decode_shared = msgpack.Decoder(At).decode
+_decode_bindings = msgpack.Decoder(dict[int, tuple[int, ...]]).decode
+_decode_uses = msgpack.Decoder(list[Use]).decode
+_decode_guards = msgpack.Decoder(list[Guard]).decode
+_decode_strings = msgpack.Decoder(list[str]).decode
+_decode_listed = msgpack.Decoder(list[Listed]).decode
+_UNBOUND: Final[dict[int, tuple[int, ...]]] = {}
+
+
+class Facts:
+    """A file's facts, decoded on demand. They never change, so threads may share them."""
+
+    __slots__ = (
+        *("_bindings", "_defs", "_pieces", "_scopes"),
+        *("attached", "guarded", "imports", "problem", "renames", "size"),
+    )
+
+    def __init__(self, data: bytes | memoryview) -> None:
+        pieces = self._pieces = _decode_pieces(data)
+        self.size = len(data)
+        self.problem = pieces.problem
+        """Why the file could not be analysed. Its other facts are then empty."""
+        self.imports = pieces.imports
+        self.renames = pieces.renames
+        """For a name, the aliases that give another name to what it names."""
+        self.attached = pieces.attached
+        """For a type's name, the scopes whose members are declared apart from that type."""
+        self.guarded = pieces.guards.keys()
+        """The names whose type some test narrows."""
+        self._scopes: dict[int, Scope] = {}
+        self._defs: dict[int, Def] = {}
+        self._bindings: dict[str, dict[int, tuple[int, ...]]] = {}
+
+    def scope(self, index: int) -> Scope:
+        if (scope := self._scopes.get(index)) is None:
+            scope = self._scopes[index] = _decode_scope(self._pieces.scopes[index])
+        return scope
+
+    def definition(self, index: int) -> Def:
+        if (definition := self._defs.get(index)) is None:
+            definition = self._defs[index] = _decode_def(self._pieces.defs[index])
+        return definition
+
+    def definitions(self) -> list[Def]:
+        return [self.definition(index) for index in range(len(self._pieces.defs))]
+
+    def shared(self, index: int) -> At:
+        return _decode_shared(self._pieces.shared[index])
+
+    def bindings(self, name: str) -> dict[int, tuple[int, ...]]:
+        """The definitions of `name` by scope, each in the order of the text."""
+        if (table := self._bindings.get(name)) is None:
+            if (piece := self._pieces.bindings.get(name)) is None:
+                return _UNBOUND
+            table = self._bindings[name] = _decode_bindings(piece)
+        return table
+
+    def bound_names(self) -> Iterable[str]:
+        return self._pieces.bindings.keys()
+
+    def uses(self, name: str) -> list[Use]:
+        piece = self._pieces.uses.get(name)
+        return [] if piece is None else _decode_uses(piece)
+
+    def all_uses(self) -> list[NamedUse]:
+        """In the order of the text."""
+        uses = [NamedUse(name, use) for name in self._pieces.uses for use in self.uses(name)]
+        return sorted(uses, key=lambda named: named.use.position)
+
+    def guards(self, name: str) -> list[Guard]:
+        return _decode_guards(self._pieces.guards[name])
+
+    def tokens(self) -> list[str]:
+        return _decode_strings(self._pieces.tokens)
+
+    def specifiers(self) -> list[str]:
+        """The modules that the file imports, as it spells them."""
+        return _decode_strings(self._pieces.specifiers)
+
+    def listed(self) -> list[Listed]:
+        return _decode_listed(self._pieces.listed)

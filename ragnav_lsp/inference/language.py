@@ -1,0 +1,53 @@
+"""What a language must supply. The shared code knows languages through this type alone."""
+
+from __future__ import annotations
+
+import fnmatch
+import importlib
+import re
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+
+class Language(Struct, frozen=True, eq=False):
+    """The parts of a language. Code is named as `module:name`, and loaded on demand."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    group: str
+    """Languages of one group share their modules and may name each other's symbols."""
+    grammar: str
+    """The function of the grammar's wheel."""
+    extractor: str
+    """A function from a `Source` to a `FactsBuilder`."""
+    semantics: str
+    """A subclass of `Semantics`."""
+    testing: str = "ragnav_lsp.languages.testing:TestConventions"
+    """A subclass of `TestConventions`."""
+    modules: str = "ragnav_lsp.inference.module_rules:ModuleRules"
+    """A subclass of `ModuleRules`."""
+    configs: tuple[str, ...] = ()
+    """Patterns for the names of files that steer imports."""
+    prelude: str = ""
+    """A stub under `languages/` that declares the built-in types."""
+    defines: bytes = rb"[\w$\x80-\xff]+"
+    """Finds, without parsing, every name that a text may define. Too many is fine.
+
+    It is empty where only parsing can tell.
+    """
+    shares_names: Callable[[bytes], bool] | None = None
+    """Whether a text may have definitions that other files see with no import that we follow."""
+
+    def defined_in(self, text: bytes) -> set[bytes]:
+        found = set(re.findall(self.defines, text))
+        return {b"".join(one) if isinstance(one, tuple) else one for one in found}
+
+    def is_steered_by(self, path: str) -> bool:
+        return any(fnmatch.fnmatchcase(path.rpartition("/")[2], name) for name in self.configs)
+
+
+def load(reference: str) -> Any:
+    module, _, name = reference.partition(":")
+    return getattr(importlib.import_module(module), name)

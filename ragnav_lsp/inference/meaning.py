@@ -1,0 +1,198 @@
+"""What one use of a name refers to. This is the question that search asks of inference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import Role, ScopeKind, Use
+from ragnav_lsp.facts.receiver import Bare, Denotes, FieldOf, KeyOf, KeywordOf, NameMatch
+from ragnav_lsp.inference import (
+    calls,
+    evaluate,
+    externals,
+    members,
+    modules,
+    names,
+    overloads,
+)
+from ragnav_lsp.inference.arguments import Arguments
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, module_symbol, symbol_of
+from ragnav_lsp.inference.values import (
+    OVER_BUDGET,
+    Binding,
+    ClassOf,
+    External,
+    Function,
+    Instance,
+    Module,
+    Reason,
+    SelfInstance,
+    Super,
+    Unknown,
+    Value,
+    Values,
+)
+
+
+class Meaning(NamedTuple):
+    symbols: tuple[Symbol, ...] = ()
+    """What the name resolves to."""
+    receivers: tuple[Symbol | External, ...] = ()
+    """The receiver's declared types. At run time a subtype's member may be the one meant."""
+    unknown: Reason | None = None
+    """Why the receiver may also be of any other class, if it may."""
+    name_matches: tuple[Symbol, ...] = ()
+    """What the name may mean by its spelling alone, the likeliest first."""
+    is_likely: bool = False
+    """Only one definition is spelled so, and no receiver could lead elsewhere."""
+
+
+NOTHING = Meaning()
+
+
+def meaning_of(resolver: Resolver, file: SourceFile, name: str, use: Use) -> Meaning:
+    site = Site(file, use.scope, use.position)
+    meaning = _by_receiver(resolver, site, name, use)
+    if use.call and len(meaning.symbols) > 1:
+        meaning = meaning._replace(symbols=_overloads_called(resolver, site, use, meaning.symbols))
+    if meaning.unknown == Reason.BUDGET:
+        resolver.cut_short.add(file.path)
+    return meaning
+
+
+def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning:
+    semantics, receiver = site.file.semantics, use.receiver
+    match receiver:
+        case Bare():
+            targets = names.lookup(site, name)
+            meaning = _of_targets(resolver, site, name, targets)
+            is_unbound = meaning == NOTHING and all(isinstance(t, External) for t in targets)
+            return semantics.resolve_unbound(site, name, use) if is_unbound else meaning
+        case NameMatch():
+            return semantics.resolve_unbound(site, name, use)
+        case Denotes():
+            return _of_targets(resolver, site, name, names.resolve(resolver, site, receiver.target))
+        case KeywordOf():
+            callees = evaluate.as_value(resolver, site, receiver.callee)
+            parameters = calls.keyword_targets(resolver, callees, name)
+            return Meaning(_without_stubs(parameters), unknown=_budget_in(callees))
+        case KeyOf():
+            containers = evaluate.as_value(resolver, site, receiver.container)
+            meaning = semantics.resolve_key(site, name, containers)
+            return meaning._replace(unknown=_budget_in(containers) or meaning.unknown)
+        case FieldOf():
+            return _only_certain(of_member(resolver, site, receiver.expected, name))
+    meaning = of_member(resolver, site, receiver, name)
+    if use.role == Role.IMPORT and not meaning.symbols:
+        return _only_certain(meaning)._replace(symbols=_import_at(site, name))
+    return _only_certain(meaning) if isinstance(receiver, expr.Dotted) else meaning
+
+
+def _of_targets(resolver: Resolver, site: Site, name: str, targets: Values) -> Meaning:
+    """A name that is imported from outside stands for its import, as far as we can follow it."""
+    if OVER_BUDGET in targets:
+        return Meaning(symbols_of(resolver, targets), unknown=Reason.BUDGET)
+    if symbols := symbols_of(resolver, targets):
+        return Meaning(symbols)
+    binding = names.in_scope(site, name)
+    return Meaning((binding.symbol,)) if binding else NOTHING
+
+
+def _import_at(site: Site, name: str) -> tuple[Symbol, ...]:
+    facts = site.file.facts
+    indexes = facts.bindings(name).get(site.scope, ())
+    is_bound_here = any(facts.definition(index).position == site.position for index in indexes)
+    return (Symbol(site.file, site.scope, name),) if is_bound_here else ()
+
+
+def _only_certain(meaning: Meaning) -> Meaning:
+    return Meaning(
+        meaning.symbols, unknown=Reason.BUDGET if meaning.unknown == Reason.BUDGET else None
+    )
+
+
+def _budget_in(values: Values) -> Reason | None:
+    return Reason.BUDGET if OVER_BUDGET in values else None
+
+
+def of_member(resolver: Resolver, site: Site, receiver: expr.Expr, name: str) -> Meaning:
+    return on_values(resolver, site, evaluate.as_value(resolver, site, receiver), name)
+
+
+def on_values(resolver: Resolver, site: Site, receivers: Values, name: str) -> Meaning:
+    """What `name` means as a member of any of `receivers`."""
+    targets: list[Value] = []
+    declared_as: dict[Symbol | External, None] = {}
+    reasons: list[Reason] = []
+    may_be_mixed_in = not receivers
+    for receiver in receivers:
+        found = members.find_at(resolver, site, receiver, name)
+        for member in found:
+            targets.append(member.target)
+            holder = member.receiver
+            if isinstance(member.target, Unknown):
+                reasons.append(member.target.reason)
+            elif isinstance(holder, (Instance, SelfInstance)):
+                if not member.is_exact:
+                    declared_as[holder.cls] = None
+            elif isinstance(holder, External):
+                if holder.is_instance:
+                    declared_as[holder] = None
+                if externals.may_be_ours(holder, site.file.semantics):
+                    reasons.append(Reason.EXTERNAL)
+        if not found and (cls := _class_of(receiver)) and not cls.file.is_stub:
+            declared_as[cls] = None  # a subclass may have the member
+            may_be_mixed_in |= cls.file.semantics.may_gain_members(cls)
+    symbols = symbols_of(resolver, targets)
+    if may_be_mixed_in and not symbols:
+        reasons.append(Reason.DYNAMIC)
+    reason = max(reasons, default=None)
+    if reason == Reason.EXTERNAL and is_library_member(site.file, name):
+        reason = None
+    return Meaning(symbols, tuple(declared_as), reason)
+
+
+def _class_of(receiver: Value) -> Symbol | None:
+    if isinstance(receiver, ClassOf):
+        receiver = receiver.instance
+    return receiver.cls if isinstance(receiver, (Instance, SelfInstance, Super)) else None
+
+
+def is_library_member(file: SourceFile, name: str) -> bool:
+    """Whether the language's prelude knows a member of that name."""
+    facts = file.semantics.prelude.facts
+    return any(facts.scope(scope).kind == ScopeKind.MEMBERS for scope in facts.bindings(name))
+
+
+def _overloads_called(
+    resolver: Resolver, site: Site, use: Use, symbols: tuple[Symbol, ...]
+) -> tuple[Symbol, ...]:
+    """Of several overloads that are each a symbol, those that the call's arguments choose."""
+    if (arguments := Arguments.of(resolver, site, use.call)) is None:
+        return symbols
+    callees = evaluate.as_value(resolver, arguments.site, arguments.call.callee)
+    functions = (f for f in calls.functions_called(resolver, callees) if isinstance(f, Function))
+    chosen = {
+        symbol_of(o.function.file, o.def_index) for o in overloads.choose(functions, arguments)
+    }
+    return tuple(symbol for symbol in symbols if symbol in chosen) or symbols
+
+
+def symbols_of(resolver: Resolver, targets: Iterable[Value]) -> tuple[Symbol, ...]:
+    """The repository's own symbols among what some names lead to."""
+    symbols: list[Symbol] = []
+    for target in targets:
+        if isinstance(target, Binding):
+            symbols += target.symbols()
+        elif isinstance(target, Module):
+            symbols += [
+                module_symbol(f) for f in modules.files_of(resolver, target) if not f.is_stub
+            ]
+    return _without_stubs(symbols)
+
+
+def _without_stubs(symbols: list[Symbol]) -> tuple[Symbol, ...]:
+    return tuple(dict.fromkeys([symbol for symbol in symbols if not symbol.file.is_stub]))

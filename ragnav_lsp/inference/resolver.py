@@ -1,0 +1,75 @@
+"""The state of one question: the files that it has opened, and what it has worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Protocol, Self
+
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.inference.language import Language, load
+from ragnav_lsp.inference.memo import Memo
+from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules
+from ragnav_lsp.inference.symbols import SourceFile
+
+if TYPE_CHECKING:
+    from ragnav_lsp.inference.semantics import Semantics
+
+
+class Codebase(Protocol):
+    """What inference needs of the files. The workspace's `View` is one."""
+
+    def language_of(self, path: str) -> Language | None:
+        """None unless the path is that of a source file."""
+
+    def facts(self, path: str) -> Facts: ...
+
+    def prelude(self, language: Language) -> Facts: ...
+
+    def rules(self, language: Language) -> ModuleRules: ...
+
+    def files_with(self, kind: str, name: str, group: str, /) -> Iterator[str]:
+        """The files of a language group that have a token, in the order of their paths."""
+
+
+class Resolver:
+    """Nothing here outlives the question, so no conclusion about two files can go stale."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self.codebase = codebase
+        self.memo = Memo(self)
+        self.cut_short: set[str] = set()
+        """The files in which a bound kept some use from being resolved."""
+        self._files: dict[str, SourceFile] = {}
+        self._semantics: dict[str, Semantics] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Values lead back to their resolver, and the garbage collector does not track them."""
+        self.memo.clear()
+        self._files.clear()
+
+    def file(self, path: str) -> SourceFile:
+        if (file := self._files.get(path)) is None:
+            facts, language = self.codebase.facts(path), self.codebase.language_of(path)
+            assert language
+            file = SourceFile(path, facts, language, self.semantics(language), is_stub=False)
+            self._files[path] = file
+        return file
+
+    def owns(self, file: SourceFile) -> bool:
+        """Whether the file is this resolver's, and not another state of the same path."""
+        return self._files.get(file.path) is file
+
+    def semantics(self, language: Language) -> Semantics:
+        if (semantics := self._semantics.get(language.group)) is None:
+            semantics = self._semantics[language.group] = load(language.semantics)(self, language)
+        return semantics
+
+    def load_prelude(self, semantics: Semantics) -> SourceFile:
+        facts = self.codebase.prelude(semantics.language)
+        return SourceFile(PRELUDE, facts, semantics.language, semantics, is_stub=True)
+
+    def files_with(self, token: str, name: str, semantics: Semantics) -> Iterator[SourceFile]:
+        return map(self.file, self.codebase.files_with(token, name, semantics.language.group))

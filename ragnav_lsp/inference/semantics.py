@@ -1,0 +1,245 @@
+"""The rules in which languages differ, with defaults that suit most of them.
+
+A language overrides what it must in `languages/<name>/semantics.py`. Its methods may call any part
+of `inference`, and are called from memoized steps, so they must have no effects.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import FUNCTIONS, Flag, Use
+from ragnav_lsp.inference import classes, meaning, members, modules, names, overloads, shapes
+from ragnav_lsp.inference.module_rules import PRELUDE
+from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol
+from ragnav_lsp.inference.values import (
+    Binding,
+    External,
+    Function,
+    Instance,
+    Module,
+    Reach,
+    SelfInstance,
+    Value,
+    Values,
+)
+
+if TYPE_CHECKING:
+    from ragnav_lsp.inference.arguments import Arguments
+    from ragnav_lsp.inference.language import Language
+    from ragnav_lsp.inference.resolver import Resolver
+
+
+class Semantics:
+    """One object serves all the languages of a group, for one question."""
+
+    constructor_names: ClassVar[tuple[str, ...]] = ()
+    super_constructor: ClassVar[str] = ""
+    """The word by which a constructor calls the one that it overrides."""
+    tuple_class: ClassVar[str] = ""
+    """The prelude class whose members a tuple has."""
+    default_exports: ClassVar[tuple[str, ...]] = ()
+    """The names under which a file can export or import something without spelling them."""
+    implicit_receiver: ClassVar[bool] = False
+    """A bare name may mean a member that another file declares. `lookup` must then find it."""
+    matches_names_only: ClassVar[bool] = False
+    """No imports or types are followed, so a matching name is the best evidence there is."""
+
+    def __init__(self, resolver: Resolver, language: Language) -> None:
+        self.resolver, self.language = resolver, language
+        self.rules = resolver.codebase.rules(language)
+
+    @functools.cached_property
+    def prelude(self) -> SourceFile:
+        return self.resolver.load_prelude(self)
+
+    # Names
+
+    def lookup(self, site: Site, name: str) -> Values:
+        """What a bare name leads to."""
+        if binding := names.in_scope(site, name):
+            return names.follow(self.resolver, binding)
+        return names.free_name(self.resolver, site.file, name)
+
+    def visible_definitions(
+        self, site: Site, scope: int, indexes: tuple[int, ...], is_direct: bool
+    ) -> tuple[int, ...]:
+        """Of a name's definitions in `scope`, those that a use at `site` can mean.
+
+        `is_direct` says that no function or class lies between the two.
+        """
+        return names.declared_before(site, indexes)
+
+    def lookup_free_name(self, file: SourceFile, name: str) -> Values:
+        """What a name means when no scope of the file binds it."""
+        return (
+            modules.from_star(self.resolver, file, file.facts.imports.star_imports, name)
+            or names.builtin(self, name)
+            or (self.external("", name),)
+        )
+
+    def resolve_unbound(self, site: Site, name: str, use: Use) -> meaning.Meaning:
+        """What a use may mean when nothing leads from it to a definition."""
+        return meaning.NOTHING
+
+    def resolve_key(self, site: Site, name: str, containers: Values) -> meaning.Meaning:
+        """What a use with the receiver `KeyOf` means."""
+        return meaning.NOTHING
+
+    def redeclarations(self, symbol: Symbol) -> list[Symbol]:
+        """The symbol, then the same one in other files, such as a stub or a prototype."""
+        return classes.redeclarations_in_module(self.resolver, symbol)
+
+    # Modules
+
+    def find_module(self, importer: SourceFile, specifier: str) -> Value:
+        """Override this and the next two where the source declares modules, not the paths."""
+        path = importer.path
+        name = self.rules.find(path, specifier) if specifier else self.rules.module_of(path)
+        return self.external(specifier, "") if name is None else Module(name, self)
+
+    def module_files(self, module: Module) -> list[SourceFile]:
+        """The files whose exports make up the module."""
+        if module.name == PRELUDE:
+            return [self.prelude]
+        paths = filter(self.resolver.codebase.language_of, self.rules.files(module.name))
+        files = map(self.resolver.file, paths)
+        return [file for file in files if self.rules.is_importable(file.path, file.facts)]
+
+    def qualifier(self, file: SourceFile) -> str:
+        """The dotted name that qualifies the file's symbols."""
+        return self.rules.qualifier(file.path)
+
+    def module_member(self, module: Module, name: str) -> Values:
+        """What an importer of the module gets under `name`."""
+        if exported := modules.exported(self.resolver, module, name):
+            return exported
+        if module.name == PRELUDE:
+            return (self.external("", name),)
+        inner = self.rules.submodule(module.name, name)
+        return () if inner is None else (Module(inner, self),)
+
+    def star_member(self, module: Module, name: str) -> Values:
+        """What an import of everything from the module gives under `name`."""
+        return () if name in self.default_exports else modules.exported(self.resolver, module, name)
+
+    def external(self, specifier: str, name: str) -> External:
+        """Something of a module outside the repository. With no specifier, of the platform."""
+        if not specifier:
+            return External("", name, Reach.INSIDE)
+        reach = Reach.NEVER if self.rules.is_standard(specifier) else Reach.ITSELF
+        return External(specifier, name, reach)
+
+    def names_class(self, name: str) -> bool:
+        """Whether by custom the name is a class's, so that calling it makes an instance of it."""
+        return name[:1].isupper()
+
+    # Classes
+
+    def bodies(self, cls: Symbol) -> list[Body]:
+        """The scopes that hold the class's members, including any declared apart from it."""
+        definitions = (own for own in cls.definitions() if own.kind not in FUNCTIONS)
+        return [Body(cls.file, own.body) for own in definitions if own.body >= 0]
+
+    def linearize(self, cls: Symbol, bases: Sequence[Symbol]) -> list[Symbol]:
+        """The order in which members are sought. A class comes after all that derive from it."""
+        order = {cls: None}
+        for base in bases:
+            for ancestor in classes.hierarchy(self.resolver, base).ancestors:
+                if ancestor != cls:
+                    order.pop(ancestor, None)
+                    order[ancestor] = None
+        return list(order)
+
+    def has_subtypes(self, cls: Symbol) -> bool:
+        """Whether a value that is declared to be of this type may be of another."""
+        return True
+
+    def may_gain_members(self, cls: Symbol) -> bool:
+        """Whether a member that the class lacks may come from any class that it is mixed with."""
+        return not classes.hierarchy(self.resolver, cls).leaves_repository
+
+    def is_subtype(self, cls: Symbol, other: Symbol | External) -> bool:
+        """Whether a value that is declared as `other` may be a `cls`."""
+        if isinstance(other, External):
+            return classes.derives_from_external(self.resolver, cls, other.last_name)
+        if other in classes.hierarchy(self.resolver, cls).ancestors:
+            return True
+        return other.has_flag(Flag.STRUCTURAL) and self.conforms(cls, other)
+
+    def conforms(self, cls: Symbol, interface: Symbol) -> bool:
+        """Whether the class is a subtype of a structural type by its shape alone."""
+        if cls.has_flag(Flag.STRUCTURAL | Flag.ANONYMOUS):
+            return False
+        is_declared = interface in classes.hierarchy(self.resolver, cls).ancestors
+        return not is_declared and shapes.has_members_of(self.resolver, cls, interface)
+
+    def implements(self, member: Symbol, required: Symbol) -> bool:
+        """Whether a member can stand for the one of its name that a structural type requires."""
+        return shapes.takes_the_same_calls(member, required)
+
+    # Members
+
+    def member_candidates(
+        self, receiver: Value, ancestors: Sequence[Symbol], name: str
+    ) -> members.Members:
+        """The members that `name` means on an instance whose classes are `ancestors`, in order."""
+        return members.first_declared(self.resolver, receiver, ancestors, name)
+
+    def mixed_into(self, member: Symbol) -> Sequence[Symbol]:
+        """The unrelated classes whose uses of the name reach `member` in a common subclass."""
+        return ()
+
+    def members_in_scope(
+        self, site: Site, receiver: Value, name: str, own: members.Members
+    ) -> members.Members:
+        """Adjusts the receiver's `own` members to a call site: traits, extension methods."""
+        return own
+
+    def bind_class_attribute(self, value: Value, through_class: bool) -> Values:
+        """What reading a value that is stored on a class gives: a method gets its receiver."""
+        return (members.bind_method(value, through_class),)
+
+    def variable_value(self, binding: Binding) -> Values | None:
+        """The value of a variable or field, if that is not what was declared or assigned."""
+        return None
+
+    def operate(self, operand: Instance | SelfInstance, operator: str) -> Values | None:
+        """The result of an operator of `facts.expr`, if methods of the class give it.
+
+        For CALLED, it is the methods that take the call.
+        """
+        return None
+
+    def operate_on_class(self, cls: Instance | SelfInstance, operator: str) -> Values | None:
+        """The result of an operator on the class object itself, such as a loop over an enum."""
+        return None
+
+    def subscript(self, site: Site, bases: Values, keys: tuple[expr.Expr, ...]) -> Values:
+        """The value of `base[key]`."""
+        return members.operate(self.resolver, bases, expr.INDEXED)
+
+    # Calls
+
+    def constructors(self, cls: Symbol) -> members.Members:
+        """The nearest of each kind of constructor that the class has."""
+        own = SelfInstance(cls)
+        found = (members.find(self.resolver, own, name) for name in self.constructor_names)
+        return tuple(member for of_one_kind in found for member in of_one_kind)
+
+    def choose_overloads(
+        self, candidates: Sequence[overloads.Overload], arguments: Arguments
+    ) -> Sequence[overloads.Overload]:
+        """The definitions that a call may run, out of all that its callee may be."""
+        return overloads.first_that_fits(self.resolver, candidates, arguments)
+
+    def call_result(self, function: Function, arguments: Arguments) -> Values | None:
+        """The result of a stub's function, where no signature can express it."""
+        return None
+
+    def is_conversion(self, callee: Symbol) -> bool:
+        """Whether calling this type only converts a value, and runs no code."""
+        return False

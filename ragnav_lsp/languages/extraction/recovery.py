@@ -1,0 +1,197 @@
+"""Error recovery: keeps a half-typed line from taking the rest of its file with it.
+
+A parser that meets `foo(` or an unclosed string misreads all that follows. `layout` finds the
+blocks where the tree disagrees with the indentation, and `repairs` proposes edits to them. Each
+is tried by parsing again, and the one that leaves the least in error is kept.
+
+An error that stays inside its own statement is left alone. So are most that a grammar finds in
+valid code, such as a C macro. The names in code that had to be blanked still count as uses.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node, Parser, Tree
+
+from ragnav_lsp.facts.position import Position, position_after
+from ragnav_lsp.languages.extraction import layout, repairs, reparse, strings
+from ragnav_lsp.languages.extraction.layout import Span, Suspect
+from ragnav_lsp.languages.extraction.repairs import Repair
+from ragnav_lsp.languages.extraction.strings import blanked as blanked
+
+_MAX_ROUNDS = 4
+"""A round makes one repair. What is still broken after the last is read as the parser left it."""
+_MAX_SUSPECTS = 6
+"""The blocks on which one round tries repairs."""
+_ERROR_WEIGHT = 4
+"""A line in error counts as this many blanked ones, since it also misleads about others."""
+_NOISE = 2
+"""Any edit may change the number of lines in error by this much, as the parser recovers anew."""
+_NAME = re.compile(rb"(?P<dot>\.|->)?(?P<name>[\w$\x80-\xff]+)(?P<call>\()?")
+
+
+class Recovery(NamedTuple):
+    """What error recovery needs to know about a language."""
+
+    opaque: re.Pattern[bytes]
+    """Matches the strings and comments in which brackets do not count."""
+    complete: Callable[[bytes], bytes] = bytes
+    """Finishes the language's own half-typed forms, such as `name.`. No name may move."""
+
+
+class BlankedName(NamedTuple):
+    """A name in code that recovery gave up."""
+
+    name: str
+    position: Position
+    is_member: bool
+    is_called: bool
+
+
+class Recovered(NamedTuple):
+    text: bytes
+    tree: Tree
+    blanked_names: tuple[BlankedName, ...] = ()
+
+
+class _Damage(NamedTuple):
+    text: bytes
+    code: bytes
+    """The text with its strings and comments blanked."""
+    root: Node
+    errors: list[Node]
+    suspects: list[Suspect]
+
+
+class _Candidate(NamedTuple):
+    repair: Repair
+    errors_to_beat: int
+    """The repair is of use only if it leaves fewer lines in error than this."""
+    hidden_lines: int = 0
+    """Code that it would leave inside strings, where the parser sees no error."""
+
+
+def recover(parser: Parser, text: bytes, tree: Tree, recovery: Recovery) -> Recovered:
+    """For a text whose tree has an error, a text that parses better, and its tree."""
+    if (completed := recovery.complete(text)) != text:
+        text, tree = completed, parser.parse(completed)
+    current = Recovered(text, tree)
+    for _ in range(_MAX_ROUNDS):
+        root = current.tree.root_node
+        if not root.has_error:
+            break
+        code = strings.blanked(current.text, recovery.opaque)
+        suspects = list(layout.suspects(root, code, layout.blocks_of(code)))
+        damage = _Damage(current.text, code, root, _errors(root), suspects)
+        repaired = _best(parser, current, code, _string_repairs(damage, recovery.opaque))
+        repaired = repaired or _best(parser, current, code, _block_repairs(damage))
+        if repaired is None:
+            break
+        current = repaired
+    return current
+
+
+def _best(
+    parser: Parser, broken: Recovered, code: bytes, candidates: Iterator[_Candidate]
+) -> Recovered | None:
+    """Of the repairs that are of use, the first to leave no error, or else the least lossy."""
+    best, least_loss = None, 0
+    for repair, errors_to_beat, hidden_lines in candidates:
+        text = repair.applied_to(broken.text)
+        tree = parser.parse(text, reparse.edited(broken.tree, broken.text, text))
+        errors = _line_count(_errors(tree.root_node))
+        loss = errors * _ERROR_WEIGHT + hidden_lines + repair.lines_blanked(broken.text)
+        if errors < errors_to_beat and (best is None or loss < least_loss):
+            names = broken.blanked_names + tuple(_names(broken.text, code, repair))
+            best, least_loss = Recovered(text, tree, names), loss
+        if best and not errors:
+            break
+    return best
+
+
+def _string_repairs(damage: _Damage, opaque: re.Pattern[bytes]) -> Iterator[_Candidate]:
+    text, suspects = damage.text, damage.suspects
+    ends = [error.end_byte for error in damage.errors]
+    first_error = min(ends + [suspect.block.end for suspect in suspects[:1]])
+    for unclosed in strings.find_unclosed(text, opaque, damage.root, first_error):
+        # It may have hidden an error on its own line, which the next round deals with.
+        allowed = sys.maxsize if unclosed.is_certain else _line_count(damage.errors) + _NOISE
+        for repair in repairs.end_string(text, unclosed):
+            yield _Candidate(repair, allowed, unclosed.swallowed_lines)
+
+
+def _block_repairs(damage: _Damage) -> Iterator[_Candidate]:
+    """The likeliest culprits come first, and the repairs that give up most come last."""
+    text, code, errors = damage.text, damage.code, _line_count(damage.errors)
+    # A parser misreads nothing before the culprit but the blocks around it.
+    in_order = sorted(damage.suspects, key=lambda suspect: suspect.block.start)
+    unfinished = [
+        suspect for suspect in damage.suspects if repairs.is_unbalanced(code, suspect.block)
+    ]
+    likeliest = unfinished[:2] + damage.suspects[:1] + in_order
+    for suspect in list({suspect.block.start: suspect for suspect in likeliest}.values())[
+        :_MAX_SUSPECTS
+    ]:
+        block = suspect.block
+        for repair in (repairs.balance(code, block), repairs.separate(code, block)):
+            if repair:
+                yield _Candidate(repair, errors)
+        yield from _blanking(damage, suspect, repairs.blank(text, block.own_lines))
+    first = (unfinished or damage.suspects)[:1]
+    for suspect in damage.suspects:
+        block = suspect.block
+        if block.children and block.start <= first[0].block.start < block.end:
+            yield from _blanking(
+                damage, suspect, repairs.blank(text, [Span(block.start, block.end)])
+            )
+
+
+def _blanking(damage: _Damage, suspect: Suspect, repair: Repair) -> Iterator[_Candidate]:
+    """To blank code is of use only if that helps other code, and clearly more than it gives up."""
+    block, errors = suspect.block, damage.errors
+    outside = [
+        error for error in errors if error.start_byte < block.start or error.end_byte > block.end
+    ]
+    if not suspect.is_misread or not (outside or suspect.overruns):
+        return
+    errors_to_beat = _line_count(errors) - repair.lines_blanked(damage.text) - _NOISE
+    if not suspect.overruns:
+        errors_to_beat = min(errors_to_beat, _line_count(outside))
+    harms_others = any(
+        other.is_misread and other.block.end > block.end for other in damage.suspects
+    )
+    if repair.blanked == block.own_lines or harms_others:
+        errors_to_beat = max(errors_to_beat, 1)  # a tree with no error is worth it
+    if errors_to_beat > 0:
+        yield _Candidate(repair, errors_to_beat)
+
+
+def _errors(root: Node) -> list[Node]:
+    errors, pending = [], [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken_children = [child for child in node.children if child.has_error]
+        if node.is_error or not broken_children:
+            errors.append(node)
+        pending += broken_children
+    return errors
+
+
+def _line_count(nodes: list[Node]) -> int:
+    return sum(node.end_point.row - node.start_point.row + 1 for node in nodes)
+
+
+def _names(text: bytes, code: bytes, repair: Repair) -> Iterator[BlankedName]:
+    position, done = 0, 0
+    for span in repair.blanked:
+        for match in _NAME.finditer(code, *span):
+            start, name = match.start("name"), match["name"]
+            if text.startswith(name, start):  # or it is the filler of a string
+                position = position_after(position, text[done:start].decode(errors="replace"))
+                done = start
+                is_member, is_called = bool(match["dot"]), bool(match["call"])
+                yield BlankedName(name.decode(errors="replace"), position, is_member, is_called)

@@ -1,0 +1,93 @@
+"""String literals, and the names that a string can spell: a dotted path, a member or a key."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.model import Role
+from ragnav_lsp.facts.position import Position, width
+from ragnav_lsp.facts.receiver import KeyOf
+from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.python.extract.walk import (
+    STRING,
+    PythonWalk,
+)
+
+handlers = Handlers[PythonWalk]()
+
+_MAX_LITERAL_BYTES = 200
+"""A longer string is only known to be a `str`."""
+_PLAIN = re.compile(rb"""[uU]?(["'])([^\\\n]*)\1|[rR](["'])(.*)\3""")
+_DOTTED = re.compile(r"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+")
+
+
+@handlers.on("string")
+def string(walk: PythonWalk, node: Node) -> Expr:
+    text = text_of(walk, node)
+    if text is None:
+        if walk.source[node.start_byte] not in b"\"'":
+            for part in node.named_children:
+                if part.type == "interpolation":
+                    walk.visit_children(part)
+        return STRING
+    if ("." in text or ":" in text) and _DOTTED.fullmatch(text):
+        _use_dotted_path(walk, node, text)
+    return expr.Literal(text, "str")
+
+
+@handlers.on("concatenated_string")
+def concatenated_string(walk: PythonWalk, node: Node) -> Expr:
+    walk.visit_children(node)
+    return STRING
+
+
+def text_of(walk: PythonWalk, node: Node) -> str | None:
+    """What a short string on one line holds. None if it has an escape or an interpolation."""
+    start, end = node.byte_range
+    if end - start > _MAX_LITERAL_BYTES or not (match := _PLAIN.fullmatch(walk.source, start, end)):
+        return None
+    quote, content = match.group(1, 2) if match[1] else match.group(3, 4)
+    if content.startswith(quote):  # triple quotes
+        content = content[2:-2]
+    return content.decode("utf-8", "replace")
+
+
+def is_string(value: Expr) -> bool:
+    return value is STRING or type(value) is expr.Literal
+
+
+def name_in(value: Expr) -> str:
+    """The identifier that a string's value spells, or ""."""
+    return value.text if type(value) is expr.Literal and value.text.isidentifier() else ""
+
+
+def content_start(walk: PythonWalk, node: Node) -> Position:
+    """Where the text of a string begins, past its prefix and quotes."""
+    return walk.end(node.child(0) or node)
+
+
+def use_as_key(
+    walk: PythonWalk, node: Node, key: Expr, container: Expr, role: int = Role.READ
+) -> None:
+    """Records a string, whose value is `key`, as what may be a field of a TypedDict."""
+    if container and (name := name_in(key)) and node.type == "string":
+        walk.use_at(name, content_start(walk, node), role, KeyOf(container, is_quoted=True))
+
+
+def use_as_member(walk: PythonWalk, node: Node, member: Expr, receiver: Expr) -> None:
+    """Records the string in a call such as `getattr(receiver, "member")`."""
+    if receiver and (name := name_in(member)) and node.type == "string":
+        walk.use_at(name, content_start(walk, node), Role.STRING, receiver)
+
+
+def _use_dotted_path(walk: PythonWalk, node: Node, text: str) -> None:
+    """Each name of `pkg.mod.Class` or `pkg.mod:name` is looked up in those before it."""
+    path, *names = text.replace(":", ".").split(".")
+    start = content_start(walk, node)
+    for name in names:
+        walk.use_at(name, start + width(path) + 1, Role.STRING, expr.Dotted(path))
+        path += "." + name

@@ -1,0 +1,106 @@
+"""Calls between the bases of one class: a mixin calls `self.helper()`, and its sibling has it.
+
+The subclasses are found through the files that name the mixin. Where that finds no such method,
+the call remains a possible use of every method of its name.
+"""
+
+from __future__ import annotations
+
+import itertools
+
+from ragnav_lsp import limits
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import FUNCTIONS, Kind, Token
+from ragnav_lsp.inference import classes, members, shapes
+from ragnav_lsp.inference.members import Member, Members
+from ragnav_lsp.inference.memo import cached, memoized
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
+from ragnav_lsp.inference.values import (
+    Binding,
+    SelfInstance,
+    Super,
+)
+
+
+def sibling_methods(resolver: Resolver, receiver: SelfInstance | Super, name: str) -> Members:
+    """What `name` means in the subclasses of a class that lacks it, unless they declare it."""
+    mixin = receiver.cls
+    methods: dict[Member, None] = {}
+    if any(base.module != "abc" for base in classes.hierarchy(resolver, mixin).externals):
+        return ()  # the method is far more likely to be that base's
+    for subclass in _subclasses(resolver, mixin):
+        order = list(classes.hierarchy(resolver, subclass).ancestors)
+        if mixin not in order:
+            continue
+        start = order.index(mixin) + 1 if isinstance(receiver, Super) else 0
+        for member in members.first_declared(resolver, SelfInstance(mixin), order[start:], name):
+            if _is_sibling_method(resolver, member, mixin):
+                methods[member._replace(is_exact=isinstance(receiver, Super))] = None
+    return tuple(methods)
+
+
+def classes_served(resolver: Resolver, method: Symbol) -> list[Symbol]:
+    """The other bases of the subclasses in which `method` is the one that its name means."""
+    mixin = classes.owner_of(resolver, method)
+    if mixin is None or method.kind() not in (Kind.METHOD, Kind.PROPERTY):
+        return []
+    own = classes.hierarchy(resolver, mixin).ancestors
+    served = (
+        ancestor
+        for subclass in _subclasses(resolver, mixin)
+        if shapes.member_of(resolver, subclass, method.name) == method
+        for ancestor in classes.hierarchy(resolver, subclass).ancestors
+        if ancestor not in own and mixin not in classes.hierarchy(resolver, ancestor).ancestors
+    )
+    return [cls for cls in dict.fromkeys(served) if not cls.file.is_stub]
+
+
+def _is_sibling_method(resolver: Resolver, member: Member, mixin: Symbol) -> bool:
+    if not isinstance(member.target, Binding) or member.target.symbol.kind() not in FUNCTIONS:
+        return False
+    owner = member.owner
+    return bool(
+        owner
+        and not owner.file.is_stub
+        and mixin not in classes.hierarchy(resolver, owner).ancestors
+    )
+
+
+@memoized(on_cycle=(), on_limit=())
+def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...]:
+    """Those at any depth. None for a class that so many files build on that it is no mixin."""
+    group, seen, searched = [mixin], {mixin}, set()
+    for cls in group:  # it grows
+        users = resolver.files_with(Token.USE, cls.name, cls.file.semantics)
+        for file in itertools.chain([cls.file], users):
+            searched.add(file)
+            if len(searched) > limits.MIXIN_FILES:
+                return ()
+            for subclass in _classes_by_base_name(resolver, file).get(cls.name, ()):
+                if (
+                    subclass not in seen
+                    and mixin in classes.hierarchy(resolver, subclass).ancestors
+                ):
+                    seen.add(subclass)
+                    group.append(subclass)
+    return tuple(group[1:])
+
+
+@cached
+def _classes_by_base_name(resolver: Resolver, file: SourceFile) -> dict[str, list[Symbol]]:
+    """The file's classes under the name of each base, as it was before any `import as`."""
+    facts = file.facts
+    originals = {
+        facts.definition(index).name: name
+        for name, aliases in facts.renames.items()
+        for index in aliases
+    }
+    table: dict[str, list[Symbol]] = {}
+    for index, definition in enumerate(facts.definitions()):
+        for base in definition.bases:
+            while isinstance(base, expr.At | expr.Subscript):
+                base = base.inner if isinstance(base, expr.At) else base.base
+            name = expr.last_name(base)
+            table.setdefault(originals.get(name, name), []).append(symbol_of(file, index))
+    return table

@@ -1,0 +1,45 @@
+"""What an answer could not see: files that were not analysed, and inference that was cut short."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ragnav_lsp.inference.symbols import Symbol
+from ragnav_lsp.queries import targets
+from ragnav_lsp.results import Cursor, Gap, SkippedFile
+from ragnav_lsp.search import Analysis
+
+
+def in_uses_of(analysis: Analysis, target: str | Cursor, symbols: Sequence[Symbol]) -> list[Gap]:
+    """The gaps of a search for the target, which names `symbols`. Ask once the search is done."""
+    if symbols:
+        shared = [symbol for symbol in symbols if not symbol.is_local()]
+        names, groups = {symbol.name for symbol in shared}, _groups(shared)
+    else:
+        names, groups = set(filter(None, [targets.typed_name(target)])), set()
+    return budget(analysis) + (analysis.view.gaps(names, groups) if names else [])
+
+
+def in_callees_of(analysis: Analysis, symbols: Sequence[Symbol]) -> list[Gap]:
+    return budget(analysis) + analysis.view.gaps((), _groups(symbols))
+
+
+def budget(analysis: Analysis) -> list[Gap]:
+    if not (paths := sorted(analysis.cut_short)):
+        return []
+    where = paths[0] if len(paths) == 1 else f"{len(paths)} files"
+    message = f"Inference reached a bound in {where}, so some uses there are only possible."
+    return [Gap("budget", message, paths)]
+
+
+def skipped_files(
+    analysis: Analysis, target: str | Cursor, symbols: Sequence[Symbol]
+) -> list[SkippedFile]:
+    """The source files that could not be analysed, and that may define or use the target."""
+    name = symbols[0].name if symbols else targets.typed_name(target)
+    reasons = analysis.view.unseen(name, _groups(symbols)) if name else {}
+    return [SkippedFile(path, reason) for path, reason in sorted(reasons.items())]
+
+
+def _groups(symbols: Sequence[Symbol]) -> set[str]:
+    return {symbol.file.language.group for symbol in symbols}

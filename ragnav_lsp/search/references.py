@@ -1,0 +1,243 @@
+"""Finds the uses of symbols: candidates by token, aliases to a fixed point, then confirmation."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Role, Token, Use
+from ragnav_lsp.facts.receiver import KeyOf, KeywordOf
+from ragnav_lsp.inference import classes, names
+from ragnav_lsp.inference.meaning import Meaning, meaning_of, symbols_of
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
+from ragnav_lsp.inference.values import Binding, External, Reason
+from ragnav_lsp.search import hierarchy, importers, overrides
+from ragnav_lsp.search.analysis import Analysis
+
+RESOLVED: Final = 0
+DISPATCHED: Final = 1
+"""The name resolves to a member that this one overrides or implements."""
+GUESSED: Final = 2
+"""The name matches, and the receiver is unknown."""
+
+
+class Reference(NamedTuple):
+    """A use, spelled `name`, of `symbol`. `level` is one of the three above."""
+
+    symbol: Symbol
+    file: SourceFile
+    name: str
+    use: Use
+    level: int = RESOLVED
+
+
+def references(
+    analysis: Analysis, symbols: Sequence[Symbol], level: int, also: Sequence[SourceFile] = ()
+) -> list[Reference]:
+    """The uses that are at least as sure as `level`, surest first.
+
+    Symbols of one name are sought together, and a possible use goes to the first that it fits. A
+    later assignment is a use; a function's other definitions are not. `also` are files to look in
+    that are no part of the project.
+    """
+    found: list[Reference] = []
+    declarations = set()
+    for group in _by_name(symbols):
+        search = _Search(analysis, group, level, also)
+        found += search.run()
+        for declared, symbol in search.targets.items():
+            if not declared.is_module():
+                declarations.add((declared.file, declared.first().position, symbol))
+                found += _reassignments(declared, symbol)
+            if declared.kind() == Kind.CONSTRUCTOR:
+                found += _constructions(analysis, declared, symbol, level)
+    unique: dict[tuple[SourceFile, int, Symbol], Reference] = {}
+    for reference in sorted(found, key=lambda reference: reference.level):
+        unique.setdefault((reference.file, reference.use.position, reference.symbol), reference)
+    return [reference for place, reference in unique.items() if place not in declarations]
+
+
+def references_in_role(analysis: Analysis, symbols: Sequence[Symbol], role: int) -> list[Reference]:
+    """The resolved uses in one role, which are far quicker to find than all of them."""
+    searches = (_Search(analysis, group, RESOLVED, only_role=role) for group in _by_name(symbols))
+    return [reference for search in searches for reference in search.run()]
+
+
+def _by_name(symbols: Sequence[Symbol]) -> list[list[Symbol]]:
+    groups: defaultdict[object, list[Symbol]] = defaultdict(list)
+    for symbol in symbols:
+        groups[symbol.name, symbol.file.semantics].append(symbol)
+    return list(groups.values())
+
+
+def _reassignments(declared: Symbol, symbol: Symbol) -> Iterator[Reference]:
+    for later in declared.definitions()[1:]:
+        if later.kind in VARIABLES and not later.flags & Flag.ON_INSTANCE:
+            write = Use(later.position, Role.WRITE, later.scope)
+            yield Reference(symbol, declared.file, later.name, write)
+
+
+def _constructions(
+    analysis: Analysis, constructor: Symbol, symbol: Symbol, level: int
+) -> Iterator[Reference]:
+    """The calls of the constructor's class, and of the subclasses that inherit the constructor."""
+    owner = classes.owner_of(analysis, constructor)
+    pending, seen = [owner] if owner else [], set()
+    while pending:
+        cls = pending.pop()
+        own = (member.target for member in cls.file.semantics.constructors(cls))
+        if cls in seen or constructor not in symbols_of(analysis, own):
+            continue
+        seen.add(cls)
+        for named in references(analysis, [cls], level):
+            if named.use.role == Role.CALL:
+                yield named._replace(symbol=symbol)
+            elif named.use.role == Role.INHERIT and (
+                subclass := hierarchy.class_with_base(analysis, named)
+            ):
+                pending.append(subclass)
+                word = named.file.semantics.super_constructor
+                for use in named.file.facts.uses(word):
+                    if constructor in meaning_of(analysis, named.file, word, use).symbols:
+                        yield Reference(symbol, named.file, word, use)
+
+
+def _tokens_for(symbol: Symbol) -> tuple[str, ...]:
+    """The kinds of token that another file has if it uses the symbol."""
+    kind = symbol.kind()
+    if kind == Kind.PARAMETER:
+        return (Token.KEYWORD,)
+    if kind == Kind.FIELD:
+        return (Token.USE, Token.SELF_USE, Token.KEYWORD)
+    if symbol.is_member():
+        return (Token.USE, Token.SELF_USE)
+    return () if symbol.is_local() or kind == Kind.ALIAS else (Token.USE,)
+
+
+class _Search:
+    """One pass over the candidate files for some symbols of one name."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        symbols: list[Symbol],
+        level: int,
+        also: Sequence[SourceFile] = (),
+        only_role: int | None = None,
+    ) -> None:
+        self._analysis, self._level, self._only_role = analysis, level, only_role
+        self._name, self._semantics = symbols[0].name, symbols[0].file.semantics
+        self.targets = {
+            declared: symbol
+            for symbol in reversed(symbols)
+            for declared in self._semantics.redeclarations(symbol)
+        }
+        """The symbols sought and their redeclarations, each with the symbol that was asked for."""
+        self._first = symbols[0]
+        self._members = [symbol for symbol in symbols if symbol.is_member()]
+        self._are_all_members = len(self._members) == len(symbols)
+        self._tokens = sorted({token for symbol in symbols for token in _tokens_for(symbol)})
+        self._own_paths = {file.path for file in (*also, *(each.file for each in self.targets))}
+        if level >= DISPATCHED:  # a class's uses of its own members have no token
+            above = (each for own in self._members for each in overrides.inherited(analysis, own))
+            self._own_paths.update(each.file.path for each in above if not each.file.is_stub)
+            for own in self._members:
+                self._own_paths.update(cls.file.path for cls in overrides.mixed_into(analysis, own))
+        self._names: set[str] = set()
+        self._pending: list[str] = []
+        self._default_exporters: set[SourceFile] = set()
+        self._pending_exporters: list[SourceFile] = []
+        self._dispatched: dict[Symbol | External, Symbol | None] = {}
+        self._found: list[Reference] = []
+
+    def run(self) -> list[Reference]:
+        for declared in self.targets:
+            self._add_name(declared.file, self._name)
+        while self._pending or self._pending_exporters:
+            if self._pending:
+                self._search_name(self._pending.pop(0))
+            else:
+                self._search_importers(self._pending_exporters.pop(0))
+        return self._found
+
+    def _add_name(self, file: SourceFile, name: str) -> None:
+        """So many files have a default export that it is sought in the importers alone."""
+        if name in self._semantics.default_exports:
+            if file not in self._default_exporters:
+                self._default_exporters.add(file)
+                self._pending_exporters.append(file)
+        elif name not in self._names:
+            self._names.add(name)
+            self._pending.append(name)
+
+    def _search_name(self, name: str) -> None:
+        group, files_with = self._semantics.language.group, self._analysis.view.files_with
+        tokens = self._tokens if name == self._name else [Token.USE]
+        paths = self._own_paths.union(*(files_with(token, name, group) for token in tokens))
+        for file in map(self._analysis.file, sorted(paths)):
+            self._confirm(file, name)
+            self._follow_aliases(file, file.facts.renames.get(name, ()))
+
+    def _search_importers(self, exporter: SourceFile) -> None:
+        for file in [exporter, *importers.importers(self._analysis, exporter)]:
+            for name in self._semantics.default_exports:
+                self._confirm(file, name)
+                self._follow_aliases(file, file.facts.renames.get(name, ()))
+                exported = file.facts.bindings(name).get(file.facts.imports.export_scope, ())
+                self._follow_aliases(file, exported)
+
+    def _follow_aliases(self, file: SourceFile, indexes: Sequence[int]) -> None:
+        """Adds the names under which these definitions pass one of the targets on."""
+        for index in indexes:
+            alias = symbol_of(file, index)
+            if alias.name not in self._names:
+                named = names.follow(self._analysis, Binding(alias, (index,)))
+                if not self.targets.keys().isdisjoint(symbols_of(self._analysis, named)):
+                    self._add_name(file, alias.name)
+
+    def _confirm(self, file: SourceFile, name: str) -> None:
+        skip_keywords = Token.KEYWORD not in self._tokens
+        skip_bare = self._are_all_members and name == self._name
+        skip_bare = (
+            skip_bare and file.path not in self._own_paths and not self._semantics.implicit_receiver
+        )
+        for use in file.facts.uses(name):
+            if self._only_role not in (None, use.role) or (skip_bare and use.is_bare):
+                continue
+            if skip_keywords and _is_keyword(use):
+                continue
+            self._analysis.view.check()
+            self._record(file, name, use, meaning_of(self._analysis, file, name, use))
+
+    def _record(self, file: SourceFile, name: str, use: Use, meaning: Meaning) -> None:
+        if resolved := [self.targets[own] for own in meaning.symbols if own in self.targets]:
+            self._found += [Reference(symbol, file, name, use) for symbol in resolved]
+            return
+        symbol, level = None, GUESSED
+        if meaning.name_matches:
+            symbol = next(filter(None, map(self.targets.get, meaning.name_matches)), None)
+            level = DISPATCHED if meaning.is_likely else GUESSED
+        elif self._level >= DISPATCHED and (
+            symbol := next(filter(None, map(self._dispatched_to, meaning.receivers)), None)
+        ):
+            level = DISPATCHED
+        elif meaning.unknown and self._members:
+            symbol = self._members[0]
+        elif meaning.unknown == Reason.BUDGET:
+            symbol = self._first
+        if symbol and level <= self._level:
+            self._found.append(Reference(symbol, file, name, use, level))
+
+    def _dispatched_to(self, receiver: Symbol | External) -> Symbol | None:
+        """A member sought that a receiver which is declared as `receiver` may have at run time."""
+        if receiver not in self._dispatched:
+            methods = (member for member in self._members if member.kind() != Kind.CONSTRUCTOR)
+            reached = (m for m in methods if overrides.may_run(self._analysis, m, receiver))
+            self._dispatched[receiver] = next(reached, None)
+        return self._dispatched[receiver]
+
+
+def _is_keyword(use: Use) -> bool:
+    receiver = use.receiver
+    return isinstance(receiver, KeywordOf) or (isinstance(receiver, KeyOf) and receiver.is_quoted)

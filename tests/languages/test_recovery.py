@@ -1,0 +1,121 @@
+"""Half-typed code costs no definition outside the one being edited, in every language."""
+
+import logging
+import random
+
+import pytest
+from markers import outline, where_used
+from outline_samples import SAMPLES
+from tree_sitter import Parser
+
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.model import Kind
+from ragnav_lsp.facts.position import line_of
+from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.languages.extraction.parsing import Source, grammar_of, parse
+from ragnav_lsp.languages.extraction.run import FAULT, extract
+from ragnav_lsp.languages.go import GO
+from ragnav_lsp.languages.go.extract.walk import GoWalk
+from ragnav_lsp.languages.tags.extract.recovery import recovery_of
+
+EDITS = 120
+KNOWN_GAPS = {
+    "kotlin": {'c"""', 'class Till("""', 'class Till(val name: S"'},
+    "c_sharp": {""},
+    "lua": {"en[[", "function"},
+    "bash": {"case \"'"},
+}
+"""The seeded edits that still cost a neighbour, as what is left of the line."""
+
+
+def listed(language, text):
+    return {(entry.name, entry.position) for entry in Facts(extract(language, text)).listed()}
+
+
+def outside_edited_definition(facts, line):
+    """The listed definitions, but for the innermost one around the line and those inside it."""
+    places = {entry.position for entry in facts.listed()}
+    shown = [d for d in facts.definitions() if d.position in places and d.kind != Kind.ALIAS]
+    around = [d for d in shown if line_of(d.start) <= line <= line_of(d.end)]
+    first = max((line_of(d.start) for d in around), default=line)
+    last = min((line_of(d.end) for d in around), default=line)
+    return {(d.name, d.position) for d in shown if not first <= line_of(d.position) <= last}
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
+def test_a_line_cut_short_or_an_open_string_spares_other_definitions(language):
+    sample, chance = SAMPLES[language.name], random.Random(language.name)
+    parser, lines = Parser(grammar_of(language.grammar)), sample.text.split("\n")
+    assert not parser.parse(sample.text.encode()).root_node.has_error
+    whole = Facts(extract(language, sample.text.encode()))
+    assert len(whole.listed()) >= 3
+    costly = set()
+    for _ in range(EDITS):
+        number, line = chance.choice([(n, line) for n, line in enumerate(lines) if line])
+        cut = chance.randrange(len(line) - len(line.lstrip()), len(line))
+        typed = line[:cut] + chance.choice(["", chance.choice(sample.openings)])
+        text = "\n".join([*lines[:number], typed, *lines[number + 1 :]]).encode()
+        is_broken = parser.parse(text).root_node.has_error  # or else it is another valid program
+        if is_broken and outside_edited_definition(whole, number) - listed(language, text):
+            costly.add(typed.strip())
+    assert costly == KNOWN_GAPS.get(language.name, set())
+
+
+@pytest.mark.parametrize(
+    "typed", ["for _, a := range", "switch x {", "if err := ", "s := `", "f(a, ", "/* why"]
+)
+def test_half_typed_go(typed):
+    functions = [f"func f{n}() {{\n\tuse(`a`)\n}}\n" for n in range(20)]
+    functions[3] = f"func f3() {{\n\t{typed}\n\tuse(1)\n}}\n"
+    text = "package p\n" + "".join(functions)
+    assert {name for name, _ in listed(GO, text.encode())} == {f"f{n}" for n in range(20)}
+
+
+def test_a_method_is_not_nested_in_the_one_left_open():
+    assert outline("""
+        //- a.rs
+        impl Till {
+            fn open(&self) {
+                if ready {
+            }
+            fn close(&self) {}
+        }
+    """) == ["method open", "method close"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.go", "package p\nfunc pay() {}\nfunc f() {\n\tswitch pay() +\n}\nfunc g() {}"),
+        ("a.rb", "# pays\ndef pay(n) = n\ndef f\n  while pay(1)\nend\ndef g\nend"),
+    ],
+)
+def test_names_on_a_line_that_is_passed_over_are_still_uses(path, text):
+    (use,) = where_used(f"//- {path}\n{text}", "pay")
+    assert use.startswith(f"{path}:4 call")
+
+
+def test_valid_strings_survive_an_error_elsewhere():
+    methods = [f"    def m{n}(self):\n        check('''\nnot code\n''')\n" for n in range(6)]
+    text = "class A:\n" + "".join(methods) + "    def last(self):\n        x = {'a': \ndef g(): ..."
+    names = {name for name, _ in listed(language_of("a.py"), text.encode())}
+    assert names == {"A", "last", "g", *(f"m{n}" for n in range(6))}
+
+
+def test_a_macro_that_the_grammar_stumbles_on_is_left_alone():
+    text = b"void f(void) {\n  int n = cast(unsigned char *, p);\n  use(n);\n}\nint g;\n"
+    parsed = parse(Source(language_of("a.c"), text), recovery_of("c"))
+    assert parsed.root.has_error
+    assert parsed.text == text
+
+
+def test_an_extractors_exception_is_logged_with_its_traceback(monkeypatch, caplog):
+    def broken_rule(walk, node):
+        raise ZeroDivisionError("a bug")
+
+    monkeypatch.setattr(GoWalk, "open_block", broken_rule)
+    with caplog.at_level(logging.ERROR):
+        facts = Facts(extract(GO, b"package p\nfunc f() { for {} }\n"))
+    assert FAULT in facts.problem and "a bug" in facts.problem
+    assert "The go extractor failed" in caplog.text
+    assert "Traceback" in caplog.text and "in broken_rule" in caplog.text
