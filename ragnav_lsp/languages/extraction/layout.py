@@ -61,15 +61,14 @@ def blocks_of(code: bytes) -> list[Block]:
         indent = line.start - match.start()
         if code[line.end - 1] == ord(":") and _LABEL.fullmatch(code, *line):
             continue  # labels and `public:` stand at any depth
-        carries_on = _CONTINUING_LINE.match(code, *line) is not None
-        while _ends_before(code, open_blocks[-1], indent, carries_on):
+        while _ends_before(code, open_blocks[-1], line, indent):
             open_blocks.pop().end = previous_end
         if open_blocks[-1].indent == indent:
             open_blocks[-1].own_lines.append(line)
         else:
             block, siblings = Block(indent, line.start, line.end, [line]), open_blocks[-1].children
             # A closer with no first line still ends the deeper lines before it.
-            while carries_on and siblings and siblings[-1].indent > indent:
+            while siblings and siblings[-1].indent > indent and _CLOSING_LINE.match(code, *line):
                 block.children.insert(0, siblings.pop())
                 block.start = block.children[0].start
             siblings.append(block)
@@ -80,10 +79,12 @@ def blocks_of(code: bytes) -> list[Block]:
     return file.children
 
 
-def _ends_before(code: bytes, block: Block, indent: int, carries_on: bool) -> bool:
+def _ends_before(code: bytes, block: Block, line: Span, indent: int) -> bool:
     """Whether the next line, which has this indent, lies outside the block."""
-    if indent <= block.indent:
-        return indent < block.indent or not carries_on
+    if indent < block.indent:
+        return True
+    if indent == block.indent and code[line.start] != ord("{"):
+        return not _CONTINUING_LINE.match(code, *line)
     return bool(block.own_lines and _LAST_LINE.fullmatch(code, *block.own_lines[-1]))
 
 
@@ -110,6 +111,8 @@ def _examine(root: Node, code: bytes, block: Block) -> Suspect | None:
     if code[end - 1] in b",;" and end - 1 > block.start:  # a separator may belong to the list
         end -= 1
     around = root.descendant_for_byte_range(block.start, end) or root
+    while (parent := around.parent) and parent != root and parent.byte_range == around.byte_range:
+        around = parent
     is_one_node = around.start_byte >= block.start and around != root
     nodes = [around] if is_one_node else _children_within(around, Span(block.start, end))
     has_error = any(node.has_error for node in nodes)
