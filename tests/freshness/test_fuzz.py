@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from markers import Fixture, units
 
 from ragnav_lsp import Navigator, RagNavError
-from ragnav_lsp.facts.model import Facts
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.position import column_of, line_of
 from ragnav_lsp.languages import LANGUAGES, language_of
 from ragnav_lsp.languages.extraction.run import FAULT, extract
 from ragnav_lsp.results import Cursor
@@ -48,7 +49,7 @@ def mutated(text, chance, others=()):
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
 def test_broken_sources_are_read_and_asked_about(tmp_path, language):
-    kin = [t for p, t in SAMPLES if (one := language_of(p)) and one.family == language.family]
+    kin = [t for p, t in SAMPLES if (other := language_of(p)) and other.group == language.group]
     chance, path = random.Random(language.name), "a" + language.suffixes[0]
     with Navigator(tmp_path, only_buffers=True) as navigator:
         for _ in range(ROUNDS):
@@ -60,8 +61,8 @@ def test_broken_sources_are_read_and_asked_about(tmp_path, language):
             navigator.set_buffer(path, text)
             navigator.outline(path)
             lines = [line.encode("utf-16-le") for line in text.split("\n")]
-            for name, use in facts.uses_between(0, 1 << 62):
-                line, column = use.position >> 16, use.position & 0xFFFF
+            for name, use in facts.all_uses():
+                line, column = line_of(use.position), column_of(use.position)
                 if name.isidentifier() and name.isascii() and "__" not in name:
                     assert lines[line][column * 2 :].startswith(name.encode("utf-16-le")), text
                 if chance.random() < 0.2:

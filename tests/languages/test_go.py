@@ -11,6 +11,10 @@ from markers import (
     where_used,
 )
 
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.languages.extraction.run import extract
+from ragnav_lsp.languages.go import GO
+
 
 def test_a_call_through_a_field_in_another_file():
     check_references("""
@@ -425,3 +429,23 @@ def test_outline_and_an_unclosed_call():
         *("constant A", "constant B", "struct T", "  field x", "  field y"),
         *("interface I", "  method M", "method M", "function last"),
     ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda count: "b" + ".Add(1)" * count,
+        lambda count: "x := b\n" + "x = x.Add(x)\n" * count,
+        lambda count: "if a {}" + " else if b.Ok() { g() }" * count,
+        lambda count: "_ = " + " + ".join(["b.N"] * count),
+        lambda count: "_ = Table{" + "{Key: b.N},\n" * count + "}",
+        lambda count: "_ = T" + "{Key: " * count + "1" + "}" * count,
+        lambda count: ", ".join(f"v{n:03}" for n in range(count)) + f" := g({'b, ' * count})",
+    ],
+    ids=["chain", "rebinding", "else-if", "sum", "table", "nested-literal", "results"],
+)
+def test_facts_grow_in_step_with_the_source(body):
+    texts = (f"package p\nfunc f() {{\n{body(count)}\n}}\n" for count in (100, 400))
+    small, large = (Facts(extract(GO, text.encode())) for text in texts)
+    assert not large.problem
+    assert large.size < 5 * small.size
