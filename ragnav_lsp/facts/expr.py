@@ -184,7 +184,7 @@ class Narrowed(Node, frozen=True, tag=23):
 class Discriminated(Node, frozen=True, tag=24):
     """The alternatives of a value whose `member` is one of `tags` or, unless `holds`, is not.
 
-    With no tags, those that have the member.
+    With no tags, those that have the member or, unless `holds`, those that may lack it.
     """
 
     value: Expr

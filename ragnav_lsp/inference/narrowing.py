@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Guard
+from ragnav_lsp.facts.model import Flag, Guard
 from ragnav_lsp.inference import classes, evaluate, members, names
 from ragnav_lsp.inference.memo import cached, memoized
 from ragnav_lsp.inference.resolver import Resolver
@@ -13,6 +13,7 @@ from ragnav_lsp.inference.symbols import Site, SourceFile
 from ragnav_lsp.inference.values import (
     OVER_BUDGET,
     UNKNOWN,
+    Binding,
     Function,
     Instance,
     Literal,
@@ -90,6 +91,8 @@ def by_tag(resolver: Resolver, site: Site, test: expr.Discriminated) -> Values:
     values = evaluate.as_value(resolver, site, test.value)
     if len(values) < 2:
         return values
+    if not test.tags and not test.holds:
+        return tuple(v for v in values if not _always_has(resolver, v, test.member)) or values
     if not test.tags:
         return tuple(each for each in values if members.find(resolver, each, test.member)) or values
     wanted = {value for tag in test.tags for value in evaluate.as_value(resolver, site, tag)}
@@ -101,6 +104,12 @@ def by_tag(resolver: Resolver, site: Site, test: expr.Discriminated) -> Values:
         if not tags or (tags & wanted if test.holds else tags - wanted):
             left.append(value)
     return tuple(left) or values
+
+
+def _always_has(resolver: Resolver, value: Value, name: str) -> bool:
+    targets = (member.target for member in members.find(resolver, value, name))
+    symbols = (target.symbol for target in targets if isinstance(target, Binding))
+    return any(not symbol.has_flag(Flag.OPTIONAL | Flag.ON_INSTANCE) for symbol in symbols)
 
 
 @memoized(on_cycle=frozenset(), on_limit=frozenset())

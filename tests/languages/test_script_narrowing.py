@@ -119,6 +119,29 @@ def test_a_boolean_tells_alternatives_apart():
     """)
 
 
+def test_a_member_that_is_missing_rules_out_those_that_require_it():
+    check_references("""
+        //- a.ts
+        interface Fish { fins: 2; $0move(): void }
+        interface Bird { fins?: 0; move(): void }
+        export const go = (pet: Fish | Bird) => 'fins' in pet ? pet.move() : pet.move()
+        //                                                          ^
+    """)
+
+
+def test_a_field_that_may_change_is_no_tag():
+    check_references("""
+        //- a.js
+        class Job { constructor() { this.state = 'new' } $0run() {} }
+        class Done { state = 'done'; run() {} }
+        export function go(flag) {
+          const task = flag ? new Job() : new Done()
+          if (task.state === 'done') task.run()
+          //                              ^
+        }
+    """)
+
+
 def test_an_enum_member_chooses_the_type_of_a_literal():
     check_references("""
         //- a.ts

@@ -89,6 +89,19 @@ def test_an_annotation_hides_nothing_that_the_value_says(type):
     check_references(SHAPES + "".join(f"    {line}\n" for line in lines))
 
 
+def test_a_variable_that_is_assigned_from_itself_may_change_its_class():
+    check_references("""
+        //- a.js
+        class Order { $0send() {} }
+        class Draft { check() { return this } finish() { return new Order() } send() {} }
+        let step = new Draft()
+        step = step.check()
+        step = step.finish()
+        step.send()
+        //   ^
+    """)
+
+
 def test_renamed_and_default_exports_lead_to_the_function():
     assert callers("""
         //- lib.ts

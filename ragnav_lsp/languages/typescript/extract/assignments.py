@@ -65,7 +65,39 @@ def _record(walk: ScriptWalk, target: Expr, value: Expr, node: Node) -> None:
     narrowing.forget(walk, target, walk.end(node))
     bound = walk.facts.bound(target, walk.scope) if value and isinstance(target, str) else []
     if bound and walk.facts.defs[bound[0]].kind == Kind.VARIABLE:
-        walk.assigned[bound[0]].append(walk.here(value, node))
+        variable, values = walk.facts.defs[bound[0]], walk.assigned[bound[0]]
+        initial = expr.At(variable.scope, variable.position, variable.value)
+        earlier = values[-1] if values else initial
+        values.append(walk.here(value, node))
+        if (values[:-1] or variable.value) and _root(walk, value) == target:
+            # `a = a.next()` is a cycle and gives nothing, so it is also read on the value before.
+            values.append(walk.shared(_with_root(walk, value, earlier), node))
+
+
+def _root(walk: ScriptWalk, chain: Expr) -> Expr:
+    """What a chain of members and calls starts from."""
+    while isinstance(chain := walk.unshared(chain), (expr.Attribute, expr.Call, expr.Operation)):
+        chain = _operand(chain)
+    return chain
+
+
+def _operand(link: expr.Attribute | expr.Call | expr.Operation) -> Expr:
+    if isinstance(link, expr.Attribute):
+        return link.base
+    return link.callee if isinstance(link, expr.Call) else link.operand
+
+
+def _with_root(walk: ScriptWalk, chain: Expr, root: Expr) -> Expr:
+    """The same chain, starting from `root`."""
+    link = walk.unshared(chain)
+    if not isinstance(link, (expr.Attribute, expr.Call, expr.Operation)):
+        return root
+    operand = _with_root(walk, _operand(link), root)
+    if isinstance(link, expr.Call):
+        return expr.Call(operand, link.arguments, (), link.type_arguments, link.has_spread)
+    if isinstance(link, expr.Attribute):
+        return expr.Attribute(operand, link.name)
+    return expr.Operation(operand, link.operator)
 
 
 def finish(walk: ScriptWalk) -> None:
@@ -113,7 +145,7 @@ def _assign_member(walk: ScriptWalk, node: Node, owner: Node, name: Node, right:
         members = walk.facts.defs[receiver.cls].body
         member = walk.definition_in(members, name, Kind.FIELD, node, Flag.ON_INSTANCE)
         member.type = walk.here(jsdoc.declared_types(walk, node).get(jsdoc.OWN), node)
-        member.value = walk.here(value, right)
+        member.value = walk.here(literals.widened(value), right)
         walk.instance_fields.append(member)
     return value
 

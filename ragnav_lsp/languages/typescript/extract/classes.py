@@ -9,7 +9,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import has_keyword, parts
-from ragnav_lsp.languages.typescript.extract import functions, jsdoc, types
+from ragnav_lsp.languages.typescript.extract import functions, jsdoc, literals, types
 from ragnav_lsp.languages.typescript.extract.walk import FUNCTION_NODES, Frame, ScriptWalk
 
 handlers = Handlers[ScriptWalk]()
@@ -168,7 +168,7 @@ def method(walk: ScriptWalk, node: Node, name: Node | None, scope: int) -> Def:
 
 
 def _optional(member: Node) -> int:
-    return Flag.OPTIONAL if member.type.endswith("_signature") and has_keyword(member, "?") else 0
+    return Flag.OPTIONAL if has_keyword(member, "?") else 0
 
 
 def function_kind(walk: ScriptWalk, scope: int) -> int:
@@ -184,6 +184,8 @@ def _field(walk: ScriptWalk, node: Node, name: Node | None, scope: int) -> None:
         functions.define(walk, initializer, function, walk.frame.this, expr.instance_of(type))
         return
     value = walk.visit_expecting(initializer, expr.instance_of(type))
+    if isinstance(value, expr.Literal) and not has_keyword(node, "readonly"):
+        value = literals.widened(value)
     if name:
         member = walk.definition_in(scope, name, Kind.FIELD, node, _optional(node))
         member.type, member.value = walk.here(type, node), walk.here(value, node)

@@ -70,15 +70,15 @@ def array(walk: ScriptWalk, node: Node) -> Expr:
             tuple(walk.visit_expecting(item, expr.item(expected, index)) for index, item in placed)
         )
     element = expr.operation(expected, expr.INDEXED)
-    values = [_widened(walk.visit_expecting(item, element)) for item in items]
+    values = [widened(walk.visit_expecting(item, element)) for item in items]
     return expr.builtin_instance("Array", expr.union(values) if values else None)
 
 
-def _widened(value: Expr) -> Expr:
-    """Constants become their types, so that the rows of a table of data are all alike."""
+def widened(value: Expr) -> Expr:
+    """Constants become their types, as in a field that may change or the rows of a long table."""
     if isinstance(value, expr.Literal) and value.builtin:
         return expr.InstanceOf(expr.Builtin(value.builtin))
-    return expr.Tuple(tuple(map(_widened, value.items))) if isinstance(value, expr.Tuple) else value
+    return expr.Tuple(tuple(map(widened, value.items))) if isinstance(value, expr.Tuple) else value
 
 
 @handlers.on("object")

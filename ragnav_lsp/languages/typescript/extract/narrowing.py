@@ -53,8 +53,7 @@ def check(subject: Expr, member: str, options: tuple[Expr, ...]) -> Proof:
     """What a test of one subject shows either way. `Check` explains the arguments."""
     if not is_reference(subject) or not all(options):
         return NOTHING
-    if_false = {subject: Check(member, options, False)} if options else {}
-    return Proof({subject: Check(member, options, True)}, if_false)
+    return Proof({subject: Check(member, options, True)}, {subject: Check(member, options, False)})
 
 
 def conjunction(proofs: Sequence[Proof]) -> Proof:
