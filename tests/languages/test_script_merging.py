@@ -12,6 +12,7 @@ from ragnav_lsp import Navigator
         *("window.scene", "self.scene", "globalThis.scene", "globalThis.window.scene"),
         *("(window as any).scene", "window['scene']", "frame.scene", "window.inherited"),
         *("current", "window.current", "globalThis.current", "[1].scene", "App.Stage.scene"),
+        "document.scene",
         "(null as unknown as App.Options).scene",
     ],
 )
@@ -24,6 +25,7 @@ def test_a_global_is_merged_from_every_file(receiver):
         declare global {{
           interface Window extends Host {{ scene: Scene }}
           interface Array<T> {{ scene: Scene }}
+          interface Document {{ scene: Scene }}
           var current: Scene
           namespace App {{ interface Options {{ scene: Scene }}; const Stage: Options }}
         }}
@@ -99,6 +101,17 @@ def test_an_added_member_has_the_type_arguments_of_its_class():
         //                     ^
         export const save = (rows: Row[]) => rows.last().save()
         //                                               ^
+    """)
+
+
+def test_declare_module_sees_the_exports_of_its_module():
+    check_references("""
+        //- a.ts
+        export class $0Box {}
+        //- b.ts
+        export {}
+        declare module './a' { interface Options { box: Box } }
+        //                                              ^
     """)
 
 

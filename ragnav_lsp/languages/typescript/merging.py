@@ -14,7 +14,7 @@ from ragnav_lsp.facts.model import Flag, Token
 from ragnav_lsp.inference import name_matching, names
 from ragnav_lsp.inference.memo import cached, memoized
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
 from ragnav_lsp.inference.values import OVER_BUDGET, Binding, Module, Values, union
 from ragnav_lsp.languages.typescript import DYNAMIC, MODULE_DECLARATION, REQUIRED
 
@@ -64,6 +64,17 @@ def is_declared(semantics: Semantics, specifier: str) -> bool:
     return specifier.lstrip(REQUIRED + DYNAMIC) in _declared_specifiers(
         semantics.resolver, semantics
     )
+
+
+def module_around(site: Site) -> Module | None:
+    """The module that a `declare module` around the site adds to."""
+    facts, scope = site.file.facts, site.scope
+    while scope > 0 and facts.bindings(MODULE_DECLARATION):
+        if isinstance(target := facts.scope(scope).target, expr.Module):
+            module = site.file.semantics.find_module(site.file, target.specifier)
+            return module if isinstance(module, Module) else None
+        scope = facts.scope(scope).parent
+    return None
 
 
 @cached

@@ -34,6 +34,8 @@ from ragnav_lsp.languages.typescript import DYNAMIC, PARAMETERS, REQUIRED, WHOLE
 _GLOBAL_OBJECT = "\0global"
 """The name of the module that stands for `globalThis`."""
 _GLOBAL_OBJECT_NAMES = ("globalThis", "window", "self", "global")
+_PLATFORM_OBJECTS = ("document", "navigator", "console")
+"""Each has the interface of its name with a capital, which a repository may add to."""
 _DECLARED = "\0declared:"
 """With a specifier, the name of a dependency's module that a `declare module` describes."""
 
@@ -46,12 +48,22 @@ class ScriptSemantics(Semantics):
 
     # Names
 
+    def lookup(self, site: Site, name: str) -> Values:
+        """Code inside `declare module` also sees what that module exports."""
+        module = merging.module_around(site)
+        if module and not names.in_scope(site, name) and (exported := self._export(module, name)):
+            return exported
+        return super().lookup(site, name)
+
     def lookup_free_name(self, file: SourceFile, name: str) -> Values:
         if (built_in := names.builtin(self, name)) or file.is_stub:
             return built_in or (self.external("", name),)
         ambient = merging.as_targets(merging.ambient_named(self, name))
         if name in _GLOBAL_OBJECT_NAMES:
             return (*ambient, Module(_GLOBAL_OBJECT, self))
+        if name in _PLATFORM_OBJECTS and not ambient:
+            additions = merging.ambient_named(self, name.capitalize())[:1]
+            return (*map(Instance, additions), self.external("", name))
         return ambient or (self.external("", name),)
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
