@@ -15,7 +15,7 @@ from msgspec import UNSET, Struct, UnsetType
 FreshnessState = Literal["FRESH", "STALE", "UNKNOWN"]
 SourceTag = Literal["RAG_GRAPH", "LOCAL_FALLBACK"]
 Certainty = Literal["resolved", "possible"]
-RoleName = Literal["call", "import", "read", "write", "inherit", "type", "string"]
+RoleName = Literal["call", "import", "read", "write", "inherit", "type", "string", "link"]
 Direction = Literal["upstream", "downstream"]
 Scope = Literal["file", "room", "palace"]
 Rule = Literal["v1.0", "v2.0"]
@@ -35,6 +35,7 @@ Via = Literal[
     "import",
     "fixture",
     "hook",
+    "link",
 ]
 GapKind = Literal["budget", "unanalysed", "link", "settings", "dead_end"]
 Runner = Literal["pytest", "go", "jest", "other"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import msgpack
 
@@ -12,9 +13,20 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.encoded import Encoded
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.listing import NEVER_LISTED, container_name, is_listed
-from ragnav_lsp.facts.model import Def, Flag, Guard, Imports, Kind, Listed, Scope, ScopeKind, Use
+from ragnav_lsp.facts.model import (
+    Def,
+    Flag,
+    Guard,
+    Imports,
+    Kind,
+    Link,
+    Listed,
+    Scope,
+    ScopeKind,
+    Use,
+)
 from ragnav_lsp.facts.position import Position
-from ragnav_lsp.facts.tokens import tokens_of
+from ragnav_lsp.facts.tokens import link_prefix, tokens_of
 
 
 class FactsBuilder:
@@ -27,6 +39,8 @@ class FactsBuilder:
         self.bindings: dict[str, dict[int, list[int]]] = {}
         self.uses: defaultdict[str, list[Use]] = defaultdict(list)
         self.guards: dict[str, list[Guard]] = {}
+        self.links: dict[str, list[Link]] = {}
+        self.link_tokens: set[str] = set()
         self.attached: dict[str, list[int]] = {}
         self.specifiers: set[str] = set()
         self.imports = Imports()
@@ -63,6 +77,11 @@ class FactsBuilder:
         if isinstance(subject, str | expr.Attribute):
             guard = Guard(subject, type, start, end)
             self.guards.setdefault(expr.last_name(subject), []).append(guard)
+
+    def add_link(self, link: Link, words: Iterable[str]) -> None:
+        """The index lists the file under `words`. The live scan needs each whole in the text."""
+        self.links.setdefault(link.kind, []).append(link)
+        self.link_tokens.update(link_prefix(link.kind) + word for word in words)
 
     def share(self, value: Expr, scope: int, position: Position) -> expr.Shared:
         """Puts `value` in the table of expressions. `fill` can replace it later."""
@@ -105,6 +124,7 @@ class FactsBuilder:
             bindings=self.bindings,
             uses=self.uses,
             guards=self.guards,
+            links=self.links,
             renames=renames,
             attached=self.attached,
             specifiers=sorted(self.specifiers),

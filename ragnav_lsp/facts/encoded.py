@@ -12,7 +12,7 @@ from typing import Final, Generic, NamedTuple, TypeVar
 from msgspec import Raw, Struct, msgpack
 
 from ragnav_lsp.facts.expr import At
-from ragnav_lsp.facts.model import Def, Guard, Imports, Listed, Scope, Use
+from ragnav_lsp.facts.model import Def, Guard, Imports, Link, Listed, Scope, Use
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ class Encoded(Struct, Generic[T], array_like=True, gc=False):
     bindings: Mapping[str, T]
     uses: Mapping[str, T]
     guards: Mapping[str, T]
+    links: Mapping[str, T]
     renames: dict[str, list[int]]
     attached: dict[str, list[int]]
     specifiers: T
@@ -56,6 +57,7 @@ _decode_shared = msgpack.Decoder(At).decode
 _decode_bindings = msgpack.Decoder(dict[int, tuple[int, ...]]).decode
 _decode_uses = msgpack.Decoder(list[Use]).decode
 _decode_guards = msgpack.Decoder(list[Guard]).decode
+_decode_links = msgpack.Decoder(list[Link]).decode
 _decode_strings = msgpack.Decoder(list[str]).decode
 _decode_listed = msgpack.Decoder(list[Listed]).decode
 _UNBOUND: Final[dict[int, tuple[int, ...]]] = {}
@@ -123,6 +125,13 @@ class Facts:
 
     def guards(self, name: str) -> list[Guard]:
         return _decode_guards(self._pieces.guards[name])
+
+    def links(self, kind: str) -> list[Link]:
+        piece = self._pieces.links.get(kind)
+        return [] if piece is None else _decode_links(piece)
+
+    def all_links(self) -> list[Link]:
+        return [link for kind in self._pieces.links for link in self.links(kind)]
 
     def tokens(self) -> list[str]:
         return _decode_strings(self._pieces.tokens)

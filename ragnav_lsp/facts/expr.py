@@ -200,6 +200,13 @@ class TypeParameterOf(Node, frozen=True, tag=25):
     index: int
 
 
+class Computed(Node, frozen=True, tag=40):
+    """A value that a framework's plugin works out. `rule` starts with the framework's name."""
+
+    rule: str
+    operands: tuple[Expr, ...] = ()
+
+
 Expr: TypeAlias = (
     str
     | Attribute
@@ -227,6 +234,7 @@ Expr: TypeAlias = (
     | Narrowed
     | Discriminated
     | TypeParameterOf
+    | Computed
     | None
 )
 

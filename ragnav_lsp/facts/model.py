@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.expr import Expr, Keyword
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.facts.receiver import BARE, Bare, Receiver
 
@@ -88,6 +88,7 @@ class Role:
     INHERIT: Final = 4
     TYPE: Final = 5
     STRING: Final = 6
+    LINK: Final = 7
 
 
 class ScopeKind:
@@ -122,6 +123,8 @@ class Token:
     """...has a global definition of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
+    LINK: Final = "l"
+    """...has a link that is indexed under that word. The link's kind and a colon come between."""
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -178,6 +181,26 @@ class Use(Struct, array_like=True, omit_defaults=True, gc=False):
     @property
     def is_bare(self) -> bool:
         return type(self.receiver) is Bare
+
+
+class Link(Struct, array_like=True, gc=False):
+    """One end of a link, which joins two places by a key instead of by a name or a type.
+
+    `kind` starts with a framework's name and a dot, and only that framework interprets the rest.
+    `text` is what the file spells at `position`, on one line. `attributes` are read in `scope`.
+    """
+
+    kind: str
+    text: str
+    position: Position
+    scope: int
+    attributes: tuple[Keyword, ...] = ()
+
+    def attribute(self, name: str) -> Expr:
+        return next((each.value for each in self.attributes if each.name == name), None)
+
+    def as_use(self) -> Use:
+        return Use(self.position, Role.LINK, self.scope)
 
 
 class Guard(Struct, array_like=True, gc=False):

@@ -55,6 +55,13 @@ class NameMatch(Node, frozen=True, tag=69):
     qualifier: str | None
 
 
-Receiver: TypeAlias = Expr | Bare | KeywordOf | Denotes | FieldOf | KeyOf | NameMatch
+class Interpreted(Node, frozen=True, tag=70):
+    """A framework's plugin says what the name means. `rule` starts with the framework's name."""
+
+    rule: str
+    operands: tuple[Expr, ...] = ()
+
+
+Receiver: TypeAlias = Expr | Bare | KeywordOf | Denotes | FieldOf | KeyOf | NameMatch | Interpreted
 
 BARE: Final = Bare()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def tokens_of(facts: FactsBuilder, renamed: Iterable[str]) -> set[str]:
-    tokens = {Token.USE + name for name in renamed}
+    tokens = {Token.USE + name for name in renamed} | facts.link_tokens
     for specifier in facts.specifiers:
         tokens.update(Token.MODULE + word for word in specifier_words(specifier))
     for definition in facts.defs:
@@ -37,6 +37,10 @@ def tokens_of(facts: FactsBuilder, renamed: Iterable[str]) -> set[str]:
         for prefix in _prefixes(facts, name, uses):
             tokens.add(prefix + name)
     return tokens
+
+
+def link_prefix(kind: str) -> str:
+    return f"{Token.LINK}{kind}:"
 
 
 def specifier_words(specifier: str) -> list[str]:

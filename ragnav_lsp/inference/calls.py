@@ -47,7 +47,12 @@ def results(resolver: Resolver, callees: Values, arguments: Arguments | None = N
     values: list[Value] = []
     functions = []
     for callee in callees:
-        if isinstance(callee, Function):
+        if (
+            arguments is not None
+            and (made := _by_framework(resolver, callee, arguments)) is not None
+        ):
+            values += made
+        elif isinstance(callee, Function):
             functions.append(callee)
         elif isinstance(callee, ClassOf):
             if not _is_namespace(callee.instance):
@@ -64,6 +69,16 @@ def results(resolver: Resolver, callees: Values, arguments: Arguments | None = N
     for overload in overloads.choose(functions, arguments) if functions else ():
         values += _result(resolver, overload, arguments)
     return union(values)
+
+
+def _by_framework(resolver: Resolver, callee: Value, arguments: Arguments) -> Values | None:
+    if isinstance(callee, Function) and callee.file.framework:
+        return resolver.plugin(callee.file.framework).call_result(callee, arguments)
+    if isinstance(callee, ClassOf) and isinstance(callee.instance, (Instance, SelfInstance)):
+        for framework in classes.hierarchy(resolver, callee.instance.cls).frameworks:
+            if (made := resolver.plugin(framework).call_result(callee, arguments)) is not None:
+                return made
+    return None
 
 
 def _is_namespace(value: Value) -> bool:

@@ -40,6 +40,13 @@ class Hierarchy(Struct, frozen=True):
     externals: tuple[External, ...] = ()
     """The ancestors that lie outside the repository and have no stub."""
     is_cut_short: bool = False
+    frameworks: tuple[str, ...] = ()
+    """The frameworks whose stubs are among the ancestors."""
+
+    def library_ancestors(self) -> list[str]:
+        """The names of the ancestors that a dependency declares, with or without a stub."""
+        stubbed = [cls.name for cls in self.ancestors if cls.file.framework]
+        return [base.last_name for base in self.externals] + stubbed
 
     @property
     def leaves_repository(self) -> bool:
@@ -75,6 +82,7 @@ def hierarchy(resolver: Resolver, cls: Symbol) -> Hierarchy:
         tuple(bases),
         tuple(dict.fromkeys(externals)),
         is_cut_short,
+        tuple(dict.fromkeys([each.file.framework for each in order if each.file.framework])),
     )
 
 

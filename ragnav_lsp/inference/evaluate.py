@@ -90,6 +90,8 @@ def as_value(resolver: Resolver, site: Site, value: Expr) -> Values:
             return narrowing.by_type(resolver, site, value)
         case expr.Discriminated():
             return narrowing.by_tag(resolver, site, value)
+        case expr.Computed():
+            return resolver.plugin(value.rule).evaluate(site, value)
         case expr.TypeParameterOf():
             return classes.type_parameter(resolver, site, value.generic, value.index)
     return (UNKNOWN,)

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Role, ScopeKind, Use
-from ragnav_lsp.facts.receiver import Bare, Denotes, FieldOf, KeyOf, KeywordOf, NameMatch
+from ragnav_lsp.facts.receiver import (
+    Bare,
+    Denotes,
+    FieldOf,
+    Interpreted,
+    KeyOf,
+    KeywordOf,
+    NameMatch,
+)
 from ragnav_lsp.inference import (
     calls,
     evaluate,
@@ -83,6 +91,8 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
             containers = evaluate.as_value(resolver, site, receiver.container)
             meaning = semantics.resolve_key(site, name, containers)
             return meaning._replace(unknown=_budget_in(containers) or meaning.unknown)
+        case Interpreted():
+            return resolver.plugin(receiver.rule).interpret(site, name, receiver)
         case FieldOf():
             return _only_certain(of_member(resolver, site, receiver.expected, name))
     meaning = of_member(resolver, site, receiver, name)

@@ -45,6 +45,8 @@ class Member(NamedTuple):
     through_class: bool = False
     is_exact: bool = False
     """No subclass's member can stand in for it."""
+    value: Values | None = None
+    """Its value, for a member that a framework makes out of `target`."""
 
 
 Members = tuple[Member, ...]
@@ -94,6 +96,8 @@ def _in_hierarchy(
     hierarchy = classes.hierarchy(resolver, receiver.cls)
     ancestors = list(hierarchy.ancestors)[skipped:]
     found = receiver.cls.file.semantics.member_candidates(receiver, ancestors, name)
+    for framework in hierarchy.frameworks:
+        found = resolver.plugin(framework).members(receiver, name, found)
     return found or ((Member(OVER_BUDGET),) if hierarchy.is_cut_short else ())
 
 
@@ -149,6 +153,8 @@ def _is_typed_field(target: Value) -> bool:
 
 def read(resolver: Resolver, member: Member, is_type: bool = False) -> Values:
     """A member's value, in the receiver's terms."""
+    if member.value is not None:
+        return member.value
     target = member.target
     if isinstance(target, External) and target.is_instance and target.reach != Reach.NEVER:
         return (UNKNOWN,)  # an external object may well hold one of ours
@@ -176,7 +182,11 @@ def _read_from_class(resolver: Resolver, member: Member, is_type: bool) -> Value
         substitution.update(zip(renamed, list(substitution.values()), strict=False))
         substitution[SelfInstance(symbol_of(file, part))] = (receiver,)
     substitution[SelfInstance(owner)] = (receiver,)
-    return bounded(substitute(values, substitution))
+    values = substitute(values, substitution)
+    if isinstance(receiver, (Instance, SelfInstance)):
+        for framework in classes.hierarchy(resolver, receiver.cls).frameworks:
+            values = resolver.plugin(framework).member_value(member, values)
+    return bounded(values)
 
 
 def bind_method(value: Value, through_class: bool) -> Value:

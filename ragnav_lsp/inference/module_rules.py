@@ -11,6 +11,8 @@ from ragnav_lsp.facts.tokens import specifier_words
 
 PRELUDE = "\0prelude"
 """The module, and the path, of the declarations that stand in for a standard library."""
+STUB = "\0stub:"
+"""This and a specifier are the module, and the path, of a framework's stub."""
 
 
 class Project(Struct, frozen=True):

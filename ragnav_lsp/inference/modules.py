@@ -7,7 +7,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.position import END_OF_FILE
 from ragnav_lsp.inference import names
 from ragnav_lsp.inference.memo import cached, memoized
-from ragnav_lsp.inference.module_rules import PRELUDE
+from ragnav_lsp.inference.module_rules import PRELUDE, STUB
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
 from ragnav_lsp.inference.values import OVER_BUDGET, Binding, Module, Value, Values, union
@@ -16,6 +16,11 @@ from ragnav_lsp.inference.values import OVER_BUDGET, Binding, Module, Value, Val
 @cached
 def files_of(resolver: Resolver, module: Module) -> list[SourceFile]:
     return module.semantics.module_files(module)
+
+
+def stub_of(resolver: Resolver, module: Module) -> SourceFile | None:
+    is_stub = module.name.startswith(STUB)
+    return resolver.stub(module.semantics, module.name.removeprefix(STUB)) if is_stub else None
 
 
 @cached

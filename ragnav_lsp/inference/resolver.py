@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol, Self
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.model import Link
+from ragnav_lsp.facts.tokens import link_prefix
+from ragnav_lsp.inference.framework import Framework
 from ragnav_lsp.inference.language import Language, load
 from ragnav_lsp.inference.memo import Memo
-from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules
+from ragnav_lsp.inference.module_rules import PRELUDE, STUB, ModuleRules
 from ragnav_lsp.inference.symbols import SourceFile
 
 if TYPE_CHECKING:
+    from ragnav_lsp.inference.plugin import Plugin
     from ragnav_lsp.inference.semantics import Semantics
+
+
+class StubFacts(NamedTuple):
+    framework: str
+    facts: Facts
+
+
+class PlacedLink(NamedTuple):
+    file: SourceFile
+    link: Link
 
 
 class Codebase(Protocol):
@@ -24,6 +38,10 @@ class Codebase(Protocol):
     def facts(self, path: str) -> Facts: ...
 
     def prelude(self, language: Language) -> Facts: ...
+
+    def stub(self, language: Language, specifier: str) -> StubFacts | None: ...
+
+    def framework(self, name: str) -> Framework: ...
 
     def rules(self, language: Language) -> ModuleRules: ...
 
@@ -41,6 +59,8 @@ class Resolver:
         """The files in which a bound kept some use from being resolved."""
         self._files: dict[str, SourceFile] = {}
         self._semantics: dict[str, Semantics] = {}
+        self._plugins: dict[str, Plugin] = {}
+        self._stubs: dict[tuple[Semantics, str], SourceFile | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -49,6 +69,7 @@ class Resolver:
         """Values lead back to their resolver, and the garbage collector does not track them."""
         self.memo.clear()
         self._files.clear()
+        self._plugins.clear()
 
     def file(self, path: str) -> SourceFile:
         if (file := self._files.get(path)) is None:
@@ -70,6 +91,30 @@ class Resolver:
     def load_prelude(self, semantics: Semantics) -> SourceFile:
         facts = self.codebase.prelude(semantics.language)
         return SourceFile(PRELUDE, facts, semantics.language, semantics, is_stub=True)
+
+    def stub(self, semantics: Semantics, specifier: str) -> SourceFile | None:
+        """The stub that stands in for a framework's module, if we have one."""
+        if (semantics, specifier) not in self._stubs:
+            file = None
+            if stub := self.codebase.stub(semantics.language, specifier):
+                file = SourceFile(STUB + specifier, stub.facts, semantics.language, semantics, True)
+                file.framework = stub.framework
+            self._stubs[semantics, specifier] = file
+        return self._stubs[semantics, specifier]
+
+    def plugin(self, rule: str) -> Plugin:
+        """That of the framework which a rule or a kind of link starts with."""
+        name = rule.partition(".")[0]
+        if name not in self._plugins:
+            self._plugins[name] = load(self.codebase.framework(name).plugin)(self)
+        return self._plugins[name]
+
+    def links(self, kind: str, words: Iterable[str], groups: Iterable[str]) -> list[PlacedLink]:
+        """The links of one kind, in all the files that have one of them under one of `words`."""
+        prefix, files_with, wanted = link_prefix(kind), self.codebase.files_with, list(words)
+        paths = {p for group in groups for word in wanted for p in files_with(prefix, word, group)}
+        files = map(self.file, sorted(paths))
+        return [PlacedLink(file, link) for file in files for link in file.facts.links(kind)]
 
     def files_with(self, token: str, name: str, semantics: Semantics) -> Iterator[SourceFile]:
         return map(self.file, self.codebase.files_with(token, name, semantics.language.group))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, ClassVar
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Flag, Use
 from ragnav_lsp.inference import classes, meaning, members, modules, names, overloads, shapes
-from ragnav_lsp.inference.module_rules import PRELUDE
+from ragnav_lsp.inference.module_rules import PRELUDE, STUB
 from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol
 from ragnav_lsp.inference.values import (
     Binding,
@@ -99,12 +99,19 @@ class Semantics:
         """Override this and the next two where the source declares modules, not the paths."""
         path = importer.path
         name = self.rules.find(path, specifier) if specifier else self.rules.module_of(path)
-        return self.external(specifier, "") if name is None else Module(name, self)
+        return self.outside_module(specifier) if name is None else Module(name, self)
+
+    def outside_module(self, specifier: str) -> Value:
+        """A module that is not the repository's: a framework's stub, or else external."""
+        has_stub = self.resolver.stub(self, specifier)
+        return Module(STUB + specifier, self) if has_stub else self.external(specifier, "")
 
     def module_files(self, module: Module) -> list[SourceFile]:
         """The files whose exports make up the module."""
         if module.name == PRELUDE:
             return [self.prelude]
+        if stub := modules.stub_of(self.resolver, module):
+            return [stub]
         paths = filter(self.resolver.codebase.language_of, self.rules.files(module.name))
         files = map(self.resolver.file, paths)
         return [file for file in files if self.rules.is_importable(file.path, file.facts)]
@@ -119,6 +126,14 @@ class Semantics:
             return exported
         if module.name == PRELUDE:
             return (self.external("", name),)
+        if module.name.startswith(STUB):  # a stub declares only a part of its module
+            specifier = module.name.removeprefix(STUB)
+            has_stub = self.resolver.stub(self, f"{specifier}.{name}")
+            return (
+                Module(f"{module.name}.{name}", self)
+                if has_stub
+                else self.external(specifier, name),
+            )
         inner = self.rules.submodule(module.name, name)
         return () if inner is None else (Module(inner, self),)
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class SourceFile:
     """A file with its facts. A resolver makes one for each path, so identity is equality."""
 
-    __slots__ = ("facts", "is_stub", "language", "path", "semantics")
+    __slots__ = ("facts", "framework", "is_stub", "language", "path", "semantics")
 
     def __init__(
         self, path: str, facts: Facts, language: Language, semantics: Semantics, is_stub: bool
@@ -25,6 +25,8 @@ class SourceFile:
         self.path, self.facts, self.language, self.semantics = path, facts, language, semantics
         self.is_stub = is_stub
         """Whether it ships with us to stand in for a library. No answer points into a stub."""
+        self.framework = ""
+        """For the stub of a framework, the framework's name."""
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"

@@ -13,7 +13,7 @@ from ragnav_lsp.inference.meaning import meaning_of, symbols_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, site_of, symbol_of
 from ragnav_lsp.inference.values import Function
-from ragnav_lsp.search import overrides
+from ragnav_lsp.search import links, overrides
 from ragnav_lsp.search.analysis import Analysis
 from ragnav_lsp.search.references import DISPATCHED, GUESSED, RESOLVED, Reference, references
 
@@ -104,12 +104,15 @@ def callees(analysis: Analysis, symbols: Sequence[Symbol], level: int) -> list[E
             for name, use in _possible_calls(analysis, body.file).get(body, ()):
                 for site in _called(analysis, body.file, name, use, level):
                     edges.append(Edge(symbol, site.symbol, site))
+            edges += (Edge(symbol, site.symbol, site) for site in _linked(analysis, body, level))
     return edges
 
 
 def is_call(use: Use, symbol: Symbol) -> bool:
     """Whether the use runs the symbol's code, as reading a property does."""
-    return use.role == Role.CALL or (_is_member_access(use) and symbol.kind() == Kind.PROPERTY)
+    if use.role in (Role.CALL, Role.LINK):
+        return True
+    return _is_member_access(use) and symbol.kind() == Kind.PROPERTY
 
 
 def _is_member_access(use: Use) -> bool:
@@ -127,6 +130,17 @@ def _possible_calls(analysis: Analysis, file: SourceFile) -> dict[Symbol, list[N
                 enclosing[scope] = enclosing_symbol(file, scope)
             table.setdefault(enclosing[scope], []).append(named)
     return table
+
+
+def _linked(analysis: Analysis, body: Symbol, level: int) -> Iterator[Reference]:
+    """Where the links in a symbol's code lead."""
+    for link in body.file.facts.all_links():
+        if enclosing_symbol(body.file, link.scope) == body:
+            targets = links.link_targets(analysis, body.file, link)
+            possible = targets.name_matches if level >= DISPATCHED else ()
+            for own_level, symbols in ((RESOLVED, targets.symbols), (DISPATCHED, possible)):
+                for symbol in symbols:
+                    yield Reference(symbol, body.file, link.text, link.as_use(), own_level)
 
 
 def _called(

@@ -11,6 +11,7 @@ from ragnav_lsp.inference import names
 from ragnav_lsp.inference.meaning import NOTHING, Meaning, meaning_of, symbols_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding
+from ragnav_lsp.search import links
 from ragnav_lsp.search.analysis import Analysis
 
 _WORD = re.compile(r"(?:#|@@?|~)?(?:[\w$]|[^\x00-\x7f])+[?!]?")
@@ -27,9 +28,22 @@ def name_at(analysis: Analysis, file: SourceFile, line: int, column: int) -> Nam
     lines = analysis.view.lines(file.path)
     text = lines[line] if line < len(lines) else ""
     column = min(column, width(text))
+    cursor = position_at(line, column)
+    linked = _link_at(analysis, file, cursor)
     for name in _spellings(text, column):
-        if name and (meaning := _meaning_at(analysis, file, name, position_at(line, column))):
+        if name and (meaning := _meaning_at(analysis, file, name, cursor)):
+            if linked.meaning.symbols or (linked.meaning.name_matches and not meaning.symbols):
+                both = dict.fromkeys([*linked.meaning.symbols, *meaning.symbols])
+                meaning = linked.meaning._replace(symbols=tuple(both))
             return NameAtCursor(name, meaning)
+    return linked
+
+
+def _link_at(analysis: Analysis, file: SourceFile, cursor: Position) -> NameAtCursor:
+    for link in file.facts.all_links():
+        is_on_it = link.position <= cursor <= link.position + width(link.text)
+        if is_on_it and (targets := links.link_targets(analysis, file, link)) != NOTHING:
+            return NameAtCursor(link.text, targets)
     return NameAtCursor("", NOTHING)
 
 

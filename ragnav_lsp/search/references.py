@@ -12,12 +12,12 @@ from ragnav_lsp.inference import classes, names
 from ragnav_lsp.inference.meaning import Meaning, meaning_of, symbols_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, External, Reason
-from ragnav_lsp.search import hierarchy, importers, overrides
+from ragnav_lsp.search import hierarchy, importers, links, overrides
 from ragnav_lsp.search.analysis import Analysis
 
 RESOLVED: Final = 0
 DISPATCHED: Final = 1
-"""The name resolves to a member that this one overrides or implements."""
+"""The name resolves to a member that this one overrides, or a link's key matches in part."""
 GUESSED: Final = 2
 """The name matches, and the receiver is unknown."""
 
@@ -46,6 +46,8 @@ def references(
     for group in _by_name(symbols):
         search = _Search(analysis, group, level, also)
         found += search.run()
+        for symbol in group:
+            found += (each for each in _links(analysis, symbol) if each.level <= level)
         for declared, symbol in search.targets.items():
             if not declared.is_module():
                 declarations.add((declared.file, declared.first().position, symbol))
@@ -69,6 +71,13 @@ def _by_name(symbols: Sequence[Symbol]) -> list[list[Symbol]]:
     for symbol in symbols:
         groups[symbol.name, symbol.file.semantics].append(symbol)
     return list(groups.values())
+
+
+def _links(analysis: Analysis, symbol: Symbol) -> Iterator[Reference]:
+    for file, link, is_certain in links.links_to(analysis, symbol):
+        yield Reference(
+            symbol, file, link.text, link.as_use(), RESOLVED if is_certain else DISPATCHED
+        )
 
 
 def _reassignments(declared: Symbol, symbol: Symbol) -> Iterator[Reference]:

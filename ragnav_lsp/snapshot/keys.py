@@ -1,7 +1,8 @@
 """Content keys: the hashes under which a file's facts are stored.
 
 A key covers the text and the version of its language, which is a hash of that language's folder
-and grammar. A change to one language therefore leaves the stored facts of the others valid.
+and grammar, and of the frameworks if any reads it. A change to one language therefore leaves the
+stored facts of the others valid.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from pathlib import Path
 import xxhash
 
 from ragnav_lsp.errors import Binary
+from ragnav_lsp.frameworks import readers_for
 from ragnav_lsp.inference.language import Language
 from ragnav_lsp.snapshot.text import decode
 
@@ -40,6 +42,8 @@ def text_with_key(data: bytes, language: Language | None, key: bytes) -> bytes |
 @functools.cache
 def version_of(language: Language) -> int:
     digest = xxhash.xxh3_64(language.name.encode() + hash_code((folder_of_language(language),)))
+    if readers_for(language):
+        digest.update(hash_code((PACKAGE / "frameworks",)))
     wheel = importlib.util.find_spec(language.grammar.partition(":")[0])
     if wheel and wheel.origin:
         for file in _files([os.path.dirname(wheel.origin)]):

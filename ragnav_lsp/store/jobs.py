@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 
 from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.frameworks import readers_for
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.extraction.run import extract
 from ragnav_lsp.snapshot.keys import text_with_key
@@ -27,7 +28,7 @@ def parse(database: Database, root: str, keys: Mapping[str, bytes]) -> list[str]
         if language and text is not None:
             pieces.append((TERMS + key, terms.encode(text)))
             if database.get(FACTS + key) is None:
-                pieces.append((FACTS + key, extract(language, text)))
+                pieces.append((FACTS + key, extract(language, text, readers_for(language))))
         else:
             moved.append(path)
     database.write(pieces)

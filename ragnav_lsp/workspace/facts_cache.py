@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from ragnav_lsp.errors import StoreError
 from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.frameworks import readers_for
 from ragnav_lsp.inference.language import Language
 from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
@@ -76,7 +77,7 @@ class FactsCache:
             if data is None:
                 from ragnav_lsp.languages.extraction.run import extract
 
-                data = extract(language, text(), unsaved=not keep)
+                data = extract(language, text(), readers_for(language), unsaved=not keep)
                 self.parses += 1
                 if keep:
                     self._unsaved[FACTS + key] = data

@@ -12,8 +12,12 @@ from typing import TypeVar
 from ragnav_lsp.errors import Cancelled, FileDeleted, RagNavError, Unreadable
 from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.model import Token
+from ragnav_lsp.frameworks import all_frameworks
+from ragnav_lsp.frameworks.stubs import stub_for
+from ragnav_lsp.inference.framework import Framework
 from ragnav_lsp.inference.language import Language
 from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules
+from ragnav_lsp.inference.resolver import StubFacts
 from ragnav_lsp.languages import head_of, language_of
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import PossibleHits
@@ -159,6 +163,17 @@ class View:
         language = head_of(language)
         text, key = _prelude(language)
         return self._cache.facts(key, language, self._database, lambda: text, True)
+
+    def stub(self, language: Language, specifier: str) -> StubFacts | None:
+        if (stub := stub_for(language.group, specifier)) is None:
+            return None
+        language = head_of(language)
+        key = key_of(PRELUDE.encode() + stub.text, language)
+        facts = self._cache.facts(key, language, self._database, lambda: stub.text, True)
+        return StubFacts(stub.framework, facts)
+
+    def framework(self, name: str) -> Framework:
+        return all_frameworks()[name]
 
     def files_with(self, kind: str, name: str, group: str) -> Iterator[str]:
         """The files of a language group that have the token, in the order of their paths."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import tree_sitter
 
+from ragnav_lsp.inference.framework import Reader
 from ragnav_lsp.inference.language import Language, load
 from ragnav_lsp.languages.extraction import reparse
 from ragnav_lsp.languages.extraction.recovery import BlankedName, Recovery, recover
@@ -17,6 +18,7 @@ class Source(NamedTuple):
     text: bytes
     is_unsaved: bool = False
     """Whether the text is a buffer's, and so likely to be much like the last one."""
+    readers: tuple[Reader, ...] = ()
 
 
 class Parsed(NamedTuple):
@@ -26,6 +28,7 @@ class Parsed(NamedTuple):
     text: bytes
     root: tree_sitter.Node
     blanked_names: tuple[BlankedName, ...] = ()
+    readers: tuple[Reader, ...] = ()
 
 
 @functools.cache
@@ -39,5 +42,5 @@ def parse(source: Source, recovery: Recovery | None = None) -> Parsed:
     tree = reparse.parse(grammar, text) if source.is_unsaved else parser.parse(text)
     if recovery and tree.root_node.has_error:
         text, tree, blanked_names = recover(parser, text, tree, recovery)
-        return Parsed(source.language, text, tree.root_node, blanked_names)
-    return Parsed(source.language, text, tree.root_node)
+        return Parsed(source.language, text, tree.root_node, blanked_names, source.readers)
+    return Parsed(source.language, text, tree.root_node, readers=source.readers)

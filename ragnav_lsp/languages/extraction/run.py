@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts.builder import FactsBuilder
+from ragnav_lsp.inference.framework import Reader
 from ragnav_lsp.inference.language import Language, load
 from ragnav_lsp.languages.extraction.parsing import Source
 
@@ -22,11 +23,13 @@ _log = logging.getLogger(__name__)
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * limits.NESTING))
 
 
-def extract(language: Language, text: bytes, unsaved: bool = False) -> bytes:
+def extract(
+    language: Language, text: bytes, readers: tuple[Reader, ...] = (), unsaved: bool = False
+) -> bytes:
     """The encoded facts of `text`, which is UTF-8 with `\\n` line ends."""
     extractor: Extractor = load(language.extractor)
     try:
-        return extractor(Source(language, text, unsaved)).encode()
+        return extractor(Source(language, text, unsaved, readers)).encode()
     except Unreadable as problem:
         return unreadable(str(problem))
     except Exception as error:

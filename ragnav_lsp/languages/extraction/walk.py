@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Self
@@ -16,6 +18,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Role, ScopeKind, Use
 from ragnav_lsp.facts.position import Position, position_at, width
 from ragnav_lsp.facts.receiver import BARE, Receiver
+from ragnav_lsp.inference.framework import Reader
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Parsed
 
@@ -34,6 +37,19 @@ class Branch(NamedTuple):
 UNCONDITIONAL = Branch()
 
 
+class CallSite(NamedTuple):
+    """A call that some framework's reader has asked to see."""
+
+    node: Node
+    call: expr.Call
+    scope: int
+
+
+@functools.cache
+def _watched_calls(readers: tuple[Reader, ...]) -> frozenset[str]:
+    return frozenset(name for reader in readers for name in reader.calls)
+
+
 class Walk:
     """A language adds its own state in a subclass, and its rules as handlers.
 
@@ -49,6 +65,9 @@ class Walk:
         table = handlers.table(parsed.language.grammar, Walk.visit_children)
         self._handlers: Sequence[Callable[..., Expr]] = table
         self._name_handlers: Mapping[str, Callable[..., Expr]] = handlers.for_names
+        self.calls: dict[str, list[CallSite]] = {}
+        """The calls that readers watch, by the callee's last name."""
+        self._watched = _watched_calls(parsed.readers)
         self._depth = 0
         self._is_ascii = parsed.text.isascii()
         for blanked in parsed.blanked_names:
@@ -81,6 +100,19 @@ class Walk:
             handlers[child.kind_id](self, child)
         self._depth = depth
         return None
+
+    def peek(self, node: Node | None) -> Expr:
+        """For readers: the expression of a node that was visited before, in the current scope."""
+        recorded = self.facts.uses, self.calls
+        self.facts.uses, self.calls = defaultdict(list), {}
+        value = self.visit(node)
+        self.facts.uses, self.calls = recorded
+        return value
+
+    def note_call(self, name: str, node: Node, call: expr.Call) -> None:
+        """Keeps the call for the readers, if any of them watches its callee's last name."""
+        if name in self._watched:
+            self.calls.setdefault(name, []).append(CallSite(node, call, self.scope))
 
     def descend(self) -> None:
         """Counts a level of nesting. Recursion that bypasses `visit` pairs this with `ascend`."""

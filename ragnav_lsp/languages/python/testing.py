@@ -61,8 +61,8 @@ class PythonTests(TestConventions):
         )
 
     def _is_case(self, cls: Symbol) -> bool:
-        externals = classes.hierarchy(self.resolver, cls).externals
-        return cls.name.startswith("Test") or any("Test" in base.last_name for base in externals)
+        bases = classes.hierarchy(self.resolver, cls).library_ancestors()
+        return cls.name.startswith("Test") or any("Test" in base for base in bases)
 
     def test_id(self, test: Test, path: str) -> str:
         return "::".join((path, *test.names))

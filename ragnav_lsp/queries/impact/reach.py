@@ -28,6 +28,7 @@ _VIA: dict[int, Via] = {
     Role.INHERIT: "inheritance",
     Role.TYPE: "type",
     Role.STRING: "string",
+    Role.LINK: "link",
 }
 
 
@@ -84,7 +85,8 @@ def spread(
 def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
     start = reference.symbol
     use, via = reference.use, _VIA.get(reference.use.role, "use")
-    if reference.level == DISPATCHED and not reference.file.semantics.matches_names_only:
+    is_by_name = reference.file.semantics.matches_names_only or use.role == Role.LINK
+    if reference.level == DISPATCHED and not is_by_name:
         via = "override"
     elif via == "use" and start.kind() in FUNCTIONS:
         via = "call" if is_call(use, start) else "callback"
@@ -169,6 +171,6 @@ def _is_called_implicitly(analysis: Analysis, member: Symbol, owner: Symbol) -> 
     verdict = conventions_of(analysis, member.file).is_called_implicitly(member, owner)
     if verdict is not None or member.kind() not in FUNCTIONS:
         return bool(verdict)
-    if classes.hierarchy(analysis, owner).externals:
+    if classes.hierarchy(analysis, owner).library_ancestors():
         return not member.name.startswith("_")
     return any(above.file.is_stub for above in overrides.inherited(analysis, member))

@@ -8,6 +8,7 @@ for the node's value or type. To add a rule, write such a function in the module
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Source, parse
+from ragnav_lsp.languages.extraction.readers import run_readers
 from ragnav_lsp.languages.go.extract import (
     calls,
     declarations,
@@ -35,4 +36,5 @@ def extract(source: Source) -> FactsBuilder:
     parsed = parse(source, RECOVERY)
     walk = GoWalk(parsed, _HANDLERS)
     walk.visit(parsed.root)
+    run_readers(walk, parsed)
     return walk.facts

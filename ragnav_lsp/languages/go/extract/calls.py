@@ -23,7 +23,10 @@ def call(walk: GoWalk, node: Node) -> Expr:
     arguments = parts(node.child_by_field_name("arguments"))
     if arguments and isinstance(callee, str) and callee in ("new", "make", "append"):
         return _builtin_call(walk, callee, arguments)
-    return _call_of(callee, tuple(map(walk.visit, arguments)))
+    value = _call_of(callee, tuple([walk.visit(argument) for argument in arguments]))
+    if value:
+        walk.note_call(expr.last_name(callee), node, value)
+    return value
 
 
 @handlers.on("type_conversion_expression")
@@ -55,7 +58,7 @@ def _builtin_call(walk: GoWalk, name: str, arguments: list[Node]) -> Expr:
     return value
 
 
-def _call_of(callee: Expr, arguments: tuple[Expr, ...]) -> Expr:
+def _call_of(callee: Expr, arguments: tuple[Expr, ...]) -> expr.Call | None:
     if isinstance(callee, expr.Subscript):
         return expr.Call(callee, arguments, type_arguments=callee.arguments)
     return expr.Call(callee, arguments) if callee else None

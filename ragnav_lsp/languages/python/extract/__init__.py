@@ -8,6 +8,7 @@ from __future__ import annotations
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Source, parse
+from ragnav_lsp.languages.extraction.readers import run_readers
 from ragnav_lsp.languages.python.extract import (
     assignments,
     calls,
@@ -44,4 +45,5 @@ def extract(source: Source) -> FactsBuilder:
     walk.visit(parsed.root)
     assignments.drop_shadowed_fields(walk)
     lazy_imports.bind_lazy_names(walk, parsed.root)
+    run_readers(walk, parsed)
     return walk.facts

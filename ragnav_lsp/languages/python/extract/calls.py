@@ -44,6 +44,7 @@ def call(walk: PythonWalk, node: Node) -> Expr:
         value = displays.visit_expecting(walk, nodes[1], target)
         return target or value
     result = _with_arguments(walk, node, callee, nodes) if nodes else expr.Call(callee)
+    walk.note_call(name, node, result)
     arguments = result.arguments
     if name == "super" and callee == name and walk.enclosing_class >= 0:
         return expr.Super(walk.enclosing_class)

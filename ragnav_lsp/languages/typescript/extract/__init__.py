@@ -9,6 +9,7 @@ from __future__ import annotations
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Source, parse
+from ragnav_lsp.languages.extraction.readers import run_readers
 from ragnav_lsp.languages.typescript import recovery
 from ragnav_lsp.languages.typescript.extract import (
     assignments,
@@ -57,4 +58,5 @@ def extract(source: Source) -> FactsBuilder:
     assignments.finish(walk)
     if walk.is_script:
         namespaces.declare_script_globals(walk)
+    run_readers(walk, parsed)
     return walk.facts

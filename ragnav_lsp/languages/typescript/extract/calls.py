@@ -82,6 +82,7 @@ def _with_arguments(walk: ScriptWalk, node: Node, callee: Expr) -> Expr:
     if not callee:
         return None
     call = expr.Call(callee, tuple(arguments), (), type_arguments, has_spread)
+    walk.note_call(expr.last_name(callee), node, call)
     if slot is None:
         return call
     walk.facts.fill(slot, call)

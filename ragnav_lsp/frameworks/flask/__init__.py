@@ -1,0 +1,7 @@
+"""Flask."""
+
+from ragnav_lsp.inference.framework import Framework
+
+FRAMEWORK = Framework(
+    readers=(),
+)

@@ -1,0 +1,7 @@
+"""Django REST framework."""
+
+from ragnav_lsp.inference.framework import Framework
+
+FRAMEWORK = Framework(
+    readers=(),
+)

@@ -1,0 +1,67 @@
+"""A framework's rules of meaning, for what its stubs cannot say.
+
+The first three hooks are asked only about the framework's stubs and the classes that derive from
+them. The others are asked about facts that its readers recorded, whose `rule` or `kind` starts with
+the framework's name and a dot. All are called from memoized steps, so they must have no effects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import Link
+from ragnav_lsp.facts.receiver import Interpreted
+from ragnav_lsp.inference.meaning import NOTHING, Meaning
+from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
+from ragnav_lsp.inference.values import UNKNOWN, ClassOf, Function, Instance, SelfInstance, Values
+
+if TYPE_CHECKING:
+    from ragnav_lsp.inference.arguments import Arguments
+    from ragnav_lsp.inference.members import Member, Members
+    from ragnav_lsp.inference.resolver import Resolver
+
+
+class LinkUse(NamedTuple):
+    """The consuming end of a link. It need not be one that the facts hold."""
+
+    file: SourceFile
+    link: Link
+    is_certain: bool = True
+
+
+class Plugin:
+    """One object serves one question."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+
+    def call_result(self, callee: Function | ClassOf, arguments: Arguments) -> Values | None:
+        """What a call gives, if that is not what the stub says."""
+        return None
+
+    def members(self, receiver: Instance | SelfInstance, name: str, declared: Members) -> Members:
+        """What `name` means on the receiver or its class, given the members that are declared."""
+        return declared
+
+    def member_value(self, member: Member, value: Values) -> Values:
+        """The value of a declared member, given what it would otherwise be."""
+        return value
+
+    def evaluate(self, site: Site, value: expr.Computed) -> Values:
+        return (UNKNOWN,)
+
+    def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:
+        return NOTHING
+
+    def link_targets(self, file: SourceFile, link: Link) -> Meaning:
+        """Where a link leads: surely to `symbols`, possibly to `name_matches`."""
+        return NOTHING
+
+    def links_to(self, symbol: Symbol) -> Iterable[LinkUse]:
+        """The links that lead to the symbol, and the places where the framework calls it for us.
+
+        Every search asks this, about any symbol, so it must rule most of them out at once.
+        """
+        return ()

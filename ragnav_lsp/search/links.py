@@ -1,0 +1,38 @@
+"""Follows links, which join two places by a key such as a URL or a template's name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ragnav_lsp.facts.model import Link, Token
+from ragnav_lsp.frameworks import all_frameworks
+from ragnav_lsp.inference.meaning import Meaning
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.plugin import LinkUse, Plugin
+from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.search.analysis import Analysis
+
+
+def links_to(analysis: Analysis, symbol: Symbol) -> Iterator[LinkUse]:
+    for plugin in _plugins_in_use(analysis, symbol.file.language.group):
+        yield from plugin.links_to(symbol)
+
+
+def link_targets(analysis: Analysis, file: SourceFile, link: Link) -> Meaning:
+    return analysis.plugin(link.kind).link_targets(file, link)
+
+
+@cached
+def _plugins_in_use(analysis: Analysis, group: str) -> list[Plugin]:
+    return [
+        analysis.plugin(name)
+        for name, framework in all_frameworks().items()
+        if group in framework.link_targets
+        and (not framework.imported_as or _is_imported(analysis, name))
+    ]
+
+
+def _is_imported(analysis: Analysis, framework: str) -> bool:
+    words = all_frameworks()[framework].imported_as
+    files_with = analysis.view.files_with
+    return any(any(files_with(Token.MODULE, word, g)) for g in words for word in words[g])
