@@ -139,7 +139,7 @@ def _members(view: View, holders: list[str]) -> Iterator[Match]:
 
 def _prefilter(query: Query, grades: Sequence[int]) -> Callable[[bytes, Language], bool]:
     """Whether a text may define a matching name, so that the live scan parses no other."""
-    by_initials = names.INITIALS in grades and len(query.folded) <= names.MOST_INITIALS
+    by_initials = names.INITIALS in grades and len(query.folded) <= names.MAX_INITIALS
     spelled_out = not by_initials and not set(names.LOOSE) & set(grades)
     plain = query.text.isascii() and query.text.strip("_") != ""
     verdicts: dict[bytes, bool] = {}

@@ -73,7 +73,7 @@ def at_cursor(analysis: Analysis, cursor: Cursor) -> list[Symbol]:
 
 def outside_project(analysis: Analysis, target: str | Cursor) -> list[SourceFile]:
     """The file that the question is asked in, if that is no part of the project."""
-    if isinstance(target, Cursor) and target.path in analysis.view.snapshot.aside:
+    if isinstance(target, Cursor) and target.path in analysis.view.snapshot.outside_project:
         return [analysis.file(target.path)]
     return []
 
@@ -119,7 +119,9 @@ def _known_path(analysis: Analysis, typed: str) -> str | None:
     from_here = os.path.realpath(typed) if "\0" not in typed else ""
     for absolute in (os.path.join(snapshot.root, typed), from_here):
         inside = os.path.normpath(absolute).removeprefix(os.path.join(snapshot.root, ""))
-        if (path := inside.replace(os.sep, "/")) in snapshot.files or path in snapshot.aside:
+        if (
+            path := inside.replace(os.sep, "/")
+        ) in snapshot.files or path in snapshot.outside_project:
             return path
     return None
 

@@ -39,8 +39,8 @@ class Buffer:
 class Snapshot:
     """A file reads the same for a snapshot's whole life, or reading it raises SnapshotMoved.
 
-    An open file that is not part of the project is `aside`: it can be asked about, but it is no
-    part of the answers about other files.
+    `outside_project` has the keys of open files that are not part of the project, such as ignored
+    ones. They can be asked about, but are no part of the answers about other files.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Snapshot:
         belongs: Callable[[str], bool],
     ) -> None:
         self.root, self.disk, self.buffers = root, disk, buffers
-        self.aside: dict[str, bytes] = {}
+        self.outside_project: dict[str, bytes] = {}
         self.edited: dict[str, bytes | None] = {}
         """The source files whose buffers differ from the disk. None is for one that is skipped."""
         self.configs, self.skipped = disk.configs, disk.skipped
@@ -80,7 +80,7 @@ class Snapshot:
         return self.disk.files | self._unsaved_files if self._unsaved_files else self.disk.files
 
     def key(self, path: str) -> bytes | None:
-        return self.keys.get(path) or self.aside.get(path)
+        return self.keys.get(path) or self.outside_project.get(path)
 
     def text(self, path: str, needle: bytes = b"") -> bytes:
         """Raises Unreadable for a file that is binary or too large.
@@ -116,7 +116,7 @@ class Snapshot:
                 self.edited[path] = None
             return
         if not inside:
-            self.aside[path] = key
+            self.outside_project[path] = key
         elif key != self.disk.keys.get(path):
             self.edited[path] = key
             if path in self.skipped:

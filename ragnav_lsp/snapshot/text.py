@@ -105,8 +105,6 @@ def check_source(text: bytes) -> None:
     for line in _long_lines(text):
         if len(_CALL.findall(_STRING.sub(b"", line))) > limits.MINIFIED_CALLS:
             raise Unreadable(f"it is minified: a line of over {limits.LINE_LENGTH:,} bytes of code")
-        if len(line) > 0xFFFF:
-            raise Unreadable("it has a line of over 65,535 bytes")
 
 
 def _long_lines(text: bytes) -> Iterator[bytes]:

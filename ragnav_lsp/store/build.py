@@ -19,13 +19,13 @@ from ragnav_lsp.store.index import FACTS, TERMS, Index, Manifest, identity_of, m
 from ragnav_lsp.store.prune import prune
 from ragnav_lsp.store.workers import Job, Worker, WorkerDied
 
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 _BATCH_FILES = 40
 _FEW_FILES = 12
 """Up to here parsing is quicker than starting a worker."""
 _SMALL_PROJECT = 200
 """Up to here making an index is quicker than starting a worker, and is done at every build."""
-_MOST_DRIFT = 48
+_MAX_DRIFT = 48
 """With more files changed since the index was made, scanning them costs more than a new index."""
 
 
@@ -43,7 +43,7 @@ class Build:
         self._database, self._root = database, root
         self._progress, self._check = progress, check
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._workers = [Worker(database.file, root) for _ in range(min(cores or 1, _MOST_WORKERS))]
+        self._workers = [Worker(database.file, root) for _ in range(min(cores or 1, _MAX_WORKERS))]
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -92,7 +92,7 @@ class Build:
             return identity
         if len(keys) > _SMALL_PROJECT and (data := self._database.get(manifest_key(self._root))):
             index = Index(self._database, Manifest.decode(data).index)
-            if len({path for path, _ in index.keys.items() ^ keys.items()}) <= _MOST_DRIFT:
+            if len({path for path, _ in index.keys.items() ^ keys.items()}) <= _MAX_DRIFT:
                 return index.identity
         return None
 

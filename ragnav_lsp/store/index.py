@@ -30,7 +30,7 @@ from ragnav_lsp.store.database import Database
 FACTS, TERMS, INDEX, MANIFEST = b"f", b"t", b"i", b"m"
 KNOWLEDGE = b"k"
 ID_LENGTH = 8
-MOST_COUNT = 255
+MAX_COUNT = 255
 
 _TOKENS_PER_BUCKET = 48
 _bucket = msgpack.Decoder(dict[str, Raw]).decode
@@ -106,14 +106,14 @@ class Index:
         return [self.paths[file] for file in self._postings(self._prefix, self._buckets, token)]
 
     def counts_of(self, term: str) -> dict[str, int]:
-        """How often each file has a term, up to MOST_COUNT."""
-        found = self._postings(self._prefix + TERMS, self._terms.buckets, term)
-        return {self.paths[n >> 8]: n & MOST_COUNT for n in found}
+        """How often each file has a term, up to MAX_COUNT."""
+        postings = self._postings(self._prefix + TERMS, self._terms.buckets, term)
+        return {self.paths[n >> 8]: n & MAX_COUNT for n in postings}
 
     def _postings(self, prefix: bytes, buckets: int, token: str) -> list[int]:
         key = prefix + b"%d" % _bucket_of(token, buckets)
-        found = _bucket(self._database.require(key)).get(token)
-        return _numbers(found) if found is not None else []
+        postings = _bucket(self._database.require(key)).get(token)
+        return _numbers(postings) if postings is not None else []
 
     @functools.cached_property
     def _terms(self) -> _TermsHeader:
@@ -160,7 +160,7 @@ def write_terms(database: Database, keys: Mapping[str, bytes]) -> None:
         counts, high = terms.decode(database.require(TERMS + keys[path])), file << 8
         lengths.append(counts.pop(terms.LENGTH))
         for term, count in counts.items():
-            postings[term].append(high + (count if count < MOST_COUNT else MOST_COUNT))
+            postings[term].append(high + (count if count < MAX_COUNT else MAX_COUNT))
     prefix = INDEX + identity_of(keys) + TERMS
     buckets = _buckets(prefix, postings)
     database.write([*buckets, (prefix, msgpack.encode(_TermsHeader(lengths, len(buckets))))])

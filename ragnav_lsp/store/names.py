@@ -23,9 +23,9 @@ EXACT, SAME_LETTERS, PREFIX, INITIALS, SUBSTRING, HUMPS, SCATTERED = range(7)
 """How well a name matches, best first."""
 CLOSE = (EXACT, SAME_LETTERS, PREFIX, INITIALS, SUBSTRING)
 LOOSE = (HUMPS, SCATTERED)
-MOST_INITIALS = 6
+MAX_INITIALS = 6
 
-_MOST_SORTED = 2000
+_MAX_SORTED = 2000
 """With more matches than this, a scan finds the first of them sooner than sorting does."""
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _WEIGHT = {Kind.NAMESPACE: 1, **dict.fromkeys(FUNCTIONS, 2), **dict.fromkeys(VARIABLES, 3)}
@@ -72,7 +72,7 @@ class Query:
     def humps(self) -> re.Pattern[bytes]:
         """Finds, among humped names, those that the query's first letters may follow."""
         letters = [bytes([letter]) for letter in self.folded[:4]]
-        first, *rest = ((re.escape(one), re.escape(one.upper())) for one in letters)
+        first, *rest = ((re.escape(letter), re.escape(letter.upper())) for letter in letters)
         return re.compile(first[1] + b"".join(b"(?:%s|[^\\n]*?%s)" % pair for pair in rest))
 
     def grade(self, name: str) -> int | None:
@@ -81,7 +81,7 @@ class Query:
             return EXACT if name == self.text else SAME_LETTERS
         if folded.startswith(self.folded):
             return PREFIX
-        if 1 < len(self.folded) <= MOST_INITIALS and initials(name).startswith(self.folded):
+        if 1 < len(self.folded) <= MAX_INITIALS and initials(name).startswith(self.folded):
             return INITIALS
         if self.folded in folded:
             return SUBSTRING
@@ -220,14 +220,14 @@ class NameTable:
             search = (query.humps if grade == HUMPS else query.scattered).search
             return lines.rows(lambda text, at: m.start() if (m := search(text, at)) else -1)
         if grade == INITIALS:
-            if not 1 < len(wanted) <= MOST_INITIALS:
+            if not 1 < len(wanted) <= MAX_INITIALS:
                 return ()
             lines = self._packed.initials
         elif grade <= PREFIX:
             order, name = memoryview(self._packed.alphabetical).cast("I"), lines.line
             first = bisect_left(order, wanted, key=name)
             last = bisect_left(order, wanted + (b"\xff" if grade == PREFIX else b"\0"), key=name)
-            if last - first <= _MOST_SORTED:
+            if last - first <= _MAX_SORTED:
                 return sorted(order[first:last])
         needle = b"\n" * (grade != SUBSTRING) + wanted + b"\n" * (grade <= SAME_LETTERS)
         return lines.rows(lambda text, at: text.find(needle, at))

@@ -25,9 +25,9 @@ _TEXT_BYTES = 64_000_000
 class LruCache(Generic[V]):
     """The most recently used values, up to a total size."""
 
-    def __init__(self, most: int, size: Callable[[V], int]) -> None:
+    def __init__(self, max_size: int, size: Callable[[V], int]) -> None:
         self._values: OrderedDict[bytes, V] = OrderedDict()
-        self._most, self._size, self._total = most, size, 0
+        self._max_size, self._size, self._total = max_size, size, 0
         self._lock = threading.Lock()
 
     def get(self, key: bytes) -> V | None:
@@ -42,7 +42,7 @@ class LruCache(Generic[V]):
             if key not in self._values:
                 self._values[key] = value
                 self._total += self._size(value)
-            while self._total > self._most:
+            while self._total > self._max_size:
                 self._total -= self._size(self._values.popitem(last=False)[1])
 
     def clear(self) -> None:

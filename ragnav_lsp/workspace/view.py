@@ -26,7 +26,7 @@ from ragnav_lsp.snapshot.snapshot import Buffer, Snapshot
 from ragnav_lsp.snapshot.text import has_word
 from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
-from ragnav_lsp.store.index import MOST_COUNT, Index
+from ragnav_lsp.store.index import MAX_COUNT, Index
 from ragnav_lsp.workspace.facts_cache import FactsCache
 from ragnav_lsp.workspace.gaps import GapFinder
 from ragnav_lsp.workspace.layout import Layout
@@ -88,11 +88,11 @@ class View:
 
     def with_texts(self, texts: Mapping[str, bytes]) -> View:
         """The same project, were these files to read so."""
-        laid = {path: Buffer(text.decode(errors="replace")) for path, text in texts.items()}
+        overlay = {path: Buffer(text.decode(errors="replace")) for path, text in texts.items()}
         old = self.snapshot
-        buffers = {path: old.buffers[path] for path in old.buffers.keys() & old.files} | laid
+        buffers = {path: old.buffers[path] for path in old.buffers.keys() & old.files} | overlay
         snapshot = Snapshot(old.root, old.disk, buffers, lambda path: True)
-        edited = {path: snapshot.keys.get(path) for path in laid}
+        edited = {path: snapshot.keys.get(path) for path in overlay}
         given = self._cache, self._database, self._cancel, self.possible
         return View(snapshot, self.coverage.with_edits(edited), Layout(snapshot), *given)
 
@@ -206,7 +206,7 @@ class View:
                 raise
             lengths[path] = counts[terms.LENGTH]
             for term in counts.keys() & wanted:
-                by_term[term][path] = min(counts[term], MOST_COUNT)
+                by_term[term][path] = min(counts[term], MAX_COUNT)
         return by_term, lengths
 
     def name_tables(self, wanted: Callable[[bytes, Language], bool]) -> list[names.NameTable]:

@@ -88,11 +88,11 @@ def test_valid_utf8_is_never_misread(start, rest):
 
 
 def test_one_long_literal_is_not_minified_code(repo):
-    literal = "a=f(1);&b=g(2)," * 4000
+    literal = "a=f(1);&b=g(2)," * 20_000
     repo.write(
         {
             "A.java": f'class A {{ int target(){{}}\nString s = "{literal}";\nint n=target(); }}',
-            "a.py": f"def target(): ...\nx = [{'(1, 2),' * 8000}]; target()",
+            "a.py": f"def target(): ...\nx = [{'(1, 2),' * 12_000}]; target()",
         }
     ).commit()
     found = ask_both(repo.root, lambda n: n.where_used("target"))

@@ -89,7 +89,7 @@ def _scope(analysis: Analysis, knowledge: Knowledge, request: Request) -> tuple[
         for room in knowledge.rooms:
             if room.name.lower() == request.scope_path.lower():
                 return "", room
-    elif path in files or path in analysis.view.snapshot.aside:
+    elif path in files or path in analysis.view.snapshot.outside_project:
         return path, knowledge.room_of(path) or rooms.room_for(analysis.view, folder_of(path))
     if not path or any(file.startswith(f"{path}/") for file in files):
         return "", rooms.room_for(analysis.view, path)
