@@ -31,6 +31,7 @@ _ERROR_WEIGHT = 4
 """A line in error counts as this many blanked ones, since it also misleads about others."""
 _NOISE = 2
 """Any edit may change the number of lines in error by this much, as the parser recovers anew."""
+_REST_OF_LINE = re.compile(rb"[ \t]*(\S(?:.*\S)?)")
 _NAME = re.compile(rb"(?P<dot>\.|->)?(?P<name>[\w$\x80-\xff]+)(?P<call>\()?")
 
 
@@ -103,6 +104,8 @@ def _best(
     for repair, errors_to_beat, hidden_lines in candidates:
         text = repair.applied_to(broken.text)
         tree = parser.parse(text, reparse.edited(broken.tree, broken.text, text))
+        if _moves_code(repair, broken.text, text, tree):
+            continue
         errors = _line_count(_errors(tree.root_node))
         loss = errors * _ERROR_WEIGHT + hidden_lines + repair.lines_blanked(broken.text)
         if errors < errors_to_beat and (best is None or loss < least_loss):
@@ -111,6 +114,16 @@ def _best(
         if best and not errors:
             break
     return best
+
+
+def _moves_code(repair: Repair, before: bytes, after: bytes, tree: Tree) -> bool:
+    """Whether the repair shifts the rest of its line, and that proves to be no comment."""
+    replaced = before[repair.span.start : repair.span.end]
+    if replaced.isascii() and len(replaced) == len(repair.replacement):
+        return False
+    rest = _REST_OF_LINE.match(after, repair.span.start + len(repair.replacement))
+    node = tree.root_node.descendant_for_byte_range(*rest.span(1)) if rest else None
+    return node is not None and "comment" not in node.type
 
 
 def _string_repairs(damage: _Damage, opaque: re.Pattern[bytes]) -> Iterator[_Candidate]:
