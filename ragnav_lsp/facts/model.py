@@ -78,6 +78,8 @@ class Flag:
     """A symbol of its own, apart from others of its name in its scope, as a Java overload is."""
     STRUCTURAL: Final = 32768
     """A type that others conform to by having its members, such as a Go or TypeScript interface."""
+    OUTSIDE_SHAPE: Final = 65536
+    """A static or private member, which cannot satisfy a structural type."""
 
 
 class Role:

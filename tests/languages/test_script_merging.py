@@ -166,6 +166,8 @@ def test_a_class_implements_an_interface_by_its_shape(cache):
         //^
         }}
         export class PhoneBook {{ lookup(key: string) {{ return key }} }}
+        export class Tools extends Base {{ static lookup(key: string) {{ return key }} }}
+        export class Vault extends Base {{ private lookup(key: string) {{ return key }} }}
         export class Grid extends Base {{ lookup(row: number, column: number) {{ return '' }} }}
         """,
         Navigator.implementation,

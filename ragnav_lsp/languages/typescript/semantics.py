@@ -151,6 +151,10 @@ class ScriptSemantics(Semantics):
         own_bodies = super().bodies
         return [body for part in (cls, *self._merged_with(cls)) for body in own_bodies(part)]
 
+    def implements(self, member: Symbol, required: Symbol) -> bool:
+        is_hidden = all(own.flags & Flag.OUTSIDE_SHAPE for own in member.definitions())
+        return not is_hidden and super().implements(member, required)
+
     def subscript(self, site: Site, bases: Values, keys: tuple[expr.Expr, ...]) -> Values:
         """The extractor gives `Parameters<F>` as `PARAMETERS[f]`."""
         if bases != evaluate.as_value(self.resolver, site, PARAMETERS):

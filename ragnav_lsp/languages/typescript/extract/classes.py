@@ -164,11 +164,17 @@ def method(walk: ScriptWalk, node: Node, name: Node | None, scope: int) -> Def:
         kind, flags = Kind.PROPERTY, 0
     elif walk.text(name) == "constructor":
         kind = Kind.CONSTRUCTOR
-    return walk.definition_in(scope, name, kind, node, flags | _optional(node))
+    return walk.definition_in(scope, name, kind, node, flags | _modifier_flags(node))
 
 
-def _optional(member: Node) -> int:
-    return Flag.OPTIONAL if has_keyword(member, "?") else 0
+def _modifier_flags(member: Node) -> int:
+    flags = 0
+    for child in member.children:
+        if (kind := child.type) == "?":
+            flags |= Flag.OPTIONAL
+        elif kind == "static" or (kind == "accessibility_modifier" and child.text != b"public"):
+            flags |= Flag.OUTSIDE_SHAPE
+    return flags
 
 
 def function_kind(walk: ScriptWalk, scope: int) -> int:
@@ -180,14 +186,14 @@ def _field(walk: ScriptWalk, node: Node, name: Node | None, scope: int) -> None:
     type = walk.visit(node.child_by_field_name("type"))
     type = type or jsdoc.declared_types(walk, node).get(jsdoc.OWN)
     if name and initializer and initializer.type in FUNCTION_NODES:
-        function = walk.definition_in(scope, name, Kind.METHOD, node)
+        function = walk.definition_in(scope, name, Kind.METHOD, node, _modifier_flags(node))
         functions.define(walk, initializer, function, walk.frame.this, expr.instance_of(type))
         return
     value = walk.visit_expecting(initializer, expr.instance_of(type))
     if isinstance(value, expr.Literal) and not has_keyword(node, "readonly"):
         value = literals.widened(value)
     if name:
-        member = walk.definition_in(scope, name, Kind.FIELD, node, _optional(node))
+        member = walk.definition_in(scope, name, Kind.FIELD, node, _modifier_flags(node))
         member.type, member.value = walk.here(type, node), walk.here(value, node)
         walk.facts.add(member)
 
