@@ -87,6 +87,9 @@ def test_malformed_messages_are_answered_and_serving_goes_on(repo):
         client.notify("$/cancelRequest", {"id": 999})
         client.send({"id": "never asked", "result": None})
         client.send_body(b"[" * 100_000)
+        body = b'{"id": "lower", "method": "workspace/symbol", "params": {"query": "Till"}}'
+        client.send_bytes(b"content-type: x\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body))
+        assert client.result("lower")[0]["name"] == "Till"
         nested = {"query": "Till", "extra": {"jsonrpc": "2.0", "id": 1}}
         assert client.request("workspace/symbol", nested)[0]["name"] == "Till"
         assert client.references(*RATE) == USES_OF_RATE

@@ -18,6 +18,10 @@ _JSON_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..
 
 
 class Input(io.BufferedReader):
+    def readline(self, size: int | None = -1, /) -> bytes:
+        """A header's name has any letter case, and pygls knows only `Content-Length`."""
+        return super().readline(size).title()
+
     def read(self, size: int | None = -1, /) -> bytes:
         """Neovim sends a buffer's bytes even if they are not UTF-8, and pygls would drop it."""
         return super().read(size).decode(errors="replace").encode()
