@@ -253,9 +253,9 @@ UNDECLARED: Final = "__undeclared__"
 
 def last_name(value: Expr) -> str:
     """The name that an expression ends in: `c` for `a.b.c`."""
-    while isinstance(value, At):
+    while type(value) is At:
         value = value.inner
-    if isinstance(value, Attribute):
+    if type(value) is Attribute:
         return value.name
     return value if isinstance(value, str) else ""
 
@@ -269,7 +269,7 @@ def union(alternatives: Iterable[Expr]) -> Expr:
     """One expression for any of `alternatives`, with no repeats and no union inside it."""
     distinct: dict[Expr, None] = {}
     for alternative in alternatives:
-        if isinstance(alternative, Union):
+        if type(alternative) is Union:
             distinct.update(dict.fromkeys(alternative.alternatives))
         else:
             distinct[alternative] = None

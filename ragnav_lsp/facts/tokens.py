@@ -58,14 +58,16 @@ def _prefixes(facts: FactsBuilder, name: str, uses: list[Use]) -> set[str]:
         if receiver is BARE:
             if Token.USE not in prefixes and not _is_bound_here(facts, name, scope):
                 prefixes.add(Token.USE)
-        elif isinstance(receiver, KeywordOf):
+        elif type(receiver) is expr.Attribute or type(receiver) is expr.Call:  # the commonest
+            prefixes.add(Token.USE)
+        elif type(receiver) is KeywordOf:
             prefixes.add(Token.KEYWORD)
-        elif isinstance(receiver, KeyOf):
+        elif type(receiver) is KeyOf:
             prefixes.add(Token.KEYWORD if receiver.is_quoted else Token.USE)
         elif own := _own_receiver(facts, receiver, scope):
             if not _class_declares(facts, own, name):
                 prefixes.add(Token.SELF_USE)
-        elif not (isinstance(receiver, Denotes) and isinstance(receiver.target, expr.Defined)):
+        elif not (type(receiver) is Denotes and isinstance(receiver.target, expr.Defined)):
             prefixes.add(Token.USE)
     return prefixes
 
@@ -91,7 +93,7 @@ def _own_receiver(
         if len(bound) != 1 or receiver in facts.guards:
             return None
         receiver = facts.defs[bound[0]].value
-    return receiver if isinstance(receiver, (expr.Self, expr.Super)) else None
+    return receiver if type(receiver) is expr.Self or type(receiver) is expr.Super else None
 
 
 def _class_declares(facts: FactsBuilder, receiver: expr.Self | expr.Super, name: str) -> bool:

@@ -163,7 +163,7 @@ class Walk:
 
     def here(self, value: Expr, node: Node) -> Expr:
         """`value`, to be read at `node` in the current scope wherever it is put."""
-        if value is None or isinstance(value, (expr.At, expr.Shared, expr.Literal, expr.Defined)):
+        if value is None or type(value) in (expr.At, expr.Shared, expr.Literal, expr.Defined):
             return value
         return value if value is expr.NULL else expr.At(self.scope, self.start(node), value)
 

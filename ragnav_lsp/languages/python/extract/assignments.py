@@ -34,12 +34,13 @@ def assignment(walk: PythonWalk, node: Node) -> Expr:
     annotation = node.child_by_field_name("type")
     if target is None:
         return walk.visit_children(node)
-    declared = type_hints.read(walk, annotation)
+    declared = type_hints.read(walk, annotation) if annotation else None
     if source is None:
         bind(walk, target, None, node, declared)
         return None
     is_name, kind = target.type == "identifier", source.type
-    if is_name and type_declarations.declare(walk, target, annotation, source, node):
+    may_declare = is_name and (annotation or kind in ("call", "subscript"))
+    if may_declare and type_declarations.declare(walk, target, annotation, source, node):
         return None
     if kind not in displays.TAKES_EXPECTED:
         value = walk.visit(source)

@@ -13,7 +13,13 @@ from ragnav_lsp.languages.extraction.syntax import (
     first_part,
     parts,
 )
-from ragnav_lsp.languages.python.extract import definitions, displays, strings, type_hints
+from ragnav_lsp.languages.python.extract import (
+    definitions,
+    displays,
+    expressions,
+    strings,
+    type_hints,
+)
 from ragnav_lsp.languages.python.extract.walk import (
     PythonWalk,
 )
@@ -22,6 +28,7 @@ handlers = Handlers[PythonWalk]()
 
 _TAKES_A_MEMBER_NAME = {"getattr", "setattr", "hasattr", "delattr", "object"}  # `patch.object`
 _TAKES_A_KEY = {"get": Role.READ, "pop": Role.READ, "setdefault": Role.WRITE}
+_SPECIAL = {"cast", "super", "type", *_TAKES_A_MEMBER_NAME, *_TAKES_A_KEY}
 _CASTS = {"typing.cast", "typing_extensions.cast"}
 _COPIES_A_RECORD = {"dataclasses.replace", "copy.replace", "attr.evolve", "attrs.evolve"}
 
@@ -30,20 +37,34 @@ _COPIES_A_RECORD = {"dataclasses.replace", "copy.replace", "attr.evolve", "attrs
 def call(walk: PythonWalk, node: Node) -> Expr:
     children = node.children
     function, argument_list = children[0], children[-1]
-    if function.type == "list_splat":  # the grammar's reading of `[*f()]`
-        function = first_part(function) or function
-    callee = walk.visit_as(function, Role.CALL)
-    if not isinstance(callee, str | expr.Attribute):
-        callee = walk.repeatable(callee, function)
+    callee: Expr
+    match function.type:
+        case "attribute":
+            callee = expressions.attribute(walk, function, Role.CALL)
+        case "identifier":
+            callee = walk.use(function, Role.CALL)
+        case "list_splat":  # the grammar's reading of `[*f()]`
+            callee = walk.visit_as(first_part(function), Role.CALL)
+        case _:
+            callee = walk.repeatable(walk.visit(function), function)
     if argument_list.type != "argument_list":
         generator = walk.visit(argument_list)
         return expr.Call(callee, (generator,)) if callee else None
-    nodes, name = parts(argument_list), last_name(callee)
+    nodes, name = argument_list.named_children, last_name(callee)
+    if name in _SPECIAL:
+        return _special_call(walk, node, callee, parts(argument_list))
+    result = _with_arguments(walk, node, callee, nodes) if nodes else expr.Call(callee)
+    walk.note_call(name, node, result)
+    return result if callee else None
+
+
+def _special_call(walk: PythonWalk, node: Node, callee: Expr, nodes: list[Node]) -> Expr:
+    name = last_name(callee)
     if name == "cast" and len(nodes) == 2 and walk.imported_name(callee) in _CASTS:
         target = walk.repeatable(expr.instance_of(type_hints.read(walk, nodes[0])), nodes[0])
         value = displays.visit_expecting(walk, nodes[1], target)
         return target or value
-    result = _with_arguments(walk, node, callee, nodes) if nodes else expr.Call(callee)
+    result = _with_arguments(walk, node, callee, nodes)
     walk.note_call(name, node, result)
     arguments = result.arguments
     if name == "super" and callee == name and walk.enclosing_class >= 0:
@@ -56,7 +77,7 @@ def call(walk: PythonWalk, node: Node) -> Expr:
         elif name in _TAKES_A_MEMBER_NAME and len(arguments) > 1:
             receiver = walk.repeatable(arguments[0], nodes[0])
             strings.use_as_member(walk, nodes[1], arguments[1], receiver)
-    return result if callee else None
+    return result
 
 
 def _with_arguments(walk: PythonWalk, call: Node, callee: Expr, nodes: list[Node]) -> expr.Call:
@@ -79,6 +100,8 @@ def _with_arguments(walk: PythonWalk, call: Node, callee: Expr, nodes: list[Node
                 key = walk.text(children[0])
             node = children[-1]
             kind = node.type
+        elif kind in ("comment", "line_continuation"):
+            continue
         elif has_spread or kind in ("list_splat", "dictionary_splat"):
             has_spread = True
             walk.visit(node)
@@ -88,6 +111,8 @@ def _with_arguments(walk: PythonWalk, call: Node, callee: Expr, nodes: list[Node
         value: Expr = None
         if kind == "identifier":
             value = walk.use(node)
+        elif kind == "string":
+            value = strings.string(walk, node)
         elif kind == "lambda" and callee and key not in lambdas:
             lambdas[key] = node
         elif kind in displays.TAKES_EXPECTED and callee:
@@ -111,7 +136,9 @@ def _with_arguments(walk: PythonWalk, call: Node, callee: Expr, nodes: list[Node
                 arguments[key] = value
             else:
                 keywords[key] = value
-    return _call(callee, arguments, keywords, has_spread)
+    if keywords or has_spread:
+        return _call(callee, arguments, keywords, has_spread)
+    return expr.Call(callee, tuple(arguments))
 
 
 def _call(

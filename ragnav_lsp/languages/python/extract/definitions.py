@@ -63,14 +63,15 @@ def function_definition(
     index = walk.add(function)
 
     scope, branch, enclosing = walk.scope, walk.branch, walk.function
-    function.type_parameters = type_declarations.open_type_parameters(
-        walk, node.child_by_field_name("type_parameters")
-    )
-    result = type_hints.read(walk, node.child_by_field_name("return_type"))
-    function.type = walk.here(result, name)
+    if type_parameters := node.child_by_field_name("type_parameters"):
+        function.type_parameters = type_declarations.open_type_parameters(walk, type_parameters)
+    result = None
+    if annotation := node.child_by_field_name("return_type"):
+        result = type_hints.read(walk, annotation)
+        function.type = walk.here(result, name)
     _open_body(walk, node, index)
     receiver = _take_receiver(walk, function) if is_method else _outer_receiver(walk, function)
-    body = walk.function = Function(receiver, expr.instance_of(function.type))
+    body = walk.function = Function(receiver, result and expr.instance_of(function.type))
     walk.visit(node.child_by_field_name("body"))
     walk.scope, walk.branch, walk.function = scope, branch, enclosing
 

@@ -47,9 +47,10 @@ TAKES_EXPECTED = frozenset(
 def visit_expecting(walk: PythonWalk, node: Node, expected: Expr, widen: bool = False) -> Expr:
     """Visits any expression, in a context that expects a type of it."""
     kind = node.type
+    if kind == "string":
+        return strings.string(walk, node, widen)
     if kind not in TAKES_EXPECTED:
-        value = walk.visit(node)
-        return STRING if widen and kind == "string" else value
+        return walk.visit(node)
     if expected and not _has_keys(walk, node):
         expected = None
     walk.descend()
@@ -77,9 +78,9 @@ def _has_keys(walk: PythonWalk, node: Node) -> bool:
 def sequence(walk: PythonWalk, node: Node, expected: Expr = None, widen: bool = False) -> Expr:
     kind, items = node.type, parts(node)
     widen = widen or node.end_byte - node.start_byte > _MAX_EXACT_BYTES
-    expected = walk.shared(expected, node)
+    expected = expected and walk.shared(expected, node)
     if kind in ("list", "set") or any(item.type == "list_splat" for item in items):
-        element = expr.operation(expected, expr.ELEMENT)
+        element = expected and expr.Operation(expected, expr.ELEMENT)
         values = [visit_expecting(walk, item, element, widen) for item in items]
         cls = kind if kind in ("list", "set") else "tuple"
         return builtin_instance(cls, expr.union(values) if values else None)

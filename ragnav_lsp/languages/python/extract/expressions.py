@@ -12,7 +12,6 @@ from ragnav_lsp.facts.model import Role, ScopeKind
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import (
     ignore,
-    member_access,
     operator_chain,
     parts,
 )
@@ -53,10 +52,11 @@ def number(walk: PythonWalk, node: Node) -> Expr:
 @handlers.on_name("attribute")
 def attribute(walk: PythonWalk, node: Node, role: int = Role.READ) -> Expr:
     children = node.children
-    member = member_access(walk, children[0], children[-1], role)
-    if isinstance(member, expr.Attribute) and member.name == "__class__":
-        return expr.ClassOf(member.base)
-    return member
+    holder = children[0]
+    is_name = holder.type == "identifier"  # most are, and this is the hottest handler
+    base = walk.use(holder) if is_name else walk.repeatable(walk.visit(holder), holder)
+    name = walk.use(children[-1], role, base)
+    return expr.ClassOf(base) if name == "__class__" else expr.Attribute(base, name)
 
 
 @handlers.on_name("subscript")

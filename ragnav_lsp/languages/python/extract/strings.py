@@ -21,12 +21,14 @@ handlers = Handlers[PythonWalk]()
 
 _MAX_LITERAL_BYTES = 200
 """A longer string is only known to be a `str`."""
-_PLAIN = re.compile(rb"""[uU]?(["'])([^\\\n]*)\1|[rR](["'])(.*)\3""")
+_QUOTE = rb"""("{3}|'{3}|["'])"""
+_PLAIN = re.compile(rb"[uU]?%s([^\\\n]*)\1|[rR]%s(.*)\3" % (_QUOTE, _QUOTE))
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+")
 
 
 @handlers.on("string")
-def string(walk: PythonWalk, node: Node) -> Expr:
+def string(walk: PythonWalk, node: Node, widen: bool = False) -> Expr:
+    """With `widen`, its value is any `str` and not this very one."""
     text = text_of(walk, node)
     if text is None:
         if walk.source[node.start_byte] not in b"\"'":
@@ -36,7 +38,7 @@ def string(walk: PythonWalk, node: Node) -> Expr:
         return STRING
     if ("." in text or ":" in text) and _DOTTED.fullmatch(text):
         _use_dotted_path(walk, node, text)
-    return expr.Literal(text, "str")
+    return STRING if widen else expr.Literal(text, "str")
 
 
 @handlers.on("concatenated_string")
@@ -50,10 +52,7 @@ def text_of(walk: PythonWalk, node: Node) -> str | None:
     start, end = node.byte_range
     if end - start > _MAX_LITERAL_BYTES or not (match := _PLAIN.fullmatch(walk.source, start, end)):
         return None
-    quote, content = match.group(1, 2) if match[1] else match.group(3, 4)
-    if content.startswith(quote):  # triple quotes
-        content = content[2:-2]
-    return content.decode("utf-8", "replace")
+    return (match[2] if match[1] else match[4]).decode("utf-8", "replace")
 
 
 def is_string(value: Expr) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
@@ -19,21 +19,20 @@ STRING = builtin_instance("str")
 NUMBER = builtin_instance("int")
 
 
-class MethodReceiver(NamedTuple):
+class MethodReceiver(Struct, frozen=True):
     """The name of a method's first parameter, and the scope of the method's class."""
 
     name: str
     class_scope: int
 
 
-@dataclass(slots=True)
-class Function:
+class Function(Struct):
     """The function whose body is being visited. `result` is its declared result."""
 
     receiver: MethodReceiver | None = None
     result: Expr = None
-    returns: list[Expr] = field(default_factory=list)
-    yields: list[Expr] = field(default_factory=list)
+    returns: list[Expr] = []
+    yields: list[Expr] = []
 
 
 class PythonWalk(Walk):
