@@ -79,7 +79,7 @@ class Flag:
     STRUCTURAL: Final = 32768
     """A type that others conform to by having its members, such as a Go or TypeScript interface."""
     OUTSIDE_SHAPE: Final = 65536
-    """A static or private member, which cannot satisfy a structural type."""
+    """A member that is static or not public, which cannot satisfy a structural type."""
 
 
 class Role:

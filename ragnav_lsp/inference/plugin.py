@@ -1,8 +1,8 @@
 """A framework's rules of meaning, for what its stubs cannot say.
 
-The first three hooks are asked only about the framework's stubs and the classes that derive from
-them. The others are asked about facts that its readers recorded, whose `rule` or `kind` starts with
-the framework's name and a dot. All are called from memoized steps, so they must have no effects.
+The hooks for calls and members are asked only about the framework's stubs and the classes that
+derive from them. The others are asked about facts that its readers recorded, whose `rule` or `kind`
+starts with the framework's name and a dot. Memoized steps call them, so they must have no effects.
 """
 
 from __future__ import annotations
@@ -50,9 +50,11 @@ class Plugin:
         return value
 
     def evaluate(self, site: Site, value: expr.Computed) -> Values:
+        """The value of an expression that a reader put in place of a plain one."""
         return (UNKNOWN,)
 
     def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:
+        """What a name means that a reader found in a string or a keyword."""
         return NOTHING
 
     def link_targets(self, file: SourceFile, link: Link) -> Meaning:

@@ -28,7 +28,7 @@ def budget(analysis: Analysis) -> list[Gap]:
     if not (paths := sorted(analysis.cut_short)):
         return []
     where = paths[0] if len(paths) == 1 else f"{len(paths)} files"
-    message = f"Inference reached a bound in {where}, so some uses there are only possible."
+    message = f"Inference reached a bound in {where}, so uses there may be unsure or missing."
     return [Gap("budget", message, paths)]
 
 

@@ -143,21 +143,34 @@ def test_a_mixin_calls_into_its_sibling():
     assert where_used(MIXINS, "Unrelated.helper") == []
 
 
+SIBLINGS = """
+    #- a.py
+    class Base:
+        def save(self): ...
+        def run(self): self.save()
+    #- b.py
+    class Logging:
+        def save(self): ...
+    #- c.py
+    from a import Base
+    from b import Logging
+    class Job(Logging, Base): ...
+"""
+
+
 def test_a_sibling_that_comes_first_overrides_a_mixins_own_method():
-    fixture = """
-        #- a.py
-        class Base:
-            def save(self): ...
-            def run(self): self.save()
-        #- b.py
-        class Logging:
-            def save(self): ...
-        #- c.py
-        from a import Base
-        from b import Logging
-        class Job(Logging, Base): ...
-    """
-    assert callers(fixture, "Logging.save") == ["a.Base.run?"]
+    assert callers(SIBLINGS, "Logging.save") == ["a.Base.run?"]
+
+
+def test_a_sibling_is_found_from_whichever_class_has_fewer_users():
+    def users(module, name):
+        numbers = range(limits.MIXIN_FILES)
+        return "".join(f"    #- {module}{n}.py\n    from {module} import {name}\n" for n in numbers)
+
+    assert callers(SIBLINGS + users("b", "Logging"), "Logging.save") == ["a.Base.run?"]
+    both = Fixture(SIBLINGS + users("b", "Logging") + users("a", "Base"))
+    gaps = both.ask(lambda navigator: navigator.where_used("Logging.save")).gaps
+    assert [(gap.kind, gap.files) for gap in gaps] == [("budget", ["a.py"])]
 
 
 def test_super_in_a_mixin_reaches_the_next_base():

@@ -7,6 +7,7 @@ the call remains a possible use of every method of its name.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 
 from ragnav_lsp import limits
 from ragnav_lsp.facts import expr
@@ -15,7 +16,7 @@ from ragnav_lsp.inference import classes, members, shapes
 from ragnav_lsp.inference.members import Member, Members
 from ragnav_lsp.inference.memo import cached, memoized
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of, symbols_named
 from ragnav_lsp.inference.values import (
     Binding,
     SelfInstance,
@@ -29,7 +30,7 @@ def sibling_methods(resolver: Resolver, receiver: SelfInstance | Super, name: st
     methods: dict[Member, None] = {}
     if any(base.module != "abc" for base in classes.hierarchy(resolver, mixin).externals):
         return ()  # the method is far more likely to be that base's
-    for subclass in _subclasses(resolver, mixin):
+    for subclass in _subclasses(resolver, mixin) or ():
         order = list(classes.hierarchy(resolver, subclass).ancestors)
         if mixin not in order:
             continue
@@ -46,14 +47,37 @@ def classes_served(resolver: Resolver, method: Symbol) -> list[Symbol]:
     if mixin is None or method.kind() not in (Kind.METHOD, Kind.PROPERTY):
         return []
     own = classes.hierarchy(resolver, mixin).ancestors
+    subclasses = _subclasses(resolver, mixin)
     served = (
         ancestor
-        for subclass in _subclasses(resolver, mixin)
+        for subclass in (_by_rivals(resolver, method, mixin) if subclasses is None else subclasses)
         if shapes.member_of(resolver, subclass, method.name) == method
         for ancestor in classes.hierarchy(resolver, subclass).ancestors
         if ancestor not in own and mixin not in classes.hierarchy(resolver, ancestor).ancestors
     )
     return [cls for cls in dict.fromkeys(served) if not cls.file.is_stub]
+
+
+def _by_rivals(resolver: Resolver, method: Symbol, owner: Symbol) -> Iterator[Symbol]:
+    """For a class with too many subclasses to list, those of the classes that it may override in.
+
+    These are unrelated to it, and call a method of their own that has the same name.
+    """
+    above = classes.hierarchy(resolver, owner).ancestors
+    for file in resolver.files_with(Token.MEMBER, method.name, method.file.semantics):
+        calls = [use.position for use in file.facts.uses(method.name) if use.receiver == "self"]
+        for member in symbols_named(file, method.name) if calls else ():
+            rival = classes.owner_of(resolver, member)
+            if (
+                rival is None
+                or rival in above
+                or owner in classes.hierarchy(resolver, rival).ancestors
+            ):
+                continue
+            if any(rival.first().start <= position < rival.first().end for position in calls):
+                if (subclasses := _subclasses(resolver, rival)) is None:
+                    resolver.cut_short.add(file.path)
+                yield from subclasses or ()
 
 
 def _is_sibling_method(resolver: Resolver, member: Member, mixin: Symbol) -> bool:
@@ -68,15 +92,15 @@ def _is_sibling_method(resolver: Resolver, member: Member, mixin: Symbol) -> boo
 
 
 @memoized(on_cycle=(), on_limit=())
-def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...]:
-    """Those at any depth. None for a class that so many files build on that it is no mixin."""
+def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...] | None:
+    """Those at any depth. None for a class that too many files build on."""
     group, seen, searched = [mixin], {mixin}, set()
     for cls in group:  # it grows
         users = resolver.files_with(Token.USE, cls.name, cls.file.semantics)
         for file in itertools.chain([cls.file], users):
             searched.add(file)
             if len(searched) > limits.MIXIN_FILES:
-                return ()
+                return None
             for subclass in _classes_by_base_name(resolver, file).get(cls.name, ()):
                 if (
                     subclass not in seen
