@@ -26,8 +26,8 @@ TYPE_SIZE = 5_000
 """So does a type with more parts in all."""
 
 MIXIN_FILES = 60
-"""If more files name a Python class or its subclasses, a method that it lacks is not sought in the
-other bases of those. Its calls are then possible uses."""
+"""If more files derive from a Python class or its subclasses, a method that it lacks is not
+sought in the other bases of those. Its calls are then possible uses."""
 
 FILES = 500_000
 """A folder that holds more files and folders, not counting ignored ones, is refused."""

@@ -113,9 +113,10 @@ class FactsBuilder:
 
     def encode(self) -> bytes:
         renames = self._renames()
+        derived = self._derived(renames)
         self._sort_guards()
         pieces: Encoded[object] = Encoded(
-            tokens=sorted(tokens_of(self, renames)),
+            tokens=sorted(tokens_of(self, renames, derived)),
             listed=self._listed(),
             problem=self.problem,
             scopes=[*self.scopes],
@@ -125,6 +126,7 @@ class FactsBuilder:
             uses=self.uses,
             guards=self.guards,
             links=self.links,
+            derived=derived,
             renames=renames,
             attached=self.attached,
             specifiers=sorted(self.specifiers),
@@ -150,6 +152,17 @@ class FactsBuilder:
                 if name and name != alias.name:
                     renames.setdefault(name, []).append(index)
         return renames
+
+    def _derived(self, renames: dict[str, list[int]]) -> dict[str, list[int]]:
+        originals = {self.defs[i].name: name for name, aliases in renames.items() for i in aliases}
+        derived: dict[str, list[int]] = {}
+        for index, definition in enumerate(self.defs):
+            for base in definition.bases:
+                while isinstance(base, (expr.At, expr.Subscript)):
+                    base = base.inner if isinstance(base, expr.At) else base.base
+                name = expr.last_name(base)
+                derived.setdefault(originals.get(name, name), []).append(index)
+        return derived
 
     def _listed(self) -> list[Listed]:
         container = functools.cache(functools.partial(container_name, self))

@@ -30,6 +30,7 @@ class Encoded(Struct, Generic[T], array_like=True, gc=False):
     uses: Mapping[str, T]
     guards: Mapping[str, T]
     links: Mapping[str, T]
+    derived: T
     renames: dict[str, list[int]]
     attached: dict[str, list[int]]
     specifiers: T
@@ -58,6 +59,7 @@ _decode_bindings = msgpack.Decoder(dict[int, tuple[int, ...]]).decode
 _decode_uses = msgpack.Decoder(list[Use]).decode
 _decode_guards = msgpack.Decoder(list[Guard]).decode
 _decode_links = msgpack.Decoder(list[Link]).decode
+_decode_derived = msgpack.Decoder(dict[str, list[int]]).decode
 _decode_strings = msgpack.Decoder(list[str]).decode
 _decode_listed = msgpack.Decoder(list[Listed]).decode
 _UNBOUND: Final[dict[int, tuple[int, ...]]] = {}
@@ -125,6 +127,10 @@ class Facts:
 
     def guards(self, name: str) -> list[Guard]:
         return _decode_guards(self._pieces.guards[name])
+
+    def derived(self) -> dict[str, list[int]]:
+        """For the name of a base, the classes that list it. It is "" for a base with no name."""
+        return _decode_derived(self._pieces.derived)
 
     def links(self, kind: str) -> list[Link]:
         piece = self._pieces.links.get(kind)

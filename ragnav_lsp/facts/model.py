@@ -119,6 +119,8 @@ class Token:
     """...passes an argument by that keyword, or uses it as a key."""
     MEMBER: Final = "m"
     """...defines a member of that name."""
+    BASE: Final = "b"
+    """...defines a class with a base of that name, as it was before any renaming import."""
     SHAPE: Final = "i"
     """...defines a member of that name in a structural type."""
     GLOBAL: Final = "g"

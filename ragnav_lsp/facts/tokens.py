@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from ragnav_lsp.facts.builder import FactsBuilder
 
 
-def tokens_of(facts: FactsBuilder, renamed: Iterable[str]) -> set[str]:
+def tokens_of(facts: FactsBuilder, renamed: Iterable[str], bases: Iterable[str]) -> set[str]:
     tokens = {Token.USE + name for name in renamed} | facts.link_tokens
+    tokens.update(Token.BASE + name for name in bases)
     for specifier in facts.specifiers:
         tokens.update(Token.MODULE + word for word in specifier_words(specifier))
     for definition in facts.defs:

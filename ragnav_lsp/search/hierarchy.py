@@ -124,9 +124,8 @@ def class_with_base(analysis: Analysis, base: references.Reference) -> Symbol | 
 @cached
 def _derived_classes(analysis: Analysis, file: SourceFile) -> list[int]:
     """The definitions that have bases, in the order in which they start."""
-    definitions = file.facts.definitions()
-    derived = (index for index, definition in enumerate(definitions) if definition.bases)
-    return sorted(derived, key=lambda index: definitions[index].start)
+    derived = {index for indexes in file.facts.derived().values() for index in indexes}
+    return sorted(derived, key=lambda index: (file.facts.definition(index).start, index))
 
 
 def _bases(analysis: Analysis, cls: Symbol) -> list[Symbol]:

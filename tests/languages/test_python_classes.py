@@ -165,7 +165,8 @@ def test_a_sibling_that_comes_first_overrides_a_mixins_own_method():
 def test_a_sibling_is_found_from_whichever_class_has_fewer_users():
     def users(module, name):
         numbers = range(limits.MIXIN_FILES)
-        return "".join(f"    #- {module}{n}.py\n    from {module} import {name}\n" for n in numbers)
+        text = f"    from {module} import {name}\n    class A({name}): ...\n"
+        return "".join(f"    #- {module}{n}.py\n{text}" for n in numbers)
 
     assert callers(SIBLINGS + users("b", "Logging"), "Logging.save") == ["a.Base.run?"]
     both = Fixture(SIBLINGS + users("b", "Logging") + users("a", "Base"))
@@ -188,9 +189,9 @@ def test_super_in_a_mixin_reaches_the_next_base():
     assert where_used(fixture, "Unrelated.save") == []
 
 
-def test_a_class_that_too_many_files_name_is_not_taken_for_a_mixin():
+def test_a_class_that_too_many_files_derive_from_is_not_taken_for_a_mixin():
     users = "".join(
-        f"    #- user{number}.py\n    from running import Running\n"
+        f"    #- user{number}.py\n    from running import Running\n    class A(Running): ...\n"
         for number in range(limits.MIXIN_FILES)
     )
     assert where_used(MIXINS + users, "Helping.helper") == ["running.py:2 call possible"]

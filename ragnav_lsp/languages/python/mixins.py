@@ -1,22 +1,20 @@
 """Calls between the bases of one class: a mixin calls `self.helper()`, and its sibling has it.
 
-The subclasses are found through the files that name the mixin. Where that finds no such method,
-the call remains a possible use of every method of its name.
+The subclasses are found through the files that derive from the mixin. Where that finds no such
+method, the call remains a possible use of every method of its name.
 """
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 from ragnav_lsp import limits
-from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Kind, Token
 from ragnav_lsp.inference import classes, members, shapes
 from ragnav_lsp.inference.members import Member, Members
-from ragnav_lsp.inference.memo import cached, memoized
+from ragnav_lsp.inference.memo import memoized
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of, symbols_named
+from ragnav_lsp.inference.symbols import Symbol, symbol_of, symbols_named
 from ragnav_lsp.inference.values import (
     Binding,
     SelfInstance,
@@ -96,12 +94,12 @@ def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...] | None:
     """Those at any depth. None for a class that too many files build on."""
     group, seen, searched = [mixin], {mixin}, set()
     for cls in group:  # it grows
-        users = resolver.files_with(Token.USE, cls.name, cls.file.semantics)
-        for file in itertools.chain([cls.file], users):
+        for file in resolver.files_with(Token.BASE, cls.name, cls.file.semantics):
             searched.add(file)
             if len(searched) > limits.MIXIN_FILES:
                 return None
-            for subclass in _classes_by_base_name(resolver, file).get(cls.name, ()):
+            for index in file.facts.derived()[cls.name]:
+                subclass = symbol_of(file, index)
                 if (
                     subclass not in seen
                     and mixin in classes.hierarchy(resolver, subclass).ancestors
@@ -109,22 +107,3 @@ def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...] | None:
                     seen.add(subclass)
                     group.append(subclass)
     return tuple(group[1:])
-
-
-@cached
-def _classes_by_base_name(resolver: Resolver, file: SourceFile) -> dict[str, list[Symbol]]:
-    """The file's classes under the name of each base, as it was before any `import as`."""
-    facts = file.facts
-    originals = {
-        facts.definition(index).name: name
-        for name, aliases in facts.renames.items()
-        for index in aliases
-    }
-    table: dict[str, list[Symbol]] = {}
-    for index, definition in enumerate(facts.definitions()):
-        for base in definition.bases:
-            while isinstance(base, expr.At | expr.Subscript):
-                base = base.inner if isinstance(base, expr.At) else base.base
-            name = expr.last_name(base)
-            table.setdefault(originals.get(name, name), []).append(symbol_of(file, index))
-    return table
