@@ -265,7 +265,7 @@ class Navigator:
         """`symbols` in an editor's terms. The extent of each is just its name."""
         arguments.text("query", query, blank=True)
         arguments.count("limit", limit)
-        return self._ask(lambda analysis: symbols.workspace_symbols(analysis.view, query, limit))
+        return self._ask(lambda analysis: symbols.workspace_symbols(analysis, query, limit))
 
     def references(self, cursor: Cursor, declaration: bool = False) -> Answer[Span]:
         return self._ask(lambda analysis: navigation.references(analysis, cursor, declaration))

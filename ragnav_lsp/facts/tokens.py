@@ -53,6 +53,8 @@ def _prefixes(facts: FactsBuilder, name: str, uses: list[Use]) -> set[str]:
     prefixes = set()
     scope, receiver = -1, None
     for use in uses:
+        if use.call and use.receiver is BARE:  # a variable of its name need not hide an overload
+            prefixes.add(Token.USE)
         if use.scope == scope and use.receiver == receiver:
             continue
         scope, receiver = use.scope, use.receiver

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Role, ScopeKind, Use
+from ragnav_lsp.facts.model import FUNCTIONS, Role, ScopeKind, Use
 from ragnav_lsp.facts.receiver import (
     Bare,
     Denotes,
@@ -55,7 +55,7 @@ class Meaning(NamedTuple):
     name_matches: tuple[Symbol, ...] = ()
     """What the name may mean by its spelling alone, the likeliest first."""
     is_likely: bool = False
-    """Only one definition is spelled so, and no receiver could lead elsewhere."""
+    """One of `name_matches` is meant: it is the only one, or they are overloads that all fit."""
 
 
 NOTHING = Meaning()
@@ -64,8 +64,8 @@ NOTHING = Meaning()
 def meaning_of(resolver: Resolver, file: SourceFile, name: str, use: Use) -> Meaning:
     site = Site(file, use.scope, use.position)
     meaning = _by_receiver(resolver, site, name, use)
-    if use.call and len(meaning.symbols) > 1:
-        meaning = meaning._replace(symbols=_overloads_called(resolver, site, use, meaning.symbols))
+    if use.call and any(map(_is_overload, meaning.symbols)):
+        meaning = _by_arguments(resolver, site, use, meaning)
     if meaning.unknown == Reason.BUDGET:
         resolver.cut_short.add(file.path)
     return meaning
@@ -73,9 +73,10 @@ def meaning_of(resolver: Resolver, file: SourceFile, name: str, use: Use) -> Mea
 
 def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning:
     semantics, receiver = site.file.semantics, use.receiver
+    key = semantics.lookup_key(name, use)
     match receiver:
         case Bare():
-            targets = names.lookup(site, name)
+            targets = names.lookup(site, key)
             meaning = _of_targets(resolver, site, name, targets)
             is_unbound = meaning == NOTHING and all(isinstance(t, External) for t in targets)
             return semantics.resolve_unbound(site, name, use) if is_unbound else meaning
@@ -95,7 +96,7 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
             return resolver.plugin(receiver.rule).interpret(site, name, receiver)
         case FieldOf():
             return _only_certain(of_member(resolver, site, receiver.expected, name))
-    meaning = of_member(resolver, site, receiver, name)
+    meaning = of_member(resolver, site, receiver, key)
     if use.role == Role.IMPORT and not meaning.symbols:
         return _only_certain(meaning)._replace(symbols=_import_at(site, name))
     return _only_certain(meaning) if isinstance(receiver, expr.Dotted) else meaning
@@ -177,18 +178,29 @@ def is_library_member(file: SourceFile, name: str) -> bool:
     return any(facts.scope(scope).kind == ScopeKind.MEMBERS for scope in facts.bindings(name))
 
 
-def _overloads_called(
-    resolver: Resolver, site: Site, use: Use, symbols: tuple[Symbol, ...]
-) -> tuple[Symbol, ...]:
-    """Of several overloads that are each a symbol, those that the call's arguments choose."""
-    if (arguments := Arguments.of(resolver, site, use.call)) is None:
-        return symbols
+def _is_overload(symbol: Symbol) -> bool:
+    return symbol.only >= 0 and symbol.kind() in FUNCTIONS
+
+
+def _by_arguments(resolver: Resolver, site: Site, use: Use, meaning: Meaning) -> Meaning:
+    """Keeps the overloads that the call chooses. If it may be any of several, none is certain."""
+    chosen = overloads_called(resolver, site, use.call)
+    if not chosen:
+        return meaning
+    ours = tuple(symbol for symbol in meaning.symbols if symbol in chosen)
+    if len(chosen) > 1 and not set(chosen[0].file.semantics.redeclarations(chosen[0])) >= {*chosen}:
+        return meaning._replace(symbols=(), name_matches=ours, is_likely=True)
+    return meaning._replace(symbols=ours) if ours or chosen[0].file.is_stub else meaning
+
+
+def overloads_called(resolver: Resolver, site: Site, call: expr.Expr) -> list[Symbol]:
+    """The functions or constructors that a call may run, those of stubs included."""
+    if (arguments := Arguments.of(resolver, site, call)) is None:
+        return []
     callees = evaluate.as_value(resolver, arguments.site, arguments.call.callee)
     functions = (f for f in calls.functions_called(resolver, callees) if isinstance(f, Function))
-    chosen = {
-        symbol_of(o.function.file, o.def_index) for o in overloads.choose(functions, arguments)
-    }
-    return tuple(symbol for symbol in symbols if symbol in chosen) or symbols
+    chosen = overloads.choose(functions, arguments)
+    return list(dict.fromkeys(symbol_of(each.function.file, each.def_index) for each in chosen))
 
 
 def symbols_of(resolver: Resolver, targets: Iterable[Value]) -> tuple[Symbol, ...]:

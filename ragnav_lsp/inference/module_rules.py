@@ -75,5 +75,5 @@ class ModuleRules:
         return set(specifier_words(self.qualifier(path))[-1:])
 
     def qualifier(self, path: str) -> str:
-        """The dotted name that qualifies the file's symbols."""
+        """The dotted name that qualifies the file's symbols, as far as its path says."""
         return path.rpartition(".")[0].replace("/", ".")

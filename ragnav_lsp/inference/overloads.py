@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Def, Flag
+from ragnav_lsp.facts.model import FUNCTIONS, Def, Flag
 from ragnav_lsp.inference import bindings, generics, members
+from ragnav_lsp.inference.arguments import Arguments, Key
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import symbol_of
+from ragnav_lsp.inference.symbols import Site, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, Function, Values
-
-if TYPE_CHECKING:
-    from ragnav_lsp.inference.arguments import Arguments, Key
 
 _MAY_BE_LEFT_OUT = Flag.OPTIONAL | Flag.VARIADIC | Flag.KEYWORD_ONLY
 
@@ -84,8 +82,21 @@ def first_that_fits(
     return chosen
 
 
-def fits(resolver: Resolver, overload: Overload, arguments: Arguments) -> bool:
-    """False only if the call plainly cannot mean this overload."""
+def may_take(resolver: Resolver, site: Site, call: expr.Expr, member: Symbol) -> bool:
+    """False only if the member is a method that cannot take so many arguments."""
+    arguments, first = Arguments.of(resolver, site, call), member.first()
+    if arguments is None or first.kind not in FUNCTIONS:
+        return True
+    takes_receiver = first.flags & (Flag.RECEIVER | Flag.CLASS_RECEIVER)
+    return any(
+        fits_in_number(Overload(Function(member.file, (index,), is_bound), index), arguments)
+        for index in member.indexes()
+        for is_bound in ((True, False) if takes_receiver else (False,))
+    )
+
+
+def fits_in_number(overload: Overload, arguments: Arguments) -> bool:
+    """Whether each argument has a parameter, and each required parameter an argument."""
     filled = {key: overload.parameter_for(key) for key in arguments}
     if any(index is None and isinstance(key, int) for key, index in filled.items()):
         return False
@@ -93,8 +104,13 @@ def fits(resolver: Resolver, overload: Overload, arguments: Arguments) -> bool:
     for index in () if arguments.call.has_spread else overload.parameters:
         if index not in filled.values() and not facts.definition(index).flags & _MAY_BE_LEFT_OUT:
             return False
-    return all(
+    return True
+
+
+def fits(resolver: Resolver, overload: Overload, arguments: Arguments) -> bool:
+    """False only if the call plainly cannot mean this overload."""
+    return fits_in_number(overload, arguments) and all(
         generics.accepts(resolver, overload.parameter_type(resolver, index), arguments[key])
-        for key, index in filled.items()
-        if index is not None
+        for key in arguments
+        if (index := overload.parameter_for(key)) is not None
     )

@@ -39,6 +39,10 @@ class Semantics:
     constructor_names: ClassVar[tuple[str, ...]] = ()
     super_constructor: ClassVar[str] = ""
     """The word by which a constructor calls the one that it overrides."""
+    sibling_constructor: ClassVar[str] = ""
+    """The word by which a constructor calls another of its own class."""
+    declares_modules: ClassVar[bool] = False
+    """`qualifier` is overridden to read the source. Targets may still be spelled by path."""
     tuple_class: ClassVar[str] = ""
     """The prelude class whose members a tuple has."""
     default_exports: ClassVar[tuple[str, ...]] = ()
@@ -63,6 +67,14 @@ class Semantics:
         if binding := names.in_scope(site, name):
             return names.follow(self.resolver, binding)
         return names.free_name(self.resolver, site.file, name)
+
+    def lookup_key(self, name: str, use: Use) -> str:
+        """What `lookup` and `member_candidates` are asked for when a use spells `name`.
+
+        Where methods, fields and types do not hide each other, the key says which is meant. The
+        extractor then writes the same keys in its expressions.
+        """
+        return name
 
     def visible_definitions(
         self, site: Site, scope: int, indexes: tuple[int, ...], is_direct: bool
@@ -119,6 +131,10 @@ class Semantics:
     def qualifier(self, file: SourceFile) -> str:
         """The dotted name that qualifies the file's symbols."""
         return self.rules.qualifier(file.path)
+
+    def module_name(self, file: SourceFile) -> str:
+        """The dotted name of the file itself. Override it where files share their qualifier."""
+        return self.qualifier(file)
 
     def module_member(self, module: Module, name: str) -> Values:
         """What an importer of the module gets under `name`."""
@@ -193,7 +209,7 @@ class Semantics:
         return not is_declared and shapes.has_members_of(self.resolver, cls, interface)
 
     def implements(self, member: Symbol, required: Symbol) -> bool:
-        """Whether a member can stand for the one of its name that a structural type requires."""
+        """Whether a member can stand for an overload or a structural type's member of its name."""
         return shapes.takes_the_same_calls(member, required)
 
     # Members
@@ -203,6 +219,10 @@ class Semantics:
     ) -> members.Members:
         """The members that `name` means on an instance whose classes are `ancestors`, in order."""
         return members.first_declared(self.resolver, receiver, ancestors, name)
+
+    def may_mean(self, site: Site, use: Use, member: Symbol) -> bool:
+        """Whether a use of its name on a receiver that we cannot see into may mean `member`."""
+        return member.only < 0 or overloads.may_take(self.resolver, site, use.call, member)
 
     def mixed_into(self, member: Symbol) -> Sequence[Symbol]:
         """The unrelated classes whose uses of the name reach `member` in a common subclass."""

@@ -131,7 +131,7 @@ def site_of(file: SourceFile, definition: Def) -> Site:
 
 
 def module_symbol(file: SourceFile) -> Symbol:
-    return Symbol(file, -1, file.semantics.qualifier(file).rpartition(".")[2])
+    return Symbol(file, -1, file.semantics.module_name(file).rpartition(".")[2])
 
 
 def enclosing_symbol(file: SourceFile, scope: int) -> Symbol:

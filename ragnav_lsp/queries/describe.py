@@ -86,8 +86,10 @@ def local_name(symbol: Symbol) -> str:
 
 
 def qualified_name(symbol: Symbol) -> str:
-    module = symbol.file.semantics.qualifier(symbol.file)
-    return module if symbol.is_module() else f"{module}.{symbols.local_name(symbol)}".lstrip(".")
+    file = symbol.file
+    if symbol.is_module():
+        return file.semantics.module_name(file)
+    return f"{file.semantics.qualifier(file)}.{symbols.local_name(symbol)}".lstrip(".")
 
 
 def definition(view: View, symbol: Symbol) -> Definition:

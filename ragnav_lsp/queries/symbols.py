@@ -32,8 +32,8 @@ _SEPARATOR = re.compile(r"::|[./]|(?<=\w)#")
 _PLAIN = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"abcdefghijklmnopqrstuvwxyz")
 
 
-def workspace_symbols(view: View, query: str, limit: int) -> Answer[SymbolInfo]:
-    matches, truncated = _best(view, query, limit, _MAX_EXACT)
+def workspace_symbols(analysis: Analysis, query: str, limit: int) -> Answer[SymbolInfo]:
+    matches, truncated = _best(analysis, query, limit, _MAX_EXACT)
     items = []
     for match in matches:
         span = describe.span(match.path, match.position, match.name)
@@ -42,25 +42,26 @@ def workspace_symbols(view: View, query: str, limit: int) -> Answer[SymbolInfo]:
 
 
 def symbols(analysis: Analysis, query: str, limit: int) -> SymbolsResult:
-    matches, truncated = _best(analysis.view, query, limit, 0)
+    matches, truncated = _best(analysis, query, limit, 0)
     items = []
     for match in matches:
         name, path, kind = match.name, match.path, match.kind
         line, column = describe.line_and_column(analysis.view, path, match.position)
-        symbol = ".".join([*containers(analysis.view, match), name])
+        symbol = ".".join([*containers(analysis, match)[0], name])
         place = f"{path}:{line}:{column}"
         items.append(Definition(place, symbol, name, KIND_NAMES[kind], path, line, column))
     return SymbolsResult(query=query, items=items, truncated=truncated)
 
 
-def containers(view: View, match: Match) -> list[str]:
-    """The parts of the qualified name of what holds the symbol."""
-    path, container = match.path, match.container
-    language = language_of(path)
+def containers(analysis: Analysis, match: Match) -> list[list[str]]:
+    """Each way to spell what holds the symbol, in parts: the language's own, then by its path."""
+    language = language_of(match.path)
     assert language
-    return view.rules(language).qualifier(path).split(".") + (
-        container.split(".") if container else []
-    )
+    semantics = analysis.semantics(language)
+    qualifiers = [analysis.view.rules(language).qualifier(match.path)]
+    if semantics.declares_modules:
+        qualifiers.insert(0, semantics.qualifier(analysis.file(match.path)))
+    return [list(filter(None, f"{each}.{match.container}".split("."))) for each in qualifiers]
 
 
 def split(query: str) -> list[str]:
@@ -83,7 +84,8 @@ def exact(view: View, name: str) -> Iterator[Match]:
     return (match for _, match in graded(view, Query(name), (names.EXACT,)))
 
 
-def _best(view: View, text: str, limit: int, max_exact: int) -> tuple[list[Match], bool]:
+def _best(analysis: Analysis, text: str, limit: int, max_exact: int) -> tuple[list[Match], bool]:
+    view = analysis.view
     *holders, name = split(text)
     holders = [holder for holder in holders if holder]
     if not name:
@@ -99,7 +101,7 @@ def _best(view: View, text: str, limit: int, max_exact: int) -> tuple[list[Match
                 limit if grade and not wanted else max(limit, max_exact, _MAX_EXACT * bool(wanted))
             ):
                 break
-            if (fit := _fit(view, match, wanted) if wanted else 0) is not None:
+            if (fit := _best_fit(analysis, match, wanted) if wanted else 0) is not None:
                 ranked.append((fit, grade, match))
     if wanted:
         ranked.sort(key=lambda row: (row[1] > names.SAME_LETTERS, row[0], row[1]))
@@ -107,9 +109,14 @@ def _best(view: View, text: str, limit: int, max_exact: int) -> tuple[list[Match
     return [match for _, _, match in ranked[:limit]], len(ranked) > limit
 
 
-def _fit(view: View, match: Match, wanted: list[Query]) -> int | None:
+def _best_fit(analysis: Analysis, match: Match, wanted: list[Query]) -> int | None:
+    fits = (_fit(parts, match, wanted) for parts in containers(analysis, match))
+    return min((fit for fit in fits if fit is not None), default=None)
+
+
+def _fit(parts: list[str], match: Match, wanted: list[Query]) -> int | None:
     """How well `Class` in `Class.method` matches what holds the symbol, in order."""
-    parts, worst = containers(view, match), 0
+    worst = 0
     in_file = len(parts) - len(match.container.split(".")) if match.container else len(parts)
     for query in reversed(wanted):
         while parts:

@@ -157,7 +157,8 @@ def _definitions(analysis: Analysis, parts: list[str]) -> list[Symbol]:
     *holders, name = parts
     positions: dict[str, set[Position]] = {}
     for match in symbols.exact(analysis.view, name):
-        if not holders or symbols.containers(analysis.view, match)[-len(holders) :] == holders:
+        spellings = symbols.containers(analysis, match) if holders else []
+        if not holders or any(spelled[-len(holders) :] == holders for spelled in spellings):
             positions.setdefault(match.path, set()).add(match.position)
     return [
         symbol_of(file, index)

@@ -11,7 +11,14 @@ from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind, Ro
 from ragnav_lsp.inference import evaluate
 from ragnav_lsp.inference.meaning import meaning_of, symbols_of
 from ragnav_lsp.inference.memo import cached
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, site_of, symbol_of
+from ragnav_lsp.inference.symbols import (
+    Site,
+    SourceFile,
+    Symbol,
+    enclosing_symbol,
+    site_of,
+    symbol_of,
+)
 from ragnav_lsp.inference.values import Function
 from ragnav_lsp.search import links, overrides
 from ragnav_lsp.search.analysis import Analysis
@@ -151,7 +158,9 @@ def _called(
     candidates = [(symbol, RESOLVED) for symbol in meaning.symbols]
     if level >= DISPATCHED and (use.role == Role.CALL or any(_runs(use, s) for s, _ in candidates)):
         below = overrides.overriding(analysis, meaning.receivers, name, semantics)
-        candidates += [(each, DISPATCHED) for each in below if each.kind() != Kind.CONSTRUCTOR]
+        site = Site(file, use.scope, use.position)
+        fitting = (each for each in below if overrides.fits_use(site, use, meaning, each))
+        candidates += [(each, DISPATCHED) for each in fitting if each.kind() != Kind.CONSTRUCTOR]
     if use.role == Role.CALL:
         candidates += [(each, DISPATCHED) for each in _functions_held(analysis, meaning.symbols)]
         by_name = DISPATCHED if meaning.is_likely else GUESSED

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ragnav_lsp.facts.model import Flag, Kind
+from ragnav_lsp.facts.model import Flag, Kind, Use
 from ragnav_lsp.inference import classes, members, shapes
-from ragnav_lsp.inference.meaning import is_library_member
+from ragnav_lsp.inference.meaning import Meaning, is_library_member
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.semantics import Semantics
-from ragnav_lsp.inference.symbols import Symbol
+from ragnav_lsp.inference.symbols import Site, Symbol
 from ragnav_lsp.inference.values import External, Instance
 from ragnav_lsp.search import hierarchy
 from ragnav_lsp.search.analysis import Analysis
@@ -20,7 +20,8 @@ def inherited(analysis: Analysis, member: Symbol) -> list[Symbol]:
     owner = classes.owner_of(analysis, member)
     ancestors = classes.hierarchy(analysis, owner).ancestors if owner else {}
     declared = (own for cls in ancestors for own in classes.declared(analysis, cls, member.name))
-    return list(dict.fromkeys([member, *(each for own in declared for each in own.symbols())]))
+    above = (each for own in declared for each in own.symbols() if _same_overload(member, each))
+    return list(dict.fromkeys([member, *above]))
 
 
 def overridden(analysis: Analysis, member: Symbol) -> list[Symbol]:
@@ -43,6 +44,13 @@ def overridden(analysis: Analysis, member: Symbol) -> list[Symbol]:
 def _same_overload(member: Symbol, other: Symbol) -> bool:
     """Where each overload is a symbol, the name alone does not make an override."""
     return other.only < 0 or member.file.semantics.implements(member, other)
+
+
+def fits_use(site: Site, use: Use, meaning: Meaning, member: Symbol) -> bool:
+    """Whether `member` overrides what the use resolves to or, if that is nothing, suits the use."""
+    if member.only >= 0 and (meant := meaning.symbols or meaning.name_matches):
+        return any(_same_overload(member, each) for each in meant)
+    return site.file.semantics.may_mean(site, use, member)
 
 
 def overriding(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Role, Token, Use
 from ragnav_lsp.facts.receiver import KeyOf, KeywordOf
 from ragnav_lsp.inference import classes, names
-from ragnav_lsp.inference.meaning import Meaning, meaning_of, symbols_of
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
+from ragnav_lsp.inference.meaning import Meaning, meaning_of, overloads_called, symbols_of
+from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, External, Reason
 from ragnav_lsp.search import hierarchy, importers, links, overrides
 from ragnav_lsp.search.analysis import Analysis
@@ -57,7 +57,11 @@ def references(
     unique: dict[tuple[SourceFile, int, Symbol], Reference] = {}
     for reference in sorted(found, key=lambda reference: reference.level):
         unique.setdefault((reference.file, reference.use.position, reference.symbol), reference)
-    return [reference for place, reference in unique.items() if place not in declarations]
+    return [
+        reference
+        for place, reference in unique.items()
+        if place not in declarations and reference.level <= level
+    ]
 
 
 def references_in_role(analysis: Analysis, symbols: Sequence[Symbol], role: int) -> list[Reference]:
@@ -93,6 +97,8 @@ def _constructions(
     """The calls of the constructor's class, and of the subclasses that inherit the constructor."""
     owner = classes.owner_of(analysis, constructor)
     pending, seen = [owner] if owner else [], set()
+    file = constructor.file
+    yield from _delegations(analysis, file, file.semantics.sibling_constructor, constructor, symbol)
     while pending:
         cls = pending.pop()
         own = (member.target for member in cls.file.semantics.constructors(cls))
@@ -101,15 +107,30 @@ def _constructions(
         seen.add(cls)
         for named in references(analysis, [cls], level):
             if named.use.role == Role.CALL:
-                yield named._replace(symbol=symbol)
+                site = Site(named.file, named.use.scope, named.use.position)
+                call = named.use.call if constructor.only >= 0 else None
+                chosen = overloads_called(analysis, site, call) or [constructor]
+                own_level = named.level if len(chosen) == 1 else max(named.level, DISPATCHED)
+                if constructor in chosen and own_level <= level:
+                    yield named._replace(symbol=symbol, level=own_level)
             elif named.use.role == Role.INHERIT and (
                 subclass := hierarchy.class_with_base(analysis, named)
             ):
                 pending.append(subclass)
                 word = named.file.semantics.super_constructor
-                for use in named.file.facts.uses(word):
-                    if constructor in meaning_of(analysis, named.file, word, use).symbols:
-                        yield Reference(symbol, named.file, word, use)
+                yield from _delegations(analysis, named.file, word, constructor, symbol)
+
+
+def _delegations(
+    analysis: Analysis, file: SourceFile, word: str, constructor: Symbol, symbol: Symbol
+) -> Iterator[Reference]:
+    """The calls of the constructor that a file spells with a keyword such as `super`."""
+    for use in file.facts.uses(word):
+        meaning = meaning_of(analysis, file, word, use)
+        if constructor in meaning.symbols:
+            yield Reference(symbol, file, word, use)
+        elif constructor in meaning.name_matches:
+            yield Reference(symbol, file, word, use, DISPATCHED)
 
 
 def _tokens_for(symbol: Symbol) -> tuple[str, ...]:
@@ -157,7 +178,7 @@ class _Search:
         self._pending: list[str] = []
         self._default_exporters: set[SourceFile] = set()
         self._pending_exporters: list[SourceFile] = []
-        self._dispatched: dict[Symbol | External, Symbol | None] = {}
+        self._dispatched: dict[Symbol | External, list[Symbol]] = {}
         self._found: list[Reference] = []
 
     def run(self) -> list[Reference]:
@@ -223,27 +244,39 @@ class _Search:
         if resolved := [self.targets[own] for own in meaning.symbols if own in self.targets]:
             self._found += [Reference(symbol, file, name, use) for symbol in resolved]
             return
+        site = Site(file, use.scope, use.position)
+
+        def first_that_fits(members: Iterable[Symbol]) -> Symbol | None:
+            return next((m for m in members if overrides.fits_use(site, use, meaning, m)), None)
+
         symbol, level = None, GUESSED
-        if meaning.name_matches:
-            symbol = next(filter(None, map(self.targets.get, meaning.name_matches)), None)
+        reached = (member for each in meaning.receivers for member in self._dispatched_to(each))
+        if symbol := next(filter(None, map(self.targets.get, meaning.name_matches)), None):
             level = DISPATCHED if meaning.is_likely else GUESSED
-        elif self._level >= DISPATCHED and (
-            symbol := next(filter(None, map(self._dispatched_to, meaning.receivers)), None)
-        ):
+        elif self._level >= DISPATCHED and (symbol := first_that_fits(reached)):
             level = DISPATCHED
+        elif meaning.name_matches:
+            return
         elif meaning.unknown and self._members:
-            symbol = self._members[0]
+            symbol = first_that_fits(self._members)
         elif meaning.unknown == Reason.BUDGET:
             symbol = self._first
         if symbol and level <= self._level:
             self._found.append(Reference(symbol, file, name, use, level))
 
-    def _dispatched_to(self, receiver: Symbol | External) -> Symbol | None:
-        """A member sought that a receiver which is declared as `receiver` may have at run time."""
+    def _dispatched_to(self, receiver: Symbol | External) -> list[Symbol]:
+        """The members sought that a receiver declared as `receiver` may have at run time.
+
+        A use goes to the first that it fits, so only overloads are followed by others.
+        """
         if receiver not in self._dispatched:
-            methods = (member for member in self._members if member.kind() != Kind.CONSTRUCTOR)
-            reached = (m for m in methods if overrides.may_run(self._analysis, m, receiver))
-            self._dispatched[receiver] = next(reached, None)
+            reached = self._dispatched[receiver] = []
+            for member in self._members:
+                is_method = member.kind() != Kind.CONSTRUCTOR
+                if is_method and overrides.may_run(self._analysis, member, receiver):
+                    reached.append(member)
+                    if member.only < 0:
+                        break
         return self._dispatched[receiver]
 
 
