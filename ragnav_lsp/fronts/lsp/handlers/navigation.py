@@ -109,7 +109,11 @@ async def _ask_for_items(
         shown = len(answer.items)
         ls.warn(f"Showing the first {shown} results. `ragnav-lsp where-used` can list more.")
     if answer.gaps:
-        ls.warn(f"No uses found in what was analysed. {gaps.summary(answer.gaps)}")
+        is_partial = answer.items and any(gap.kind == "budget" for gap in answer.gaps)
+        lead = (
+            "This list may be incomplete." if is_partial else "No uses found in what was analysed."
+        )
+        ls.warn(f"{lead} {gaps.summary(answer.gaps)}")
     return [translate(folder, item) for item in answer.items]
 
 
