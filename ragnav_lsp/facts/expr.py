@@ -200,6 +200,13 @@ class TypeParameterOf(Node, frozen=True, tag=25):
     index: int
 
 
+class Joined(Node, frozen=True, tag=39):
+    """A string made by interpolation or concatenation. `builtin` is as for `Literal`."""
+
+    parts: tuple[Expr, ...]
+    builtin: str = ""
+
+
 class Computed(Node, frozen=True, tag=40):
     """A value that a framework's plugin works out. `rule` starts with the framework's name."""
 
@@ -234,6 +241,7 @@ Expr: TypeAlias = (
     | Narrowed
     | Discriminated
     | TypeParameterOf
+    | Joined
     | Computed
     | None
 )

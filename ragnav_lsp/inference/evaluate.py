@@ -62,6 +62,8 @@ def as_value(resolver: Resolver, site: Site, value: Expr) -> Values:
             is_declared = names.builtin(file.semantics, value.builtin)
             cls = Symbol(file.semantics.prelude, 0, value.builtin)
             return (Literal(value.text, Instance(cls) if is_declared else None),)
+        case expr.Joined():
+            return as_type(resolver, site, expr.Builtin(value.builtin) if value.builtin else None)
         case expr.Operation():
             return members.operate(
                 resolver, as_value(resolver, site, value.operand), value.operator

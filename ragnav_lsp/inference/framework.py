@@ -37,3 +37,9 @@ class Framework(Struct, frozen=True, eq=False):
 
     In any other repository its links are not sought. With no words they always are.
     """
+    expand_route: str = ""
+    """A function, as `module:name`, for routes that depend on a file's path or on other files.
+
+    It takes the resolver and a `Route` of `frameworks/endpoints/table.py`, and gives the routes
+    that this stands for.
+    """

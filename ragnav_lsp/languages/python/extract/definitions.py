@@ -26,7 +26,7 @@ _IMPLICIT_CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _ENUM_BASES = {
     f"enum.{name}" for name in ("Enum", "IntEnum", "StrEnum", "ReprEnum", "Flag", "IntFlag")
 }
-_SCALARS = {expr.NULL, "bool", "bytes", "float", "int", "str"}
+_SCALARS = {expr.NULL, "bool", "bytes", "float", "int"}
 """What a function with one of these result types returns adds nothing, and is not kept."""
 
 

@@ -33,6 +33,7 @@ _OPERATOR_METHODS = {
     "&": "__and__",
     "@": "__matmul__",
 }
+_MAY_BE_TEXT = (str, expr.Attribute, expr.Literal, expr.Joined)
 _INDEX = re.compile(rb"\d{1,9}")
 
 handlers.on("comment")(ignore)
@@ -126,12 +127,25 @@ def binary_operator(walk: PythonWalk, node: Node) -> Expr:
             continue
         value = alternatives[0] if len(alternatives) == 1 else expr.union(alternatives)
         if strings.is_string(value):
-            alternatives = [STRING]
+            alternatives = [_string_operation(value, operator, other)]
         elif value and (method := _OPERATOR_METHODS.get(operator)):
-            alternatives = [expr.Call(expr.Attribute(walk.repeatable(value, left), method))]
+            is_kept = operator in "+%" and type(other) in _MAY_BE_TEXT
+            callee = expr.Attribute(walk.repeatable(value, left), method)
+            alternatives = [expr.Call(callee, (other,) if is_kept else ())]
+        elif operator == "+" and strings.is_string(other):
+            alternatives = [strings.joined([None, other])]
         else:
             alternatives = [None]
     return alternatives[0] if len(alternatives) == 1 else expr.union(alternatives)
+
+
+def _string_operation(text: Expr, operator: str, other: Expr) -> Expr:
+    if text is STRING or strings.is_prose(text):
+        return STRING
+    if operator == "%":
+        values = other.items if isinstance(other, expr.Tuple) else (other,)
+        return strings.joined([expr.Call(expr.Attribute(text, "__mod__"), values)])
+    return strings.joined([text, other]) if operator == "+" else STRING
 
 
 @handlers.on("boolean_operator")

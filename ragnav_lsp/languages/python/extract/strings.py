@@ -12,6 +12,7 @@ from ragnav_lsp.facts.model import Role
 from ragnav_lsp.facts.position import Position, width
 from ragnav_lsp.facts.receiver import KeyOf
 from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.python.extract.walk import (
     STRING,
     PythonWalk,
@@ -21,6 +22,7 @@ handlers = Handlers[PythonWalk]()
 
 _MAX_LITERAL_BYTES = 200
 """A longer string is only known to be a `str`."""
+_MAX_PIECES = 24
 _QUOTE = rb"""("{3}|'{3}|["'])"""
 _PLAIN = re.compile(rb"[uU]?%s([^\\\n]*)\1|[rR]%s(.*)\3" % (_QUOTE, _QUOTE))
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+")
@@ -31,11 +33,10 @@ def string(walk: PythonWalk, node: Node, widen: bool = False) -> Expr:
     """With `widen`, its value is any `str` and not this very one."""
     text = text_of(walk, node)
     if text is None:
-        if walk.source[node.start_byte] not in b"\"'":
-            for part in node.named_children:
-                if part.type == "interpolation":
-                    walk.visit_children(part)
-        return STRING
+        if walk.source[node.start_byte] in b"\"'":
+            return STRING
+        value = joined([_piece(walk, part) for part in node.named_children[1:-1]])
+        return STRING if widen else value
     if ("." in text or ":" in text) and _DOTTED.fullmatch(text):
         _use_dotted_path(walk, node, text)
     return STRING if widen else expr.Literal(text, "str")
@@ -43,8 +44,29 @@ def string(walk: PythonWalk, node: Node, widen: bool = False) -> Expr:
 
 @handlers.on("concatenated_string")
 def concatenated_string(walk: PythonWalk, node: Node) -> Expr:
-    walk.visit_children(node)
+    return joined([walk.visit(part) for part in parts(node)])
+
+
+def _piece(walk: PythonWalk, node: Node) -> Expr:
+    """A run of text or an interpolation in a formatted string."""
+    if node.type == "interpolation":
+        values = [walk.visit(child) for child in node.named_children]
+        return values[0] if values else None
+    is_short = node.end_byte - node.start_byte <= _MAX_LITERAL_BYTES
+    return expr.Literal(walk.text(node)) if is_short else None
+
+
+def joined(pieces: list[Expr]) -> Expr:
+    """The pieces are kept only if they may make a path or a key, which prose does not."""
+    flat = [part for p in pieces for part in (p.parts if type(p) is expr.Joined else (p,))]
+    is_useful = any(part and part is not STRING for part in flat) and len(flat) <= _MAX_PIECES
+    if is_useful and not any(map(is_prose, flat)):
+        return expr.Joined(tuple(flat), "str")
     return STRING
+
+
+def is_prose(value: Expr) -> bool:
+    return type(value) is expr.Literal and " " in value.text.partition("?")[0]
 
 
 def text_of(walk: PythonWalk, node: Node) -> str | None:
@@ -56,7 +78,7 @@ def text_of(walk: PythonWalk, node: Node) -> str | None:
 
 
 def is_string(value: Expr) -> bool:
-    return value is STRING or type(value) is expr.Literal
+    return value is STRING or type(value) in (expr.Literal, expr.Joined)
 
 
 def name_in(value: Expr) -> str:

@@ -1,0 +1,23 @@
+"""HTTP endpoints in any language: which handler a request reaches.
+
+Readers describe routers, routes and requests with the functions of `record.py`. At question time
+`table.py` composes the routes, `requests.py` reads the requests, and `matching.py` joins the two.
+"""
+
+from ragnav_lsp.inference.framework import Framework
+
+PROVIDERS = ("python", "typescript", "go")
+"""The language groups in which some reader records routes."""
+CONSUMERS = (*PROVIDERS, "templates")
+"""Those in which some reader records requests."""
+
+FRAMEWORK = Framework(
+    plugin="ragnav_lsp.frameworks.endpoints.plugin:EndpointsPlugin",
+    readers=(),
+    link_targets=PROVIDERS,
+    imported_as={
+        "python": ("django", "rest_framework", "flask", "fastapi", "starlette"),
+        "typescript": ("express", "nestjs", "next", "react"),
+        "go": ("http", "chi", "gin"),
+    },
+)

@@ -1,0 +1,109 @@
+"""Finds the function or class that a route's handler is, and the members of it that run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role
+from ragnav_lsp.facts.tokens import link_prefix
+from ragnav_lsp.frameworks.endpoints import record
+from ragnav_lsp.frameworks.endpoints.origins import Origin, origins, returned
+from ragnav_lsp.inference import classes, members
+from ragnav_lsp.inference.meaning import symbols_of
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, symbol_of
+from ragnav_lsp.inference.values import Instance
+
+_HANDLER_CLASS = re.compile("View|Resource|Handler|Controller|Endpoint|Mixin")
+
+
+def handlers_of(resolver: Resolver, handler: Origin) -> list[Symbol]:
+    ends = origins(resolver, handler)
+    return list(dict.fromkeys([s for end in ends for s in _handlers_at(resolver, end)]))
+
+
+def _handlers_at(resolver: Resolver, origin: Origin) -> list[Symbol]:
+    value = origin.value
+    if isinstance(value, expr.Defined):
+        symbol = symbol_of(origin.site.file, value.index)
+        return [symbol] if symbol.kind() in FUNCTIONS | CLASSES else []
+    if not isinstance(value, expr.Call):
+        return []
+    makers = [value.callee, value.callee.base if isinstance(value.callee, expr.Attribute) else None]
+    for maker in makers:  # `Feed()` or `View.as_view()`
+        if made := _classes_named(resolver, origin.part(maker)):
+            return made
+    for argument in map(origin.part, value.arguments):  # a class is rather a factory's setting
+        if not _classes_named(resolver, argument) and (wrapped := handlers_of(resolver, argument)):
+            return wrapped
+    return [symbol for end in returned(resolver, origin) for symbol in _handlers_at(resolver, end)]
+
+
+def _classes_named(resolver: Resolver, name: Origin) -> list[Symbol]:
+    ends = origins(resolver, name)
+    named = (symbol_of(e.site.file, e.value.index) for e in ends if type(e.value) is expr.Defined)
+    return [symbol for symbol in named if symbol.kind() in CLASSES]
+
+
+@cached
+def member_of(resolver: Resolver, cls: Symbol, name: str) -> tuple[Symbol, ...]:
+    """The repository's own definition of the member that an instance has."""
+    return symbols_of(resolver, (m.target for m in members.find(resolver, Instance(cls), name)))
+
+
+def may_be_handler(resolver: Resolver, symbol: Symbol) -> bool:
+    """A quick test that spares most searches the table of routes."""
+    kind = symbol.kind()
+    if kind not in FUNCTIONS and kind != Kind.CLASS:
+        return False
+    if _is_routed(resolver, symbol):
+        return True
+    if kind == Kind.METHOD:
+        owner = classes.owner_of(resolver, symbol)
+        return bool(owner and _may_be_handler_class(resolver, owner))
+    if symbol.is_local():  # a factory may return it
+        return _is_routed(resolver, enclosing_symbol(symbol.file, symbol.scope))
+    return False
+
+
+@cached
+def _may_be_handler_class(resolver: Resolver, cls: Symbol) -> bool:
+    """Whether it is routed, or by its name or those of its bases a subclass may be."""
+    bases = [expr.last_name(base) for own in cls.definitions() for base in own.bases]
+    if not _HANDLER_CLASS.search(" ".join([cls.name, *bases])):
+        return _is_routed(resolver, cls)
+    return _has_link(resolver, record.ANY_WORD, cls.file.language.group)
+
+
+def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
+    file = symbol.file
+    if not _defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
+        return True
+    names = [symbol.name, *_other_names(symbol)]
+    return any(_has_link(resolver, name, file.language.group) for name in names)
+
+
+def _other_names(symbol: Symbol) -> Iterator[str]:
+    """The variables beside it that may hold it, as in `home = login_required(Home.as_view())`."""
+    facts = symbol.file.facts
+    uses = (use for use in facts.uses(symbol.name) if use.scope == symbol.scope and use.is_bare)
+    if reads := [use.position for use in uses if use.role in (Role.READ, Role.CALL)]:
+        for own in facts.definitions():
+            is_holder = own.kind in VARIABLES and own.scope == symbol.scope
+            if is_holder and any(own.start <= read < own.end for read in reads):
+                yield own.name
+
+
+@cached
+def _defined_handlers(resolver: Resolver, file: SourceFile) -> frozenset[int]:
+    """The handlers that routes give by their definitions, as decorators do."""
+    given = (link.attribute("handler") for link in file.facts.links(record.ROUTE))
+    return frozenset(handler.index for handler in given if isinstance(handler, expr.Defined))
+
+
+@cached
+def _has_link(resolver: Resolver, word: str, group: str) -> bool:
+    return any(resolver.codebase.files_with(link_prefix(record.ROUTE), word, group))

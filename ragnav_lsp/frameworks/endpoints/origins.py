@@ -1,0 +1,193 @@
+"""Follows a value back to the expressions that made it.
+
+Inference says what type a value has. Endpoints need to know *which* router, string or function it
+is, so this follows variables, imports, elements, arguments and returns, and keeps the expression.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Link
+from ragnav_lsp.frameworks.endpoints import record
+from ragnav_lsp.inference import calls, evaluate, names
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.overloads import Overload
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import Site, SourceFile, site_of
+from ragnav_lsp.inference.values import Binding, Function
+
+MAX_DEPTH = 40
+"""A value that passes through more variables and calls than this cannot be read."""
+
+
+class Frame(NamedTuple):
+    """The call by which a function was entered, which fills its parameters."""
+
+    overload: Overload
+    call: Origin
+
+
+class Origin(NamedTuple):
+    """An expression where it stands. A function, class or open parameter is an `expr.Defined`."""
+
+    site: Site
+    value: Expr
+    frame: Frame | None = None
+    depth: int = 0
+
+    def part(self, value: Expr) -> Origin:
+        """Another expression at the same place."""
+        return Origin(self.site, value, self.frame, self.depth + 1)
+
+
+def attribute_of(file: SourceFile, link: Link, name: str) -> Origin:
+    return Origin(Site(file, link.scope, link.position), link.attribute(name))
+
+
+@cached
+def origins(resolver: Resolver, start: Origin) -> list[Origin]:
+    """What the expression may stand for. Calls are not entered: see `returned`."""
+    ends, pending, seen = [], [start], set()
+    while pending:
+        origin = pending.pop()
+        if (key := (origin.site, origin.value, origin.frame)) in seen:
+            continue
+        seen.add(key)
+        if origin.depth > MAX_DEPTH:
+            ends.append(origin.part(None))
+        elif (earlier := _step(resolver, origin)) is None:
+            ends.append(origin)
+        else:
+            pending += reversed(earlier)
+    return ends
+
+
+def _step(resolver: Resolver, origin: Origin) -> list[Origin] | None:
+    """What the expression takes its value from. None if it makes the value itself."""
+    file, value = origin.site.file, origin.value
+    match value:
+        case expr.At():
+            site = Site(file, value.scope, value.position)
+            return [origin._replace(site=site, value=value.inner)]
+        case expr.Shared():
+            return [origin._replace(value=file.facts.shared(value.index))]
+        case expr.Union():
+            return [origin._replace(value=arm) for arm in value.alternatives]
+        case expr.Narrowed():
+            return [origin._replace(value=value.value)]
+        case expr.Operation(operator=expr.AWAITED):
+            return [origin._replace(value=value.operand)]
+        case expr.Operation(operator=expr.ELEMENT):
+            return elements(resolver, origin.part(value.operand))
+        case expr.Item():
+            return elements(resolver, origin.part(value.base), value.index)
+        case str() | expr.Attribute() | expr.Dotted():
+            targets = names.resolve(resolver, origin.site, value)
+            own = [t for t in targets if isinstance(t, Binding) and not t.symbol.file.is_stub]
+            defined = [_defined(resolver, origin, t.symbol.file, i) for t in own for i in t.indexes]
+            return [each for group in defined for each in group] or None
+    return None
+
+
+def _defined(resolver: Resolver, reader: Origin, file: SourceFile, index: int) -> list[Origin]:
+    definition = file.facts.definition(index)
+    itself = Origin(site_of(file, definition), expr.Defined(index), reader.frame, reader.depth + 1)
+    if definition.kind == Kind.PARAMETER:
+        default = [itself.part(definition.value)] if definition.flags & Flag.OPTIONAL else []
+        frame = reader.frame
+        if frame and frame.overload.function.file is file and index in frame.overload.parameters:
+            return _passed(frame, index, itself.depth) or default or [itself.part(None)]
+        return _framework_arguments(resolver, file).get(index) or [itself, *default]
+    if definition.kind in VARIABLES or definition.kind == Kind.PROPERTY:
+        return [itself._replace(value=definition.value)] if definition.value else []
+    return [itself]
+
+
+def _passed(frame: Frame, parameter: int, depth: int) -> list[Origin]:
+    call = frame.call.value
+    assert isinstance(call, expr.Call)
+    given: dict[int | str, Expr] = dict(enumerate(call.arguments))
+    given.update((keyword.name, keyword.value) for keyword in call.keywords)
+    return [
+        frame.call._replace(value=value, depth=depth)
+        for key, value in given.items()
+        if frame.overload.parameter_for(key) == parameter
+    ]
+
+
+@cached
+def _framework_arguments(resolver: Resolver, file: SourceFile) -> dict[int, list[Origin]]:
+    table: dict[int, list[Origin]] = {}
+    for link in file.facts.links(record.ARGUMENT):
+        if isinstance(parameter := link.attribute("parameter"), expr.Defined):
+            table.setdefault(parameter.index, []).append(attribute_of(file, link, "value"))
+    return table
+
+
+def elements(resolver: Resolver, collection: Origin, index: int | None = None) -> list[Origin]:
+    """The items of a list or tuple that is written out, or only a tuple's item at `index`."""
+    items: list[Origin] = []
+    for origin in origins(resolver, collection):
+        match origin.value:
+            case expr.Tuple(items=every):
+                items += map(origin.part, every if index is None else every[index : index + 1])
+            case expr.InstanceOf(expr.Subscript(expr.Builtin(), (item,))) if index is None:
+                items.append(origin.part(expr.instance_of(item)))
+            case _:
+                items.append(origin.part(None))
+    return items
+
+
+def frames(resolver: Resolver, call: Origin) -> Iterator[Frame]:
+    """A frame for each function of the repository that the call may run."""
+    if isinstance(call.value, expr.Call):
+        callees = evaluate.as_value(resolver, call.site, call.value.callee)
+        for function in calls.functions_called(resolver, callees):
+            if isinstance(function, Function) and not function.file.is_stub:
+                yield Frame(Overload(function, function.indexes[-1]), call)
+
+
+def returned(resolver: Resolver, call: Origin) -> list[Origin]:
+    """What the repository's own functions return to this call. A recursive call is not entered."""
+    results = []
+    for frame in frames(resolver, call):
+        function = frame.overload.definition
+        if function.value and not _is_inside(call.frame, frame.overload):
+            site = site_of(frame.overload.function.file, function)
+            results += origins(resolver, Origin(site, function.value, frame, call.depth + 1))
+    return results
+
+
+def _is_inside(frame: Frame | None, overload: Overload) -> bool:
+    while frame and frame.overload != overload:
+        frame = frame.call.frame
+    return frame is not None
+
+
+def recorded_calls(
+    resolver: Resolver, file: SourceFile, parameter: int
+) -> Iterator[tuple[Link, Frame]]:
+    """The calls that readers recorded of the function that has this parameter."""
+    owner = file.facts.scope(file.facts.definition(parameter).scope).owner
+    if owner < 0:
+        return
+    name = file.facts.definition(owner).name
+    for caller, link in resolver.links(record.CALL, [name], [file.language.group]):
+        call = attribute_of(caller, link, "call")
+        if isinstance(call.value, expr.Call) and expr.last_name(call.value.callee) == name:
+            for frame in frames(resolver, call):
+                if frame.overload.function.file is file and frame.overload.def_index == owner:
+                    yield link, frame
+
+
+def open_parameter(origin: Origin) -> int | None:
+    """The definition of the parameter that the origin is, if no known call fills it."""
+    value = origin.value
+    if isinstance(value, expr.Defined):
+        is_parameter = origin.site.file.facts.definition(value.index).kind == Kind.PARAMETER
+        return value.index if is_parameter else None
+    return None
