@@ -11,7 +11,7 @@ class Reader(Struct, frozen=True):
     """A second look at a file of the language `group`, once the extractor has walked it.
 
     `function`, as `module:name`, takes the walk and the root of the syntax tree, and adds uses and
-    links to the facts. It is loaded and run only for a file that has one of the three signs below.
+    links to the facts. It is loaded and run only for a file that has one of the signs below.
     """
 
     group: str
@@ -20,6 +20,8 @@ class Reader(Struct, frozen=True):
     """Names that the file calls. The walk keeps those calls in `calls`."""
     imports: tuple[str, ...] = ()
     """Starts of specifiers that it imports."""
+    defines: frozenset[str] = frozenset()
+    """Names that it binds, in any scope."""
     pattern: bytes = b""
     """A regular expression that its text matches. Every file is searched, so start it literally."""
 

@@ -31,6 +31,14 @@ class LinkUse(NamedTuple):
     is_certain: bool = True
 
 
+class OtherName(NamedTuple):
+    """A name that a framework derives from a member's, such as `author_id` for `author`."""
+
+    name: str
+    is_distinctive: bool = True
+    """Whether it is a possible use even on an unknown receiver."""
+
+
 class Plugin:
     """One object serves one question."""
 
@@ -56,6 +64,10 @@ class Plugin:
     def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:
         """What a name means that a reader found in a string or a keyword."""
         return NOTHING
+
+    def other_names(self, member: Symbol) -> Iterable[OtherName]:
+        """The names besides its own for which `members` or `interpret` may give this field."""
+        return ()
 
     def link_targets(self, file: SourceFile, link: Link) -> Meaning:
         """Where a link leads: surely to `symbols`, possibly to `name_matches`."""

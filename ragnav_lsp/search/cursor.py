@@ -15,6 +15,8 @@ from ragnav_lsp.search import links
 from ragnav_lsp.search.analysis import Analysis
 
 _WORD = re.compile(r"(?:#|@@?|~)?(?:[\w$]|[^\x00-\x7f])+[?!]?")
+_PART_OF_LOOKUP = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
+"""`author` or `first_name` in `author__first_name`."""
 _MODULE_NAME = re.compile(r"[\w.:-]+")
 
 
@@ -50,6 +52,8 @@ def _link_at(analysis: Analysis, file: SourceFile, cursor: Position) -> NameAtCu
 def _spellings(text: str, column: int) -> Iterator[str]:
     """The names that may stand at the column, with and without sigils. A module's is not a word."""
     for word in _around(_WORD, text, column):
+        if "__" in word.strip("_"):
+            yield from _around(_PART_OF_LOOKUP, text, column)
         yield from dict.fromkeys((word, word.rstrip("?!"), word.strip("#@~?!"), word.lstrip("$")))
     for word in _around(_MODULE_NAME, text, column):
         yield from (word, word.rpartition(".")[0])

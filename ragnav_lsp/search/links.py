@@ -8,7 +8,7 @@ from ragnav_lsp.facts.model import Link, Token
 from ragnav_lsp.frameworks import all_frameworks
 from ragnav_lsp.inference.meaning import Meaning
 from ragnav_lsp.inference.memo import cached
-from ragnav_lsp.inference.plugin import LinkUse, Plugin
+from ragnav_lsp.inference.plugin import LinkUse, OtherName, Plugin
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 from ragnav_lsp.search.analysis import Analysis
 
@@ -16,6 +16,11 @@ from ragnav_lsp.search.analysis import Analysis
 def links_to(analysis: Analysis, symbol: Symbol) -> Iterator[LinkUse]:
     for plugin in _plugins_in_use(analysis, symbol.file.language.group):
         yield from plugin.links_to(symbol)
+
+
+def other_names(analysis: Analysis, field: Symbol) -> Iterator[OtherName]:
+    for plugin in _plugins_in_use(analysis, field.file.language.group):
+        yield from plugin.other_names(field)
 
 
 def link_targets(analysis: Analysis, file: SourceFile, link: Link) -> Meaning:

@@ -10,6 +10,7 @@ from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Role, Token, Use
 from ragnav_lsp.facts.receiver import KeyOf, KeywordOf
 from ragnav_lsp.inference import classes, names
 from ragnav_lsp.inference.meaning import Meaning, meaning_of, overloads_called, symbols_of
+from ragnav_lsp.inference.plugin import OtherName
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, External, Reason
 from ragnav_lsp.search import hierarchy, importers, links, overrides
@@ -189,6 +190,10 @@ class _Search:
                 self._search_name(self._pending.pop(0))
             else:
                 self._search_importers(self._pending_exporters.pop(0))
+        for member in self._members:
+            if member.kind() == Kind.FIELD:
+                for other in links.other_names(self._analysis, member):
+                    self._search_other_name(member, other)
         return self._found
 
     def _add_name(self, file: SourceFile, name: str) -> None:
@@ -208,6 +213,20 @@ class _Search:
         for file in map(self._analysis.file, sorted(paths)):
             self._confirm(file, name)
             self._follow_aliases(file, file.facts.renames.get(name, ()))
+
+    def _search_other_name(self, field: Symbol, other: OtherName) -> None:
+        analysis, name, group = self._analysis, other.name, self._semantics.language.group
+        candidates = (analysis.view.files_with(token, name, group) for token in self._tokens)
+        may_guess = other.is_distinctive and self._level >= GUESSED
+        for file in map(analysis.file, sorted(self._own_paths.union(*candidates))):
+            for use in file.facts.uses(name):
+                if not use.is_bare and self._only_role in (None, use.role):
+                    analysis.view.check()
+                    meaning = meaning_of(analysis, file, name, use)
+                    if field in meaning.symbols:
+                        self._found.append(Reference(field, file, name, use))
+                    elif may_guess and meaning.unknown:
+                        self._found.append(Reference(field, file, name, use, GUESSED))
 
     def _search_importers(self, exporter: SourceFile) -> None:
         for file in [exporter, *importers.importers(self._analysis, exporter)]:

@@ -119,7 +119,10 @@ def _long_lines(text: bytes) -> Iterator[bytes]:
 
 
 def has_word(text: bytes, word: str) -> bool:
-    """Whether `word` stands in `text` with no ASCII letter, digit or `_` on either side."""
+    """Whether `word` stands in `text` with no ASCII letter, digit or lone `_` on either side.
+
+    Two underscores part words, as they do in a Django lookup such as `author__name`.
+    """
     encoded = word.encode(errors="replace")
     return encoded in text and _whole_word(encoded).search(text) is not None
 
@@ -127,7 +130,7 @@ def has_word(text: bytes, word: str) -> bool:
 @functools.lru_cache(maxsize=256)
 def _whole_word(word: bytes) -> re.Pattern[bytes]:
     # A pattern that starts with the word, not with a lookbehind, is searched for much faster.
-    return re.compile(rb"%s(?<!\w%s)(?!\w)" % (re.escape(word), re.escape(word)))
+    return re.compile(rb"%s(?:(?<!\w%s)|(?<=\w__%s))(?:(?!\w)|__\w)" % ((re.escape(word),) * 3))
 
 
 def _check_size(size: int, max_bytes: int) -> None:

@@ -1,7 +1,21 @@
 """Django."""
 
-from ragnav_lsp.inference.framework import Framework
+from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS
+from ragnav_lsp.inference.framework import Framework, Reader
+
+_READ = "ragnav_lsp.frameworks.django.read"
 
 FRAMEWORK = Framework(
-    readers=(),
+    plugin="ragnav_lsp.frameworks.django.plugin:DjangoPlugin",
+    readers=(
+        Reader("python", f"{_READ}.models:read", imports=("django",)),
+        Reader("python", f"{_READ}.parameters:read", imports=("django",)),
+        Reader("python", f"{_READ}.options:read", imports=("django",)),
+        Reader("python", f"{_READ}.options:read_registrations", calls=frozenset({"register"})),
+        Reader("python", f"{_READ}.queries:read", calls=QUERY_CALLS),
+        Reader("python", f"{_READ}.settings:read", defines=SETTINGS_SIGNS),
+    ),
+    stubbed={"python": ("django",)},
+    link_targets=("python",),
+    imported_as={"python": ("django",)},
 )

@@ -20,6 +20,8 @@ def run_readers(walk: Walk, parsed: Parsed) -> None:
 def _has_sign_of(reader: Reader, walk: Walk) -> bool:
     if not reader.calls.isdisjoint(walk.calls):
         return True
+    if not walk.facts.bindings.keys().isdisjoint(reader.defines):
+        return True
     if reader.imports and any(each.startswith(reader.imports) for each in walk.facts.specifiers):
         return True
     return bool(reader.pattern and re.search(reader.pattern, walk.source))

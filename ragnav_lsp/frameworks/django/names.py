@@ -1,0 +1,57 @@
+"""The names that Django's readers write into the facts and its plugin reads back."""
+
+from typing import Final
+
+INDEX_WORD: Final = "django"
+"""Links that are always wanted all together are indexed under this word."""
+
+# Kinds of link
+MODEL: Final = "django.model"
+"""A class that may be a model."""
+RELATION: Final = "django.relation"
+"""A field that may be a relation."""
+SETTINGS: Final = "django.settings"
+"""A setting that shows its file to be a settings module. It is indexed under its own name."""
+ADMIN: Final = "django.admin"
+"""An admin class, where it is registered for the attribute `model`."""
+
+# Rules for a name in a string or a keyword
+LOOKUP: Final = "django.lookup"
+"""A field. The operands are what leads to the model, and the parts of the lookup before it."""
+OPTION: Final = "django.option"
+"""A member of the class that is the operand, or of its model."""
+MODEL_NAME: Final = "django.model_name"
+"""A model. The operand is its app's label, which may be empty."""
+
+# Rules for a value
+PARAMETER: Final = "django.parameter"
+"""The operands are a method, and a parameter that the framework may fill."""
+CONVENTIONAL: Final = "django.conventional"
+"""The operands are a parameter, and the stub's class that its name implies."""
+MODEL_BASE: Final = "django.model_base"
+"""The base `Model` of a class with fields, if another library hides it. The operands are bases."""
+
+SETTINGS_SIGNS: Final = frozenset(
+    {"INSTALLED_APPS", "AUTH_USER_MODEL", "MIDDLEWARE", "ROOT_URLCONF", "DATABASES"}
+)
+RELATION_FIELDS: Final = ("ForeignKey", "OneToOneField", "ManyToManyField")
+
+# The calls that spell field names
+SHORTCUTS: Final = frozenset(
+    {"get_object_or_404", "get_list_or_404", "aget_object_or_404", "aget_list_or_404"}
+)
+TAKE_LOOKUPS: Final = SHORTCUTS | {
+    *("filter", "exclude", "get", "create", "update", "get_or_create", "update_or_create"),
+    *("aget", "acreate", "aupdate", "aget_or_create", "aupdate_or_create"),
+}
+TAKE_FIELD_NAMES: Final = frozenset(
+    {
+        *("order_by", "values", "values_list", "only", "defer", "distinct", "latest", "earliest"),
+        *("select_related", "prefetch_related", "dates", "datetimes", "bulk_update", "get_field"),
+    }
+)
+FREE_EXPRESSIONS: Final = ("Q", "F")
+QUERY_CALLS: Final = (TAKE_LOOKUPS | TAKE_FIELD_NAMES).union(
+    FREE_EXPRESSIONS,
+    ("annotate", "aggregate", "alias", "save", "asave", "refresh_from_db", "get_model"),
+)

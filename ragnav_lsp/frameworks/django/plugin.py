@@ -1,0 +1,121 @@
+"""Django's rules of meaning. Each hook hands its question to the module that has the rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.receiver import Interpreted
+from ragnav_lsp.frameworks.django import (
+    library,
+    lookups,
+    made_members,
+    names,
+    parameters,
+    placeholders,
+    registry,
+    relations,
+)
+from ragnav_lsp.inference import calls, evaluate
+from ragnav_lsp.inference.arguments import Arguments
+from ragnav_lsp.inference.meaning import NOTHING, Meaning
+from ragnav_lsp.inference.members import Member, Members
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.module_rules import STUB
+from ragnav_lsp.inference.plugin import OtherName, Plugin
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.substitution import substitute, type_variables
+from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
+from ragnav_lsp.inference.values import (
+    UNKNOWN,
+    ClassOf,
+    External,
+    Function,
+    Instance,
+    Literal,
+    Module,
+    Reach,
+    SelfInstance,
+    TypeVar,
+    Value,
+    Values,
+)
+
+
+class DjangoPlugin(Plugin):
+    def members(self, receiver: Instance | SelfInstance, name: str, declared: Members) -> Members:
+        return made_members.find(self.resolver, receiver, name, declared)
+
+    def member_value(self, member: Member, value: Values) -> Values:
+        return made_members.value_of(self.resolver, member, value)
+
+    def other_names(self, member: Symbol) -> Iterable[OtherName]:
+        return relations.other_names(self.resolver, member)
+
+    def call_result(self, callee: Function | ClassOf, arguments: Arguments) -> Values | None:
+        if isinstance(callee, ClassOf):
+            return None
+        if callee.file.facts.definition(callee.indexes[0]).name == "get_model":
+            return self._model_by_name(arguments)
+        if callee.is_bound:
+            return None
+        result = calls.return_value(self.resolver, callee.file, callee.indexes[0])
+        meanings: dict[Value, Values] = {}
+        for placeholder in type_variables(result):
+            if placeholder.symbol.name == "CurrentUser":
+                meanings[placeholder] = registry.user_model(self.resolver, callee.file)
+            elif placeholder.symbol.name == "Row":
+                first = next((arguments[key] for key in arguments), (UNKNOWN,))
+                meanings[placeholder] = placeholders.models_of(self.resolver, first)
+        return substitute(result, meanings) if meanings else None
+
+    def _model_by_name(self, arguments: Arguments) -> Values:
+        given = [arguments[key] for key in arguments if key != "require_ready"]
+        texts = [each[0].text for each in given if len(each) == 1 and isinstance(each[0], Literal)]
+        if len(texts) < len(given):
+            return (UNKNOWN,)
+        rows = registry.instances_named(self.resolver, arguments.site.file, ".".join(texts))
+        return evaluate.classes_of(rows)
+
+    def evaluate(self, site: Site, value: expr.Computed) -> Values:
+        is_stubbed = _is_stubbed(self.resolver, site.file)
+        match value.rule, value.operands:
+            case names.PARAMETER, (expr.Defined(method), expr.Defined(index)):
+                parameter = symbol_of(site.file, index)
+                passed = is_stubbed and parameters.passed_to(
+                    self.resolver, symbol_of(site.file, method), parameter
+                )
+                return passed or (TypeVar(parameter),)
+            case names.CONVENTIONAL, (expr.Defined(index), cls):
+                if is_stubbed:
+                    return evaluate.as_type(self.resolver, site, cls)
+                return (TypeVar(symbol_of(site.file, index)),)
+            case names.MODEL_BASE, bases if is_stubbed:
+                given = evaluate.as_value(self.resolver, site, expr.Union(bases))
+                if any(isinstance(base, External) and base.reach == Reach.ITSELF for base in given):
+                    model = expr.Attribute(expr.Module(library.MODELS), "Model")
+                    return evaluate.as_value(self.resolver, site, model)
+        return ()
+
+    def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:
+        resolver = self.resolver
+        if not _is_stubbed(resolver, site.file):
+            return NOTHING
+        match receiver.rule, receiver.operands:
+            case names.LOOKUP, (subject, *before):
+                subjects = evaluate.as_value(resolver, site, subject)
+                steps = [step for step in before if isinstance(step, str)]
+                return lookups.of_lookup(resolver, site.file.semantics, subjects, steps, name)
+            case names.OPTION, (holder,):
+                return lookups.of_option(resolver, evaluate.as_value(resolver, site, holder), name)
+            case names.MODEL_NAME, (str(label),):
+                model = registry.model_named(resolver, site.file, label, name)
+                return Meaning((model,)) if model and not model.file.is_stub else NOTHING
+        return NOTHING
+
+
+@cached
+def _is_stubbed(resolver: Resolver, file: SourceFile) -> bool:
+    """In a repository that holds Django's source, that speaks for itself."""
+    module = file.semantics.find_module(file, library.MODELS)
+    return isinstance(module, Module) and module.name.startswith(STUB)

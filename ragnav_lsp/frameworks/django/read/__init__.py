@@ -1,0 +1,1 @@
+"""Reads what Django's strings and conventions say in one Python file."""
