@@ -39,6 +39,8 @@ class Language(Struct, frozen=True, eq=False):
     """
     shares_names: Callable[[bytes], bool] | None = None
     """Whether a text may have definitions that other files see with no import that we follow."""
+    is_embedded: bool = False
+    """The code stands in markup, so `grammar` cannot parse a file as a whole."""
 
     def defined_in(self, text: bytes) -> set[bytes]:
         found = set(re.findall(self.defines, text))

@@ -101,6 +101,10 @@ class Semantics:
         """What a use with the receiver `KeyOf` means."""
         return meaning.NOTHING
 
+    def other_spellings(self, symbol: Symbol, name: str) -> list[str]:
+        """What else a use of the symbol may spell, where the symbol is known as `name`."""
+        return []
+
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         """The symbol, then the same one in other files, such as a stub or a prototype."""
         return classes.redeclarations_in_module(self.resolver, symbol)

@@ -17,6 +17,7 @@ from ragnav_lsp.search.analysis import Analysis
 _WORD = re.compile(r"(?:#|@@?|~)?(?:[\w$]|[^\x00-\x7f])+[?!]?")
 _PART_OF_LOOKUP = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 """`author` or `first_name` in `author__first_name`."""
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _MODULE_NAME = re.compile(r"[\w.:-]+")
 
 
@@ -55,6 +56,7 @@ def _spellings(text: str, column: int) -> Iterator[str]:
         if "__" in word.strip("_"):
             yield from _around(_PART_OF_LOOKUP, text, column)
         yield from dict.fromkeys((word, word.rstrip("?!"), word.strip("#@~?!"), word.lstrip("$")))
+    yield from _around(_HYPHENATED, text, column)
     for word in _around(_MODULE_NAME, text, column):
         yield from (word, word.rpartition(".")[0])
 

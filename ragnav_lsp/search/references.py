@@ -205,6 +205,8 @@ class _Search:
         elif name not in self._names:
             self._names.add(name)
             self._pending.append(name)
+            for spelling in self._semantics.other_spellings(self._first, name):
+                self._add_name(self._first.file, spelling)
 
     def _search_name(self, name: str) -> None:
         group, files_with = self._semantics.language.group, self._analysis.view.files_with

@@ -39,7 +39,7 @@ _SUFFIXES = {
     """,
     FileKind.TEMPLATE: f"""
         {_MARKUP} ascx aspx astro axaml cshtml ftl fxml haml jade jsp jspx mako marko mdx phtml pt
-        pug py-tpl qml razor slim svelte vm vue xaml
+        pug py-tpl qml razor slim vm xaml
     """,
     FileKind.NOTEBOOK: "ipynb qmd rmd",
     FileKind.CONFIGURATION: """

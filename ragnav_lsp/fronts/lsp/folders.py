@@ -27,6 +27,8 @@ _SUFFIXES = {
     "typescript": ".ts",
     "typescriptreact": ".tsx",
     **{name: "." + name for name in ("go", "java", "c", "cpp", "php", "lua", "sh", "bash")},
+    "vue": ".vue",
+    "svelte": ".svelte",
     "rust": ".rs",
     "kotlin": ".kt",
     "csharp": ".cs",

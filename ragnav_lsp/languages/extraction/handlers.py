@@ -14,6 +14,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.languages.extraction.parsing import grammar_of
 
 W = TypeVar("W", contravariant=True)
+V = TypeVar("V")
 P = ParamSpec("P")
 
 Handler = Callable[[W, Node], Expr]
@@ -57,6 +58,12 @@ class Handlers(Generic[W]):
             return handler
 
         return register
+
+    def overridden_by(self, other: Handlers[V]) -> Handlers[V]:
+        """A table for a dialect, in which `other` replaces the handlers of some kinds of node."""
+        joined = Handlers(cast("Handlers[V]", self))
+        joined._by_kind |= other._by_kind
+        return joined
 
     def table(self, grammar: str, default: Handler[W]) -> list[Handler[W]]:
         """The handlers by the grammar's node ids, which are quicker to read than kinds."""

@@ -1,6 +1,8 @@
-"""TypeScript and JavaScript, with JSX."""
+"""TypeScript and JavaScript, with JSX and with Vue's and Svelte's components."""
 
 import re
+
+from msgspec import structs
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.inference.language import Language
@@ -48,8 +50,24 @@ def _dialect(name: str, grammar: str, *suffixes: str) -> Language:
     )
 
 
-SCRIPTS = (
-    _dialect("typescript", "tree_sitter_typescript:language_typescript", ".ts", ".mts", ".cts"),
-    _dialect("tsx", "tree_sitter_typescript:language_tsx", ".tsx"),
-    _dialect("javascript", "tree_sitter_javascript:language", ".js", ".jsx", ".mjs", ".cjs"),
+def _component(name: str) -> Language:
+    """Its extractor chooses the grammar by the `lang` of the file's scripts."""
+    return structs.replace(
+        TYPESCRIPT,
+        name=name,
+        suffixes=(f".{name}",),
+        extractor=f"ragnav_lsp.languages.typescript.components.{name}:extract",
+        shares_names=lambda text: bool(_DECLARES_ELSEWHERE.search(text)),
+        is_embedded=True,
+    )
+
+
+TYPESCRIPT = _dialect(
+    "typescript", "tree_sitter_typescript:language_typescript", ".ts", ".mts", ".cts"
 )
+TSX = _dialect("tsx", "tree_sitter_typescript:language_tsx", ".tsx")
+JAVASCRIPT = _dialect(
+    "javascript", "tree_sitter_javascript:language", ".js", ".jsx", ".mjs", ".cjs"
+)
+VUE = _component("vue")
+SCRIPTS = (TYPESCRIPT, TSX, JAVASCRIPT, VUE, _component("svelte"))

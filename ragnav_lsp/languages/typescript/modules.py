@@ -12,7 +12,7 @@ import functools
 from collections.abc import Mapping, Sequence
 
 from ragnav_lsp.facts.tokens import specifier_words
-from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules, Project
+from ragnav_lsp.inference.module_rules import ModuleRules, Project
 from ragnav_lsp.languages.typescript import DYNAMIC, REQUIRED
 from ragnav_lsp.languages.typescript.configs import ConfigFiles, locate
 from ragnav_lsp.languages.typescript.packages import Packages, split_specifier, targets
@@ -27,7 +27,6 @@ from ragnav_lsp.paths import folder_of, name_of
 
 _DECLARED_IN = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _CONDITIONS = frozenset({"source", "types", "node", "module-sync", "default"})
-_IN_PRELUDE = ("react", "preact", "preact/hooks", "preact/compat")
 # Those that need no `node:` prefix. Node adds new modules only with the prefix.
 _NODE_BUILTINS = {
     *("assert", "assert/strict", "async_hooks", "buffer", "child_process", "cluster", "console"),
@@ -105,8 +104,6 @@ class ScriptModules(ModuleRules):
 
     def _resolve(self, importer: str, prefixed: str) -> str | None:
         specifier = prefixed.lstrip(REQUIRED + DYNAMIC)
-        if specifier in _IN_PRELUDE and not self._packages.named(specifier, importer):
-            return PRELUDE
         is_require = prefixed.startswith(REQUIRED) or (
             not prefixed.startswith(DYNAMIC) and self._compiles_to_commonjs(importer)
         )

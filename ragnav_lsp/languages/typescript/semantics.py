@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Flag, Kind, Use
+from ragnav_lsp.facts.receiver import NameMatch
 from ragnav_lsp.inference import (
     bindings,
     calls,
@@ -15,10 +16,11 @@ from ragnav_lsp.inference import (
     names,
 )
 from ragnav_lsp.inference.meaning import Meaning
-from ragnav_lsp.inference.module_rules import PRELUDE
+from ragnav_lsp.inference.module_rules import STUB
 from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import (
+    Binding,
     External,
     Function,
     Instance,
@@ -29,7 +31,8 @@ from ragnav_lsp.inference.values import (
     Values,
     union,
 )
-from ragnav_lsp.languages.typescript import DYNAMIC, PARAMETERS, REQUIRED, WHOLE, merging
+from ragnav_lsp.languages.typescript import DYNAMIC, PARAMETERS, REQUIRED, VUE, WHOLE, merging
+from ragnav_lsp.languages.typescript.components import implicit, kebab_case
 
 _GLOBAL_OBJECT = "\0global"
 """The name of the module that stands for `globalThis`."""
@@ -57,21 +60,37 @@ class ScriptSemantics(Semantics):
 
     def lookup_free_name(self, file: SourceFile, name: str) -> Values:
         if (built_in := names.builtin(self, name)) or file.is_stub:
-            return built_in or (self.external("", name),)
+            return self._followed(built_in) or (self.external("", name),)
         ambient = merging.as_targets(merging.ambient_named(self, name))
         if name in _GLOBAL_OBJECT_NAMES:
             return (*ambient, Module(_GLOBAL_OBJECT, self))
         if name in _PLATFORM_OBJECTS and not ambient:
             additions = merging.ambient_named(self, name.capitalize())[:1]
             return (*map(Instance, additions), self.external("", name))
-        return ambient or (self.external("", name),)
+        return ambient or implicit.from_compiler(file, name) or (self.external("", name),)
+
+    def _followed(self, built_in: Values) -> Values:
+        """The prelude may import a name from a stub."""
+        declared = (each for each in built_in if isinstance(each, Binding))
+        return tuple(target for each in declared for target in names.follow(self.resolver, each))
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
         """It may be the global of a script that runs beside this one. The nearest comes first."""
+        if site.file.language is VUE and (implied := implicit.name_matches(site, name, use)):
+            return Meaning(name_matches=tuple(implied), is_likely=len(implied) == 1)
+        if isinstance(use.receiver, NameMatch):
+            return Meaning()
         matches = merging.globals_named(self, name)
         fitting = [symbol for symbol in matches if name_matching.fits_role(symbol, use.role)]
         nearest = name_matching.nearest_first(site.file, fitting)
         return Meaning(name_matches=nearest, is_likely=len(nearest) == 1)
+
+    def other_spellings(self, symbol: Symbol, name: str) -> list[str]:
+        """Vue's templates write `MyCard` as `my-card`. A module is its own default export."""
+        spellings = [name]
+        if symbol.is_module() and symbol.file.language.is_embedded:
+            spellings += ["default", *implicit.tag_names(symbol.file.path)]
+        return [*spellings, *(kebab for kebab in map(kebab_case, spellings) if "-" in kebab)]
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         if symbol.is_module():
@@ -107,7 +126,8 @@ class ScriptSemantics(Semantics):
             return targets
         if module.name.startswith(_DECLARED):
             return (self.external(module.name.removeprefix(_DECLARED), name),)
-        return (self.external("", name),) if module.name == PRELUDE else ()
+        is_stub = module.name.startswith(STUB)  # it declares only a part of its module
+        return (self.external(module.name.removeprefix(STUB), name),) if is_stub else ()
 
     def star_member(self, module: Module, name: str) -> Values:
         return () if name in self.default_exports else self._export(module, name)

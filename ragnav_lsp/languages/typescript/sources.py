@@ -17,10 +17,10 @@ from ragnav_lsp.languages.typescript.packages import Package, Packages, targets
 from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 
-_EXTENSION = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?[jt]s|\.[jt]sx)\Z")
+_EXTENSION = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?[jt]s|\.[jt]sx|\.vue|\.svelte)\Z")
 _EXTENSIONS = (
     *(".ts", ".tsx", ".d.ts", ".js", ".jsx"),
-    *(".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"),
+    *(".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs", ".vue"),
 )
 _SOURCE_EXTENSIONS = {
     ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),

@@ -1,6 +1,6 @@
 local t = require("driver")
 
-for suffix in ("py pyi ts mts tsx js mjs cjs jsx go rs java c h cpp cc hpp cs rb php kt kts lua sh bash"):gmatch("%S+") do
+for suffix in ("py pyi ts mts tsx js mjs cjs jsx go rs java c h cpp cc hpp cs rb php kt kts lua sh bash vue svelte html jinja"):gmatch("%S+") do
   t.edit("new." .. suffix)
   t.expect(function() return { suffix, t.client() ~= nil } end, { suffix, true })
 end

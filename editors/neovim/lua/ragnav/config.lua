@@ -5,7 +5,9 @@ local DEFAULTS = {
   cmd = { "ragnav-lsp" },
   filetypes = {
     "bash", "c", "cpp", "cs", "go", "java", "javascript", "javascriptreact", "kotlin", "lua",
-    "php", "python", "ruby", "rust", "sh", "typescript", "typescriptreact",
+    "php", "python", "ruby", "rust", "sh", "svelte", "typescript", "typescriptreact", "vue",
+    -- Django's and Jinja's templates
+    "html", "htmldjango", "django", "jinja", "jinja2", "htmljinja", "jinja.html",
   },
   features = {},
   settings = {},

@@ -30,7 +30,7 @@ from ragnav_lsp.languages.typescript.extract import (
 )
 from ragnav_lsp.languages.typescript.extract.walk import ScriptWalk
 
-_HANDLERS = Handlers(
+HANDLERS = Handlers(
     assignments.handlers,
     branches.handlers,
     calls.handlers,
@@ -51,7 +51,7 @@ _HANDLERS = Handlers(
 
 def extract(source: Source) -> FactsBuilder:
     parsed = parse(source, recovery.RECOVERY)
-    walk = ScriptWalk(parsed, _HANDLERS)
+    walk = ScriptWalk(parsed, HANDLERS)
     if parsed.text != source.text:
         walk.inline_imports = recovery.inline_imports(source.text)
     walk.visit(parsed.root)

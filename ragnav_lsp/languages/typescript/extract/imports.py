@@ -19,7 +19,7 @@ from ragnav_lsp.languages.typescript.extract.walk import FUNCTION_NODES, ScriptW
 
 handlers = Handlers[ScriptWalk]()
 
-_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+)(?:\.[cm]?[jt]sx?)?\Z")
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+)(?:\.[cm]?[jt]sx?|\.vue|\.svelte)?\Z")
 
 
 def _module(walk: ScriptWalk, source: Node | None, prefix: str = "") -> Expr:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
@@ -9,11 +11,13 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Role
 from ragnav_lsp.facts.receiver import FieldOf
 from ragnav_lsp.languages.extraction.handlers import Handlers
-from ragnav_lsp.languages.extraction.syntax import parts
+from ragnav_lsp.languages.extraction.syntax import first_part, parts
 from ragnav_lsp.languages.typescript.extract import types
 from ragnav_lsp.languages.typescript.extract.walk import ScriptWalk
 
 handlers = Handlers[ScriptWalk]()
+
+_EVENT = re.compile(rb"on[A-Z]")
 
 
 @handlers.on("jsx_opening_element", "jsx_self_closing_element")
@@ -29,7 +33,10 @@ def opening_tag(walk: ScriptWalk, node: Node) -> Expr:
         name, *values = parts(attribute) or [attribute]
         key = walk.use(name, Role.WRITE, FieldOf(props)) if props else ""
         for value in values:
-            walk.visit_expecting(value, expr.attribute(props, key))
+            if handler := _named_handler(walk, name, value):
+                walk.visit_as(handler, Role.CALL)
+            else:
+                walk.visit_expecting(value, expr.attribute(props, key))
     return None
 
 
@@ -37,6 +44,12 @@ def opening_tag(walk: ScriptWalk, node: Node) -> Expr:
 def closing_tag(walk: ScriptWalk, node: Node) -> Expr:
     walk.visit(_component_name(walk, node))
     return None
+
+
+def _named_handler(walk: ScriptWalk, name: Node, value: Node) -> Node | None:
+    """The `save` of `onClick={save}`, which the element calls for us."""
+    inner = first_part(value) if _EVENT.match(walk.source, name.start_byte) else None
+    return inner if inner and inner.type in ("identifier", "member_expression") else None
 
 
 def _component_name(walk: ScriptWalk, tag: Node) -> Node | None:

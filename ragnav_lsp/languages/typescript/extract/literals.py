@@ -126,23 +126,29 @@ def define_properties(
     """Defines the literal's properties in `scope`, and returns what is spread into it."""
     spread = []
     for part in parts(literal):
-        child = part.child_by_field_name
         if part.type == "spread_element":
             spread.append(walk.visit_expecting(first_part(part), expected))
-            continue
-        is_method, is_pair = part.type == "method_definition", part.type == "pair"
-        name = walk.member_name(child("key") if is_pair else child("name") if is_method else part)
-        if name and expected:
-            inner = expr.attribute(expected, walk.use(name, Role.WRITE, FieldOf(expected)))
         else:
-            inner = expr.operation(expected, expr.INDEXED)
-        if is_method:
-            functions.define(walk, part, classes.method(walk, part, name, scope), this, inner)
-        elif name:
-            define_member(walk, name, part, child("value") if is_pair else None, scope, this, inner)
-        elif is_pair:
-            walk.visit_expecting(child("value"), inner)
+            define_property(walk, part, scope, this, expected)
     return spread
+
+
+def define_property(
+    walk: ScriptWalk, part: Node, scope: int, this: Expr, expected: Expr = None
+) -> None:
+    child = part.child_by_field_name
+    is_method, is_pair = part.type == "method_definition", part.type == "pair"
+    name = walk.member_name(child("key") if is_pair else child("name") if is_method else part)
+    if name and expected:
+        inner = expr.attribute(expected, walk.use(name, Role.WRITE, FieldOf(expected)))
+    else:
+        inner = expr.operation(expected, expr.INDEXED)
+    if is_method:
+        functions.define(walk, part, classes.method(walk, part, name, scope), this, inner)
+    elif name:
+        define_member(walk, name, part, child("value") if is_pair else None, scope, this, inner)
+    elif is_pair:
+        walk.visit_expecting(child("value"), inner)
 
 
 def define_member(
