@@ -286,10 +286,16 @@ def keyword_targets(resolver: Resolver, callees: Values, name: str) -> list[Symb
             if (index := overloads.Overload(function, own).parameter_for(name)) is not None
         ]
         targets += parameters
-        if not parameters and isinstance(callee, ClassOf):
-            found = (member.target for member in members.find(resolver, callee.instance, name))
+        for holder in () if parameters else _keyword_holders(resolver, callee):
+            found = (member.target for member in members.find(resolver, holder, name))
             targets += [f.symbol for f in found if isinstance(f, Binding) and _is_field(f.symbol)]
     return targets
+
+
+def _keyword_holders(resolver: Resolver, callee: Value) -> Values:
+    if isinstance(callee, Function) and callee.file.framework:
+        return resolver.plugin(callee.file.framework).keyword_holders(callee)
+    return (callee.instance,) if isinstance(callee, ClassOf) else ()
 
 
 def _is_field(symbol: Symbol) -> bool:

@@ -49,6 +49,10 @@ class Plugin:
         """What a call gives, if that is not what the stub says."""
         return None
 
+    def keyword_holders(self, callee: Function) -> Values:
+        """The instances whose fields are named by the keywords that match no parameter."""
+        return ()
+
     def members(self, receiver: Instance | SelfInstance, name: str, declared: Members) -> Members:
         """What `name` means on the receiver or its class, given the members that are declared."""
         return declared

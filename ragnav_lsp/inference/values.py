@@ -121,6 +121,17 @@ class Function(Value, frozen=True, cache_hash=True):
     is_bound: bool = False
     substitution: tuple[tuple[Value, Values], ...] = ()
 
+    def name(self) -> str:
+        return self.file.facts.definition(self.indexes[0]).name
+
+    def receiver(self) -> Instance | SelfInstance | None:
+        """For a method, what it was read from."""
+        for variable, values in self.substitution:
+            for value in values if isinstance(variable, SelfInstance) else ():
+                if isinstance(value, Instance | SelfInstance):
+                    return value
+        return None
+
 
 class Signature(Value, frozen=True, cache_hash=True):
     parameters: tuple[Values, ...]

@@ -1,7 +1,30 @@
 """Flask."""
 
-from ragnav_lsp.inference.framework import Framework
+from ragnav_lsp.inference.framework import Framework, Reader
+
+GLOBALS = "g"
+"""What the scope that holds a file's assignments to `g` is attached to."""
+HOOKS = (
+    *("before_request", "after_request", "before_first_request", "teardown_request"),
+    *("before_app_request", "after_app_request", "teardown_app_request", "teardown_appcontext"),
+    *("context_processor", "app_context_processor", "shell_context_processor"),
+    *("url_defaults", "app_url_defaults", "url_value_preprocessor", "app_url_value_preprocessor"),
+    *("after_this_request", "user_loader", "request_loader"),
+)
+"""Each takes a function for Flask to call, as a decorator or as an argument."""
+HOOK_ARGUMENTS = {**dict.fromkeys(HOOKS, 0), "register_error_handler": 1}
 
 FRAMEWORK = Framework(
-    readers=(),
+    plugin="ragnav_lsp.frameworks.flask.plugin:FlaskPlugin",
+    readers=(
+        Reader(
+            "python",
+            "ragnav_lsp.frameworks.flask.context:read",
+            calls=frozenset(HOOK_ARGUMENTS),
+            imports=("flask",),
+        ),
+    ),
+    stubbed={"python": ("flask",)},
+    link_targets=("python",),
+    imported_as={"python": ("flask",)},
 )

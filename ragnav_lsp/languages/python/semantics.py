@@ -44,6 +44,11 @@ _HAND_BACK_OBJECTS = frozenset(
     }
 )
 """The standard modules from which a program's own objects can come back out."""
+_ONLY_DATA = (
+    *("requests.", "httpx.", "urllib3.", "redis.", "aiohttp.client.", "starlette.testclient."),
+    *("fastapi.testclient.", "flask.testing.", "werkzeug.test.", "werkzeug.datastructures."),
+)
+"""Clients of other processes. What they give was sent as data, so it is none of our objects."""
 
 
 class PythonSemantics(Semantics):
@@ -79,6 +84,8 @@ class PythonSemantics(Semantics):
     def external(self, specifier: str, name: str) -> External:
         if specifier.partition(".")[0] in _HAND_BACK_OBJECTS:
             return External(specifier, name, Reach.INSIDE)
+        if f"{specifier}.".startswith(_ONLY_DATA):
+            return External(specifier, name, Reach.NEVER)
         return super().external(specifier, name)
 
     def resolve_key(self, site: Site, name: str, containers: Values) -> Meaning:

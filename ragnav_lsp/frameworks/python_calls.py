@@ -1,0 +1,131 @@
+"""What the readers of several Python frameworks need from a call: its arguments and strings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.model import Flag, Kind, Role, Use
+from ragnav_lsp.facts.position import Position, column_of, line_of
+from ragnav_lsp.facts.receiver import Denotes, FieldOf
+from ragnav_lsp.languages.extraction.syntax import parts
+from ragnav_lsp.languages.extraction.walk import CallSite
+from ragnav_lsp.languages.python.extract import strings
+from ragnav_lsp.languages.python.extract.walk import PythonWalk
+
+
+class Spelled(NamedTuple):
+    """The text of a string, and where that text starts."""
+
+    text: str
+    position: Position
+
+
+def calls_of(walk: PythonWalk, *names: str) -> Iterator[CallSite]:
+    """The watched calls of these names. The walk stands in the scope of each as it is yielded."""
+    for name in names:
+        for site in walk.calls.get(name, ()):
+            walk.scope = site.scope
+            yield site
+
+
+def positional(call: Node) -> list[Node]:
+    return [node for node in parts(call.children[-1]) if node.type != "keyword_argument"]
+
+
+def keyword(call: Node, name: str) -> Node | None:
+    for node in parts(call.children[-1]):
+        if node.type == "keyword_argument" and node.children[0].text == name.encode():
+            return node.children[-1]
+    return None
+
+
+def argument(call: Node, number: int, name: str) -> Node | None:
+    """One that may be given by its place or by its keyword."""
+    given = positional(call)
+    return given[number] if number < len(given) else keyword(call, name)
+
+
+def spelled(walk: PythonWalk, node: Node | None) -> Spelled | None:
+    if node is None or node.type != "string" or not (text := strings.text_of(walk, node)):
+        return None
+    return Spelled(text, strings.content_start(walk, node))
+
+
+def strings_in(walk: PythonWalk, *nodes: Node | None) -> Iterator[Spelled]:
+    """Each node that is a string, and the strings that a display lists or has for keys."""
+    for node in filter(None, nodes):
+        is_display = node.type in ("list", "tuple", "set", "dictionary")
+        for item in parts(node) if is_display else [node]:
+            if string := spelled(walk, item.children[0] if item.type == "pair" else item):
+                yield string
+
+
+def use_as_fields(walk: PythonWalk, holder: Expr, *nodes: Node | None) -> None:
+    """Records the strings in the nodes as names of the holder's members."""
+    for name, position in strings_in(walk, *nodes):
+        if holder and name.isidentifier():
+            walk.use_at(name, position, Role.STRING, FieldOf(holder))
+
+
+def own_instance(walk: PythonWalk) -> Expr:
+    """An instance of the class in whose body the walk stands, if it stands in one."""
+    return expr.Self(walk.facts.scopes[walk.scope].owner) if walk.is_in_class_body() else None
+
+
+def node_at(walk: PythonWalk, root: Node, position: Position) -> Node:
+    """The name that starts at a position."""
+    line = line_of(position)
+    units = walk.original_lines[line].decode(errors="replace").encode("utf-16-le")
+    column = len(units[: 2 * column_of(position)].decode("utf-16-le").encode())
+    return root.descendant_for_point_range((line, column), (line, column + 1)) or root
+
+
+def mark_called(walk: PythonWalk, node: Node | None, caller: int | None = None) -> None:
+    """Makes the read of a function that is handed to a framework a call of it.
+
+    `caller` is the scope on whose behalf it is called, if that is not where it is named.
+    """
+    if node is None or node.type not in ("identifier", "attribute"):
+        return
+    name_node = node.children[-1] if node.type == "attribute" else node
+    name, position = walk.text(name_node), walk.start(name_node)
+    for use in walk.facts.uses.get(name, ()):
+        if use.position == position:
+            use.role = Role.CALL
+            if caller is not None:
+                use.receiver = Denotes(expr.At(use.scope, position, walk.peek(node)))
+                use.scope = caller
+
+
+class AssignedAttribute(NamedTuple):
+    """The parts of `holder.name = value`."""
+
+    holder: Node
+    name: Node
+    statement: Node
+
+
+def assigned_attribute(walk: PythonWalk, root: Node, holder: Use) -> AssignedAttribute | None:
+    """The assignment to an attribute of what a use names, if it stands in one."""
+    node = node_at(walk, root, holder.position)
+    if not holder.is_bare and node.parent:
+        node = node.parent
+    target = node.parent
+    if target is None or target.type != "attribute" or (statement := target.parent) is None:
+        return None
+    is_assigned = statement.type == "assignment" and statement.children[0] == target
+    return AssignedAttribute(node, target.children[-1], statement) if is_assigned else None
+
+
+def define_field(walk: PythonWalk, assigned: AssignedAttribute, scope: int) -> None:
+    """Makes the attribute a field in `scope`, with a value that is read where it is assigned."""
+    statement = assigned.statement
+    field = walk.definition(assigned.name, Kind.FIELD, statement, Flag.ON_INSTANCE)
+    field.value = walk.here(walk.peek(statement.child_by_field_name("right")), statement)
+    field.scope = scope
+    walk.facts.add(field)
