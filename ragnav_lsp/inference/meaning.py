@@ -154,7 +154,8 @@ def on_values(resolver: Resolver, site: Site, receivers: Values, name: str) -> M
                     declared_as[holder] = None
                 if externals.may_be_ours(holder, site.file.semantics):
                     reasons.append(Reason.EXTERNAL)
-        if not found and (cls := _class_of(receiver)) and not cls.file.is_stub:
+        cls = None if found else _class_of(receiver)
+        if cls and (cls.file.framework or not cls.file.is_stub):
             declared_as[cls] = None  # a subclass may have the member
             may_be_mixed_in |= cls.file.semantics.may_gain_members(cls)
     symbols = symbols_of(resolver, targets)
