@@ -15,6 +15,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.listing import NEVER_LISTED, container_name, is_listed
 from ragnav_lsp.facts.model import (
     Def,
+    Extent,
     Flag,
     Guard,
     Imports,
@@ -44,6 +45,8 @@ class FactsBuilder:
         self.attached: dict[str, list[int]] = {}
         self.specifiers: set[str] = set()
         self.imports = Imports()
+        self.tests: list[Extent] = []
+        """The code that the source itself marks as tests: in order, and none inside another."""
         self.problem = ""
 
     def scope(self, index: int) -> Scope:
@@ -131,6 +134,7 @@ class FactsBuilder:
             attached=self.attached,
             specifiers=sorted(self.specifiers),
             imports=self.imports,
+            tests=self.tests,
         )
         return msgpack.encode(pieces)
 

@@ -6,13 +6,15 @@ definitions and names that it touches.
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from msgspec import Raw, Struct, msgpack
 
 from ragnav_lsp.facts.expr import At
-from ragnav_lsp.facts.model import Def, Guard, Imports, Link, Listed, Scope, Use
+from ragnav_lsp.facts.model import Def, Extent, Guard, Imports, Link, Listed, Scope, Use
+from ragnav_lsp.facts.position import Position
 
 T = TypeVar("T")
 
@@ -35,6 +37,7 @@ class Encoded(Struct, Generic[T], array_like=True, gc=False):
     attached: dict[str, list[int]]
     specifiers: T
     imports: Imports
+    tests: list[Extent]
 
 
 class Summary(Struct, array_like=True, gc=False):
@@ -138,6 +141,12 @@ class Facts:
 
     def all_links(self) -> list[Link]:
         return [link for kind in self._pieces.links for link in self.links(kind)]
+
+    def marks_as_test(self, position: Position) -> bool:
+        """Whether the source itself says that the code there is for tests only."""
+        tests = self._pieces.tests
+        before = bisect_right(tests, position, key=lambda extent: extent.start)
+        return before > 0 and position < tests[before - 1].end
 
     def tokens(self) -> list[str]:
         return _decode_strings(self._pieces.tokens)

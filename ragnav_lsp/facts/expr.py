@@ -208,7 +208,10 @@ class Joined(Node, frozen=True, tag=39):
 
 
 class Computed(Node, frozen=True, tag=40):
-    """A value that a framework's plugin works out. `rule` starts with the framework's name."""
+    """A value that a framework's plugin works out, if `rule` starts with its name and a dot.
+
+    A rule with no dot is the language's own, for `Semantics.evaluate`.
+    """
 
     rule: str
     operands: tuple[Expr, ...] = ()

@@ -80,6 +80,10 @@ class Flag:
     """A type that others conform to by having its members, such as a Go or TypeScript interface."""
     OUTSIDE_SHAPE: Final = 65536
     """A member that is static or not public, which cannot satisfy a structural type."""
+    PRIVATE: Final = 1 << 24
+    """Only its own module, and the modules inside that, may name it."""
+    MACRO: Final = 1 << 25
+    """A macro, whose name may also be that of a function or a type."""
 
 
 class Role:
@@ -121,6 +125,8 @@ class Token:
     """...defines a member of that name."""
     BASE: Final = "b"
     """...defines a class with a base of that name, as it was before any renaming import."""
+    ATTACHED: Final = "a"
+    """...declares members apart from a type of that name."""
     SHAPE: Final = "i"
     """...defines a member of that name in a structural type."""
     GLOBAL: Final = "g"
@@ -218,6 +224,11 @@ class Guard(Struct, array_like=True, gc=False):
     start: Position
     end: Position
     reach: Position = 0
+
+
+class Extent(Struct, array_like=True, gc=False):
+    start: Position
+    end: Position
 
 
 class Listed(Struct, array_like=True, gc=False):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 def tokens_of(facts: FactsBuilder, renamed: Iterable[str], bases: Iterable[str]) -> set[str]:
     tokens = {Token.USE + name for name in renamed} | facts.link_tokens
     tokens.update(Token.BASE + name for name in bases)
+    tokens.update(Token.ATTACHED + name for name in facts.attached)
     for specifier in facts.specifiers:
         tokens.update(Token.MODULE + word for word in specifier_words(specifier))
     for definition in facts.defs:

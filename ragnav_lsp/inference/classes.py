@@ -213,7 +213,7 @@ def owner_of(resolver: Resolver, member: Symbol) -> Symbol | None:
         return None
     scope = member.file.facts.scope(member.scope)
     if scope.owner >= 0:
-        return symbol_of(member.file, scope.owner)
+        return member.file.semantics.whole_of(symbol_of(member.file, scope.owner))
     site = Site(member.file, scope.parent, member.first().position)
     for target in names.resolve(resolver, site, scope.target or scope.attached_to):
         if isinstance(target, Binding):

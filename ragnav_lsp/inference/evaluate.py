@@ -93,7 +93,8 @@ def as_value(resolver: Resolver, site: Site, value: Expr) -> Values:
         case expr.Discriminated():
             return narrowing.by_tag(resolver, site, value)
         case expr.Computed():
-            return resolver.plugin(value.rule).evaluate(site, value)
+            evaluator = resolver.plugin(value.rule) if "." in value.rule else file.semantics
+            return evaluator.evaluate(site, value)
         case expr.TypeParameterOf():
             return classes.type_parameter(resolver, site, value.generic, value.index)
     return (UNKNOWN,)

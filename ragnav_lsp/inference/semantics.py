@@ -26,6 +26,7 @@ from ragnav_lsp.inference.values import (
     Value,
     Values,
 )
+from ragnav_lsp.paths import is_test as is_test_path
 
 if TYPE_CHECKING:
     from ragnav_lsp.inference.arguments import Arguments
@@ -109,6 +110,14 @@ class Semantics:
         """The symbol, then the same one in other files, such as a stub or a prototype."""
         return classes.redeclarations_in_module(self.resolver, symbol)
 
+    def evaluate(self, site: Site, computed: expr.Computed) -> Values:
+        """The value of a form that only this language has."""
+        raise NotImplementedError(computed.rule)
+
+    def is_test_file(self, file: SourceFile) -> bool:
+        """Whether all of the file is test code. The extractor marks parts of other files."""
+        return is_test_path(file.path)
+
     # Modules
 
     def find_module(self, importer: SourceFile, specifier: str) -> Value:
@@ -178,6 +187,10 @@ class Semantics:
         """The scopes that hold the class's members, including any declared apart from it."""
         definitions = (own for own in cls.definitions() if own.kind not in FUNCTIONS)
         return [Body(cls.file, own.body) for own in definitions if own.body >= 0]
+
+    def whole_of(self, part: Symbol) -> Symbol:
+        """The class that a block such as an `impl` adds its members and bases to."""
+        return part
 
     def linearize(self, cls: Symbol, bases: Sequence[Symbol]) -> list[Symbol]:
         """The order in which members are sought. A class comes after all that derive from it."""

@@ -28,6 +28,10 @@ class SourceFile:
         self.framework = ""
         """For the stub of a framework, the framework's name."""
 
+    def is_test_at(self, position: Position) -> bool:
+        """Whether the code there is test code, by its file or by a mark in the source."""
+        return self.facts.marks_as_test(position) or self.semantics.is_test_file(self)
+
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
 
@@ -77,6 +81,9 @@ class Symbol(NamedTuple):
 
     def is_local(self) -> bool:
         return self.scope > 0 and self.file.facts.scope(self.scope).kind in LOCAL_SCOPES
+
+    def is_test(self) -> bool:
+        return self.file.is_test_at(0 if self.is_module() else self.first().position)
 
     def sort_key(self) -> tuple[str, int, str, int]:
         return self.file.path, self.scope, self.name, self.only

@@ -10,7 +10,6 @@ from ragnav_lsp.facts.model import KIND_NAMES, Def, Flag, Kind
 from ragnav_lsp.facts.position import Position, column_of, line_of, width
 from ragnav_lsp.inference import symbols
 from ragnav_lsp.inference.symbols import Symbol, enclosing_symbol
-from ragnav_lsp.paths import is_test
 from ragnav_lsp.queries.arguments import ROLES
 from ragnav_lsp.results import (
     Certainty,
@@ -135,5 +134,5 @@ def use_fields(view: View, reference: Reference, symbol: Definition) -> UseField
         "container": local_name(enclosing_symbol(reference.file, use.scope)),
         "symbol": symbol.symbol,
         "definition": symbol.id,
-        "test": is_test(path),
+        "test": reference.is_in_test(),
     }

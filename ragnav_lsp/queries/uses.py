@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from ragnav_lsp.paths import is_test, reading_order
+from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.results import Cursor, UseItem, WhereUsedResult
 from ragnav_lsp.search import Analysis
@@ -29,12 +29,12 @@ def where_used(
         place = (reference.file, reference.use.position)
         # A place that is surely one definition's is not offered as another's, nor a guess twice.
         is_repeat = reference.level != RESOLVED and place in listed
-        is_wanted = reference.use.role in roles and (with_tests or not is_test(reference.file.path))
+        is_wanted = reference.use.role in roles and (with_tests or not reference.is_in_test())
         if is_wanted and not is_repeat:
             uses.append(reference)
         listed.add(place)
     order = functools.cache(reading_order)
-    uses.sort(key=lambda use: (use.level, order(use.file.path), use.use.position))
+    uses.sort(key=lambda use: (use.level, use.is_in_test(), order(use.file.path), use.use.position))
     definitions = {symbol: describe.definition(view, symbol) for symbol in symbols}
     return WhereUsedResult(
         symbol=targets.label(target, symbols),

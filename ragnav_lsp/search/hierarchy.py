@@ -117,7 +117,7 @@ def class_with_base(analysis: Analysis, base: references.Reference) -> Symbol | 
         range(bisect_right(derived, position, key=lambda i: facts.definition(i).start))
     ):
         if position < facts.definition(derived[place]).end:
-            return symbol_of(base.file, derived[place])
+            return base.file.semantics.whole_of(symbol_of(base.file, derived[place]))
     return None
 
 

@@ -32,6 +32,9 @@ class Reference(NamedTuple):
     use: Use
     level: int = RESOLVED
 
+    def is_in_test(self) -> bool:
+        return self.file.is_test_at(self.use.position)
+
 
 def references(
     analysis: Analysis, symbols: Sequence[Symbol], level: int, also: Sequence[SourceFile] = ()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import load
 from ragnav_lsp.knowledge.model import plain_path
-from ragnav_lsp.paths import is_test, reading_order
+from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.impact.changes import Change
 from ragnav_lsp.queries.impact.conventions import conventions_of
@@ -133,7 +133,7 @@ def _affected(analysis: Analysis, chain: Chain, definition: Describe) -> Affecte
         certainty=chain.certainty,
         depth=len(chain.symbols) - 1,
         chain=[definition(symbol).symbol for symbol in chain.symbols],
-        test=is_test(described.file),
+        test=link.end.is_test(),
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.knowledge import Knowledge, Room
 from ragnav_lsp.knowledge.model import plain_path
-from ragnav_lsp.paths import folder_of
+from ragnav_lsp.paths import TEST, folder_of
 from ragnav_lsp.queries import describe, targets
 from ragnav_lsp.queries.route import rooms
 from ragnav_lsp.queries.route.ranking import links
@@ -123,7 +123,7 @@ def _shortlist(
 ) -> list[Scored]:
     """The best files by their words, ranked again with what they define."""
     found = [one for one in ranking.best(count, pull) if not analysis.view.facts(one.path).problem]
-    outlines = [outline_of(analysis.view.facts(one.path)) for one in found]
+    outlines = [outline_of(analysis.view.facts(one.path), intent.wants_tests) for one in found]
     for name in dict.fromkeys(intent.names):
         worth = max((ranking.rarity.get(term, 0) for term in terms.of_name(name)), default=0)
         definers = [
@@ -137,6 +137,9 @@ def _shortlist(
     ):
         one.score += _JOINS * outline.joined(intent, ranking.rarity)
         one.prior *= 1 + _BUILT_ON * users / len(found)
+    for scored, file in zip(found, source_files, strict=True):
+        if file.semantics.is_test_file(file):  # its path may not have said so
+            scored.prior *= ranking.prior(file.path, TEST) / ranking.prior(file.path)
     found.sort(key=lambda one: (-one.total, one.path))
     return [one for one in found if one.total >= _LEAST_SHARE * found[0].total]
 
@@ -163,7 +166,8 @@ def _file_nodes(
     nodes, earlier = [], list[links.Stop]()
     for one in files:
         file = analysis.file(one.path)
-        best = outline_of(file.facts).best(analysis.view.text(one.path), intent, ranking.rarity)
+        outline = outline_of(file.facts, intent.wants_tests)
+        best = outline.best(analysis.view.text(one.path), intent, ranking.rarity)
         stop = links.Stop(
             file, [targets.defined_at(file, listed.name, listed.position)[0] for listed in best]
         )

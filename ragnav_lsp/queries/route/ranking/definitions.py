@@ -24,15 +24,22 @@ _MOST_BODY_TERMS = 4
 class Outline:
     """A file's definitions in the order of the text, and which of them have each term."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, with_tests: bool) -> None:
         listed = [one for one in facts.listed() if one.kind in _SHOWN or not one.container]
         functions = {f"{f.container}.{f.name}".lstrip(".") for f in listed if f.kind in FUNCTIONS}
         outer = (one for one in listed if one.container not in functions)
         self.symbols = sorted(outer, key=lambda one: one.position)
         self.lines = [line_of(one.position) for one in self.symbols]
-        self.names = {one.name for one in self.symbols if one.kind in _SHOWN}
+        self._marked_tests = {
+            number
+            for number, own in enumerate(self.symbols)
+            if not with_tests and facts.marks_as_test(own.position)
+        }
+        """Tests that stand in the file that they test, and that the intent does not ask for."""
+        wanted = {n: own for n, own in enumerate(self.symbols) if n not in self._marked_tests}
+        self.names = {own.name for own in wanted.values() if own.kind in _SHOWN}
         self.having: dict[str, list[int]] = {}
-        for number, one in enumerate(self.symbols):
+        for number, one in wanted.items():
             for term in terms.of_name(one.name):
                 self.having.setdefault(term, []).append(number)
 
@@ -69,7 +76,8 @@ class Outline:
             scores[number] *= 1.5 if one.name in intent.names else 1
             scores[number] *= 1 if one.kind in _SHOWN else 0.5
             scores[number] *= 0.65 if one.name[0] == "_" else 1
-        return [self.symbols[n] for n in sorted(scores, key=lambda n: (-scores[n], n))[:3]]
+        ranked = sorted(scores.keys() - self._marked_tests, key=lambda n: (-scores[n], n))
+        return [self.symbols[number] for number in ranked[:3]]
 
     def _mentions(self, text: bytes, word: bytes) -> Counter[int]:
         found: Counter[int] = Counter()
@@ -86,5 +94,5 @@ class Outline:
 
 
 @functools.lru_cache(maxsize=200)
-def outline_of(facts: Facts) -> Outline:
-    return Outline(facts)
+def outline_of(facts: Facts, with_tests: bool = False) -> Outline:
+    return Outline(facts, with_tests)

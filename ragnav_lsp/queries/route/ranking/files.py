@@ -99,8 +99,9 @@ class FileRanking:
         )
         return heapq.nsmallest(count, found, key=lambda one: (-one.score * one.prior, one.path))
 
-    def prior(self, path: str) -> float:
-        place, intent = self.paths.standings[path], self._intent
+    def prior(self, path: str, place: int | None = None) -> float:
+        """`place` is the file's standing, where more than its path is known."""
+        place, intent = self.paths.standings[path] if place is None else place, self._intent
         wanted = place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
         return (1 if wanted else _ASIDE) * (
             1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
