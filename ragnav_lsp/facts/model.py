@@ -67,7 +67,7 @@ class Flag:
     OPTIONAL: Final = 256
     KEYWORD_ONLY: Final = 512
     SYNTHETIC: Final = 1024
-    """The text does not spell its name, so it is never listed."""
+    """It is never listed: the text does not spell its name, or only templates know it."""
     TEST_TITLE: Final = 2048
     """A test that a call declares. Its name is its title, which symbol search leaves out."""
     GLOBAL: Final = 4096

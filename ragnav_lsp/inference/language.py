@@ -11,6 +11,13 @@ from typing import Any
 from msgspec import Struct
 
 
+class Folders(Struct, frozen=True):
+    """Files with one of the `suffixes` count only below a folder that `pattern` finds."""
+
+    pattern: re.Pattern[str]
+    suffixes: tuple[str, ...]
+
+
 class Language(Struct, frozen=True, eq=False):
     """The parts of a language. Code is named as `module:name`, and loaded on demand."""
 
@@ -19,7 +26,7 @@ class Language(Struct, frozen=True, eq=False):
     group: str
     """Languages of one group share their modules and may name each other's symbols."""
     grammar: str
-    """The function of the grammar's wheel."""
+    """The function of the grammar's wheel. Empty if the extractor does its own parsing."""
     extractor: str
     """A function from a `Source` to a `FactsBuilder`."""
     semantics: str
@@ -41,6 +48,12 @@ class Language(Struct, frozen=True, eq=False):
     """Whether a text may have definitions that other files see with no import that we follow."""
     is_embedded: bool = False
     """The code stands in markup, so `grammar` cannot parse a file as a whole."""
+    folders: Folders | None = None
+    host: str = ""
+    """For a language of templates, the group whose code renders its files and gives them values."""
+
+    def all_suffixes(self) -> tuple[str, ...]:
+        return self.suffixes + (self.folders.suffixes if self.folders else ())
 
     def defined_in(self, text: bytes) -> set[bytes]:
         found = set(re.findall(self.defines, text))

@@ -52,6 +52,7 @@ class Semantics:
     """A bare name may mean a member that another file declares. `lookup` must then find it."""
     matches_names_only: ClassVar[bool] = False
     """No imports or types are followed, so a matching name is the best evidence there is."""
+    reading_a_method_calls_it: ClassVar[bool] = False
 
     def __init__(self, resolver: Resolver, language: Language) -> None:
         self.resolver, self.language = resolver, language
@@ -60,6 +61,11 @@ class Semantics:
     @functools.cached_property
     def prelude(self) -> SourceFile:
         return self.resolver.load_prelude(self)
+
+    @property
+    def host(self) -> Semantics:
+        """The semantics of the classes whose members this language uses."""
+        return self
 
     # Names
 
@@ -236,6 +242,10 @@ class Semantics:
     ) -> members.Members:
         """The members that `name` means on an instance whose classes are `ancestors`, in order."""
         return members.first_declared(self.resolver, receiver, ancestors, name)
+
+    def open_to_guessing(self, use: Use, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
+        """Those of the symbols that a use of their name may mean when its meaning is unknown."""
+        return [symbol for symbol in symbols if symbol.is_member()]
 
     def may_mean(self, site: Site, use: Use, member: Symbol) -> bool:
         """Whether a use of its name on a receiver that we cannot see into may mean `member`."""

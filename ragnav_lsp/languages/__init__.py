@@ -3,22 +3,40 @@
 from __future__ import annotations
 
 import fnmatch
+import functools
 import re
 
 from ragnav_lsp.inference.language import Language
 from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.python import PYTHON
 from ragnav_lsp.languages.tags import TAGGED
+from ragnav_lsp.languages.templates import TEMPLATES
 from ragnav_lsp.languages.typescript import SCRIPTS
 
-LANGUAGES: tuple[Language, ...] = (PYTHON, GO, *SCRIPTS, *TAGGED)
+LANGUAGES: tuple[Language, ...] = (PYTHON, GO, *SCRIPTS, *TAGGED, TEMPLATES)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+_IN_FOLDERS = {
+    suffix: (language.folders.pattern, language)
+    for language in LANGUAGES
+    if language.folders
+    for suffix in language.folders.suffixes
+}
 _CONFIG = re.compile("|".join(fnmatch.translate(c) for one in LANGUAGES for c in one.configs))
 
 
 def language_of(path: str) -> Language | None:
-    return _BY_SUFFIX.get(path[path.rfind(".") :].lower())
+    suffix = path[path.rfind(".") :].lower()
+    if suffix in _IN_FOLDERS:
+        pattern, language = _IN_FOLDERS[suffix]
+        return language if pattern.search(path) else None
+    return _BY_SUFFIX.get(suffix)
+
+
+@functools.cache
+def groups_using(group: str) -> tuple[str, ...]:
+    """The language groups whose files may name a symbol of this one: it, and its templates."""
+    return (group, *(language.group for language in LANGUAGES if language.host == group))
 
 
 def head_of(language: Language) -> Language:

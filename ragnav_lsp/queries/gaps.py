@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ragnav_lsp.inference.symbols import Symbol
+from ragnav_lsp.languages import groups_using
 from ragnav_lsp.queries import targets
 from ragnav_lsp.results import Cursor, Gap, SkippedFile
 from ragnav_lsp.search import Analysis
@@ -42,4 +43,5 @@ def skipped_files(
 
 
 def _groups(symbols: Sequence[Symbol]) -> set[str]:
-    return {symbol.file.language.group for symbol in symbols}
+    languages = {symbol.file.language for symbol in symbols}
+    return {group for each in languages for group in groups_using(each.host or each.group)}

@@ -38,7 +38,7 @@ def lineage(
                 guessed.append(_Row(depth, edge))
                 continue
             followed.append(_Row(depth, edge))
-            if edge.end not in seen and (not edge.end.is_module() or direction == "downstream"):
+            if edge.end not in seen and (direction == "downstream" or _has_callers(edge.end)):
                 seen.add(edge.end)
                 frontier.append(edge.end)
         if len(followed) > limit or not frontier:
@@ -84,3 +84,8 @@ def step(analysis: Analysis, symbols: list[Symbol], direction: Direction, level:
             edge.end.sort_key(),
         ),
     )
+
+
+def _has_callers(symbol: Symbol) -> bool:
+    """A module's importers do not call it, but views do render a template."""
+    return not symbol.is_module() or bool(symbol.file.language.host)

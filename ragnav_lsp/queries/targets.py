@@ -15,6 +15,7 @@ from ragnav_lsp.inference.language import Language
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, Values
 from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages.templates import TEMPLATES
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import symbols
 from ragnav_lsp.results import Cursor
@@ -45,6 +46,8 @@ def named(analysis: Analysis, target: str | Cursor) -> list[Symbol]:
     text = target.strip()
     if language_of(text) and (path := _known_path(analysis, text)):
         return [module_symbol(analysis.file(path))] if analysis.view.is_source(path) else []
+    if templates := _templates_named(analysis, text):
+        return templates
     if place := _PLACE.fullmatch(text):
         return _at_place(analysis, place[1], int(place[2]), int(place[3]) if place[3] else None)
     distinct: list[Symbol] = []
@@ -67,8 +70,8 @@ def at_cursor(analysis: Analysis, cursor: Cursor) -> list[Symbol]:
     if meaning.name_matches:
         return list(meaning.name_matches)
     if meaning.unknown:
-        return overrides.sole_override_set(analysis, name, file.semantics)[:1]
-    return overrides.overriding(analysis, meaning.receivers, name, file.semantics)[:1]
+        return overrides.sole_override_set(analysis, name, file.semantics.host)[:1]
+    return overrides.overriding(analysis, meaning.receivers, name, file.semantics.host)[:1]
 
 
 def outside_project(analysis: Analysis, target: str | Cursor) -> list[SourceFile]:
@@ -112,6 +115,17 @@ def suggestions(analysis: Analysis, target: str | Cursor) -> list[str]:
     # The index may still hold names from files that have changed since.
     alike = (word for word in near(words, None) if word != name and any(symbols.exact(view, word)))
     return list(dict.fromkeys([*elsewhere, *islice(alike, _MAX_SUGGESTIONS)]))[:_MAX_SUGGESTIONS]
+
+
+def _templates_named(analysis: Analysis, name: str) -> list[Symbol]:
+    """Code knows a template by the end of its path, and so do people."""
+    if not name.endswith(TEMPLATES.all_suffixes()):
+        return []
+    sources = analysis.view.rules(TEMPLATES).project.sources
+    paths = (path for path in sources if path.endswith(f"/{name}"))
+    return [
+        module_symbol(analysis.file(p)) for p in sorted(filter(analysis.view.language_of, paths))
+    ]
 
 
 def _known_path(analysis: Analysis, typed: str) -> str | None:

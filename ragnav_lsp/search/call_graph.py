@@ -22,7 +22,14 @@ from ragnav_lsp.inference.symbols import (
 from ragnav_lsp.inference.values import Function
 from ragnav_lsp.search import links, overrides
 from ragnav_lsp.search.analysis import Analysis
-from ragnav_lsp.search.references import DISPATCHED, GUESSED, RESOLVED, Reference, references
+from ragnav_lsp.search.references import (
+    DISPATCHED,
+    GUESSED,
+    RESOLVED,
+    Reference,
+    as_use_of,
+    references,
+)
 
 _MAX_NAME_MATCHES = 3
 """Of the definitions that a call may mean by its spelling, so many of the likeliest are given."""
@@ -154,7 +161,9 @@ def _called(
     analysis: Analysis, file: SourceFile, name: str, use: Use, level: int
 ) -> Iterator[Reference]:
     analysis.view.check()
-    meaning, semantics = meaning_of(analysis, file, name, use), file.semantics
+    meaning, semantics = meaning_of(analysis, file, name, use), file.semantics.host
+    if meaning.symbols:
+        use = as_use_of(meaning.symbols[0], file, use)
     candidates = [(symbol, RESOLVED) for symbol in meaning.symbols]
     if level >= DISPATCHED and (use.role == Role.CALL or any(_runs(use, s) for s, _ in candidates)):
         below = overrides.overriding(analysis, meaning.receivers, name, semantics)

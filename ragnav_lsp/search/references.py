@@ -13,6 +13,7 @@ from ragnav_lsp.inference.meaning import Meaning, meaning_of, overloads_called, 
 from ragnav_lsp.inference.plugin import OtherName
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, External, Reason
+from ragnav_lsp.languages import groups_using
 from ragnav_lsp.search import hierarchy, importers, links, overrides
 from ragnav_lsp.search.analysis import Analysis
 
@@ -72,6 +73,14 @@ def references_in_role(analysis: Analysis, symbols: Sequence[Symbol], role: int)
     """The resolved uses in one role, which are far quicker to find than all of them."""
     searches = (_Search(analysis, group, RESOLVED, only_role=role) for group in _by_name(symbols))
     return [reference for search in searches for reference in search.run()]
+
+
+def as_use_of(symbol: Symbol, file: SourceFile, use: Use) -> Use:
+    """A template calls a method by naming it, so there the role depends on the symbol."""
+    may_call = file.semantics.reading_a_method_calls_it and use.role == Role.READ
+    if may_call and symbol.kind() == Kind.METHOD:
+        return Use(use.position, Role.CALL, use.scope, use.receiver)
+    return use
 
 
 def _by_name(symbols: Sequence[Symbol]) -> list[list[Symbol]]:
@@ -168,7 +177,7 @@ class _Search:
             for declared in self._semantics.redeclarations(symbol)
         }
         """The symbols sought and their redeclarations, each with the symbol that was asked for."""
-        self._first = symbols[0]
+        self._symbols = symbols
         self._members = [symbol for symbol in symbols if symbol.is_member()]
         self._are_all_members = len(self._members) == len(symbols)
         self._tokens = sorted({token for symbol in symbols for token in _tokens_for(symbol)})
@@ -208,22 +217,26 @@ class _Search:
         elif name not in self._names:
             self._names.add(name)
             self._pending.append(name)
-            for spelling in self._semantics.other_spellings(self._first, name):
-                self._add_name(self._first.file, spelling)
+            for spelling in self._semantics.other_spellings(self._symbols[0], name):
+                self._add_name(self._symbols[0].file, spelling)
+
+    def _candidates(self, name: str, tokens: list[str]) -> Iterator[SourceFile]:
+        files_with = self._analysis.view.files_with
+        own, *templates = groups_using(self._semantics.language.group)
+        paths = self._own_paths.union(*(files_with(token, name, own) for token in tokens))
+        if Token.USE in tokens:
+            paths.update(*(files_with(Token.USE, name, group) for group in templates))
+        return map(self._analysis.file, sorted(paths))
 
     def _search_name(self, name: str) -> None:
-        group, files_with = self._semantics.language.group, self._analysis.view.files_with
-        tokens = self._tokens if name == self._name else [Token.USE]
-        paths = self._own_paths.union(*(files_with(token, name, group) for token in tokens))
-        for file in map(self._analysis.file, sorted(paths)):
+        for file in self._candidates(name, self._tokens if name == self._name else [Token.USE]):
             self._confirm(file, name)
             self._follow_aliases(file, file.facts.renames.get(name, ()))
 
     def _search_other_name(self, field: Symbol, other: OtherName) -> None:
-        analysis, name, group = self._analysis, other.name, self._semantics.language.group
-        candidates = (analysis.view.files_with(token, name, group) for token in self._tokens)
+        analysis, name = self._analysis, other.name
         may_guess = other.is_distinctive and self._level >= GUESSED
-        for file in map(analysis.file, sorted(self._own_paths.union(*candidates))):
+        for file in self._candidates(name, self._tokens):
             for use in file.facts.uses(name):
                 if not use.is_bare and self._only_role in (None, use.role):
                     analysis.view.check()
@@ -266,7 +279,7 @@ class _Search:
 
     def _record(self, file: SourceFile, name: str, use: Use, meaning: Meaning) -> None:
         if resolved := [self.targets[own] for own in meaning.symbols if own in self.targets]:
-            self._found += [Reference(symbol, file, name, use) for symbol in resolved]
+            self._found += [Reference(s, file, name, as_use_of(s, file, use)) for s in resolved]
             return
         site = Site(file, use.scope, use.position)
 
@@ -281,12 +294,12 @@ class _Search:
             level = DISPATCHED
         elif meaning.name_matches:
             return
-        elif meaning.unknown and self._members:
-            symbol = first_that_fits(self._members)
+        elif meaning.unknown and (guesses := file.semantics.open_to_guessing(use, self._symbols)):
+            symbol = first_that_fits(guesses)
         elif meaning.unknown == Reason.BUDGET:
-            symbol = self._first
+            symbol = self._symbols[0]
         if symbol and level <= self._level:
-            self._found.append(Reference(symbol, file, name, use, level))
+            self._found.append(Reference(symbol, file, name, as_use_of(symbol, file, use), level))
 
     def _dispatched_to(self, receiver: Symbol | External) -> list[Symbol]:
         """The members sought that a receiver declared as `receiver` may have at run time.

@@ -44,7 +44,8 @@ def version_of(language: Language) -> int:
     digest = xxhash.xxh3_64(language.name.encode() + hash_code((folder_of_language(language),)))
     if readers_for(language):
         digest.update(hash_code((PACKAGE / "frameworks",)))
-    wheel = importlib.util.find_spec(language.grammar.partition(":")[0])
+    package = language.grammar.partition(":")[0]
+    wheel = importlib.util.find_spec(package) if package else None
     if wheel and wheel.origin:
         for file in _files([os.path.dirname(wheel.origin)]):
             digest.update(b"%d," % os.path.getsize(file))

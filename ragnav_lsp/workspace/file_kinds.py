@@ -59,7 +59,6 @@ _DATA_FOLDER = re.compile(
     r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|_*snapshots_*|cassettes|\.palace"
     r"|_?locales?|i18n|l10n|lang|translations)/"
 )
-_TEMPLATE_FOLDER = re.compile(r"(?!(?:.*/)?docs?/)(?:.*/)?(?:templates|jinja2)/")
 
 _COMMENT_LINE = re.compile(rb"^[ \t]*(?:#+|/?\*+|--|;+|//+)(?:[ \t].*)?$", re.MULTILINE)
 _SENTENCE = re.compile(rb"\b(?:[A-Za-z]++ ){6,}[A-Za-z]++\b")
@@ -98,8 +97,6 @@ def kind_of(path: str) -> FileKind | None:
         kind = _BY_SUFFIX[suffix]
     elif _CONFIGURATION_NAME.match(name):
         kind = FileKind.CONFIGURATION
-    elif suffix == "txt" and _TEMPLATE_FOLDER.match(path):
-        kind = FileKind.TEMPLATE
     elif "." not in name:
         kind = FileKind.SCRIPT
     else:
@@ -115,14 +112,27 @@ def size_limit(kind: FileKind) -> int | None:
     return limits.CONFIGURATION_BYTES if is_often_data else None
 
 
+def unanalysed_kind(path: str) -> FileKind | None:
+    """The kind of a file that could refer to code in a way that we do not follow."""
+    if (language := language_of(path)) is None:
+        return kind_of(path)
+    return FileKind.TEMPLATE if language.host and _makes_code(path) else None
+
+
+def _makes_code(template: str) -> bool:
+    """The running text of `models.py.j2` or `deploy.yaml.j2` is no prose."""
+    stem = template.lower().rpartition(".")[0]
+    if language := language_of(stem):
+        return not language.host
+    return kind_of(stem) in (FileKind.CODE, FileKind.CONFIGURATION)
+
+
 def code_in(path: str, kind: FileKind, text: bytes) -> bytes:
     """The parts of a file's text that could refer to code."""
-    stem, _, suffix = path.lower().rpartition(".")
+    suffix = path.lower().rpartition(".")[2]
     if kind is FileKind.SCRIPT and not text.startswith(b"#!"):
         return b""
-    # The running text of `models.py.j2` or `deploy.yaml.j2` is no prose.
-    makes_code = language_of(stem) or kind_of(stem) in (FileKind.CODE, FileKind.CONFIGURATION)
-    is_markup = suffix == "html" or (suffix in _MARKUP_SUFFIXES and not makes_code)
+    is_markup = suffix == "html" or (suffix in _MARKUP_SUFFIXES and not _makes_code(path))
     if kind is FileKind.TEMPLATE and is_markup:
         text = b"\n".join(_MARKUP_CODE.findall(text))
     elif suffix == "ipynb":

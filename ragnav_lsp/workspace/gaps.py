@@ -25,7 +25,13 @@ from ragnav_lsp.snapshot.stamps import UNTRUSTED, stamp_of, trusted
 from ragnav_lsp.snapshot.text import decode, has_word, may_hold, read_bytes
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.facts_cache import LruCache
-from ragnav_lsp.workspace.file_kinds import FileKind, code_in, is_vendored, kind_of, size_limit
+from ragnav_lsp.workspace.file_kinds import (
+    FileKind,
+    code_in,
+    is_vendored,
+    size_limit,
+    unanalysed_kind,
+)
 
 if TYPE_CHECKING:
     from ragnav_lsp.workspace.view import View
@@ -102,9 +108,8 @@ class GapFinder:
             if len(defined[language.group]) == len(self._words):
                 continue
             text = self._view.scanned_text(path)
-            if self._names_in(text) and (
-                names := self._names_in(code_in(path, FileKind.CODE, text))
-            ):
+            kind = FileKind.TEMPLATE if language.host else FileKind.CODE
+            if self._names_in(text) and (names := self._names_in(code_in(path, kind, text))):
                 for facts in (self._view.prelude(language), self._view.facts(path)):
                     defined[language.group] |= names & {item.name for item in facts.listed()}
                 if not is_vendored(path):
@@ -218,7 +223,7 @@ class GapFinder:
 def _files_by_kind(files: frozenset[str]) -> dict[FileKind, list[str]]:
     by_kind: dict[FileKind, list[str]] = {kind: [] for kind in FileKind}
     for path in files:
-        if not language_of(path) and (kind := kind_of(path)):
+        if kind := unanalysed_kind(path):
             by_kind[kind].append(path)
     return by_kind
 

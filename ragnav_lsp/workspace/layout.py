@@ -38,7 +38,7 @@ class Layout:
     def rules(self, language: Language) -> ModuleRules:
         if language.group not in self._rules:
             in_group = [other for other in LANGUAGES if other.group == language.group]
-            suffixes = tuple(suffix for member in in_group for suffix in member.suffixes)
+            suffixes = tuple(suffix for member in in_group for suffix in member.all_suffixes())
             snapshot = self._snapshot
             links = snapshot.disk.links.aliases
             aliases = {

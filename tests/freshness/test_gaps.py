@@ -21,7 +21,7 @@ REFERRING = {
     "page.html": "<p>{{ order.save }}</p>",
     "app.component.html": '<button (click)="save()">Go</button>',
     "inline.html": "<script>\nsave()\n</script>",
-    "shop/templates/mail.txt": "{% if order.save %}",
+    "shop/templates/page.mako": "${order.save()}",
     "deploy.yaml.j2": "hook: lib.save",
     "Till.astro": "<a onclick={save} />",
     "study.ipynb": notebook("code"),

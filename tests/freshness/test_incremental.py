@@ -15,6 +15,14 @@ from repos import Repo
 from ragnav_lsp import Navigator
 
 CALLER = "from {} import pay\n\ndef {}():\n    return pay()\n"
+VIEW = (
+    "from django.shortcuts import render\nfrom .models import *\n"
+    "def page(request):\n    return render(request, '{}.html', dict(payer={}()))\n"
+)
+URLS = (
+    "from django.urls import path\nfrom . import views\n"
+    "urlpatterns = [path('till/', views.page, name='{}')]\n"
+)
 TEXTS = {
     "lib/till.py": [
         "def pay():\n    return tax()\n\ndef tax(): ...\n",
@@ -32,6 +40,20 @@ TEXTS = {
     "go/till/till.go": ["package till\nfunc pay() {}\nfunc Pay() { pay() }\n", "package till\n"],
     "go/main.go": ['package main\nimport "shop/till"\nfunc main() { till.Pay() }\n'],
     "till.rs": ["fn pay() {}\n", "fn buy() { pay() }\n"],
+    "site/models.py": [
+        "class Till:\n    def pay(self): ...\nclass Card:\n    def pay(self): ...\n",
+        "class Till: ...\n",
+    ],
+    "site/views.py": [
+        VIEW.format(page, cls) for page in ("till", "base") for cls in ("Till", "Card")
+    ],
+    "site/urls.py": [URLS.format(name) for name in ("sell", "other")],
+    "site/templates/till.html": [
+        "{% extends 'base.html' %}{{ payer.pay }}",
+        "<a href='/till/'>{% include 'base.html' only %}",
+        "{{ payer.",
+    ],
+    "site/templates/base.html": ["{{ payer.pay }}{% url 'sell' %}", "{% extends 'till.html' %}"],
     "pyproject.toml": [
         f'[tool.setuptools.packages.find]\nwhere = ["{w}"]\n' for w in ("lib", "other")
     ],
@@ -56,6 +78,7 @@ def answers(navigator):
             navigator.where_used("pay"),
             navigator.lineage("pay", "upstream", depth=3),
             navigator.lineage("buy", "downstream", depth=3),
+            navigator.where_used("page"),
             navigator.route("pay at the till"),
         )
     ]

@@ -42,7 +42,9 @@ def outside_edited_definition(facts, line):
     return {(d.name, d.position) for d in shown if not first <= line_of(d.position) <= last}
 
 
-@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
+@pytest.mark.parametrize(
+    "language", [each for each in LANGUAGES if each.grammar], ids=lambda language: language.name
+)
 def test_a_line_cut_short_or_an_open_string_spares_other_definitions(language):
     sample, chance = SAMPLES[language.name], random.Random(language.name)
     parser, lines = Parser(grammar_of(language.grammar)), sample.text.split("\n")

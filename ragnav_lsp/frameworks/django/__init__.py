@@ -1,6 +1,7 @@
 """Django."""
 
 from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS
+from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
 
 _READ = "ragnav_lsp.frameworks.django.read"
@@ -14,6 +15,15 @@ FRAMEWORK = Framework(
         Reader("python", f"{_READ}.options:read_registrations", calls=frozenset({"register"})),
         Reader("python", f"{_READ}.queries:read", calls=QUERY_CALLS),
         Reader("python", f"{_READ}.settings:read", defines=SETTINGS_SIGNS),
+        Reader(
+            "python",
+            f"{_READ}.templates:read_views",
+            calls=frozenset(RENDERING_CALLS),
+            defines=frozenset({"template_name", "get_template_names", "get_context_data"}),
+            imports=("django.views",),
+        ),
+        Reader("python", f"{_READ}.templates:read_library", calls=frozenset({"Library"})),
+        Reader("python", f"{_READ}.templates:read_processors", defines=frozenset({"TEMPLATES"})),
     ),
     stubbed={"python": ("django",)},
     link_targets=("python",),

@@ -23,6 +23,12 @@ FRAMEWORK = Framework(
             calls=frozenset(HOOK_ARGUMENTS),
             imports=("flask",),
         ),
+        Reader(
+            "python",
+            "ragnav_lsp.frameworks.flask.templates:read",
+            calls=frozenset({"render_template", "stream_template", "template_filter"}),
+            imports=("flask", "quart"),
+        ),
     ),
     stubbed={"python": ("flask",)},
     link_targets=("python",),

@@ -16,8 +16,9 @@ _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 def code_lines(language: Language, text: bytes) -> list[str]:
     """The lines with comments blanked, and with one character for each UTF-16 unit."""
-    code = b"" if language.is_embedded else text  # in markup, `//` starts no comment
-    root = Parser(grammar_of(language.grammar)).parse(code).root_node
+    if language.is_embedded:  # in markup, `//` starts no comment
+        return _WIDE.sub(r"\g<0> ", text.decode(errors="replace")).split("\n")
+    root = Parser(grammar_of(language.grammar)).parse(text).root_node
     comments = QueryCursor(_comments(language.grammar)).captures(root).get("comment", [])
     pieces, done = [], 0
     for start, end in sorted(comment.byte_range for comment in comments):

@@ -121,6 +121,9 @@ def _step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> list[Lin
     for symbol in named:
         analysis.view.check()
         step += _implicit_links(analysis, symbol, symbol not in used or symbol.name in doubted)
+    templates = [each for each in symbols if each.is_module() and each.file.language.host]
+    for reference in references(analysis, templates, DISPATCHED):
+        step += links_of(analysis, reference)
     step += _importers(analysis, [each for each in symbols if each.is_module()])
     return sorted(
         step,

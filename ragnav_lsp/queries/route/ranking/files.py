@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
+from ragnav_lsp.languages import language_of
 from ragnav_lsp.paths import SIDE, SOURCE, TEST, folder_of, name_of, standing
 from ragnav_lsp.queries.route.ranking.intent import Intent
 from ragnav_lsp.store import terms
@@ -37,11 +38,17 @@ class Scored(Struct):
         return self.score * self.prior
 
 
+def _standing(path: str) -> int:
+    """Templates repeat the words of their views, and would crowd those out."""
+    language = language_of(path)
+    return SIDE if language and language.host and standing(path) == SOURCE else standing(path)
+
+
 class PathTerms:
     """The terms of every path. The file's own name shares its weight out among its words."""
 
     def __init__(self, paths: Collection[str]) -> None:
-        self.standings = {path: standing(path) for path in paths}
+        self.standings = {path: _standing(path) for path in paths}
         self.files: defaultdict[str, dict[str, float]] = defaultdict(dict)
         of_folder: dict[str, dict[str, int]] = {}
         for path in paths:

@@ -1,0 +1,84 @@
+"""Follows the links that name a template, in both directions."""
+
+from __future__ import annotations
+
+import fnmatch
+from typing import cast
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import Link
+from ragnav_lsp.frameworks.django.template_names import views_that_imply
+from ragnav_lsp.frameworks.templates import kinds
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.plugin import LinkUse
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import SourceFile
+from ragnav_lsp.languages.templates import TEMPLATES, rules
+from ragnav_lsp.languages.templates.modules import Matches, TemplateNames, names_of
+from ragnav_lsp.paths import folder_of, name_of
+
+IN_TEMPLATES = (rules.EXTENDS, rules.INCLUDE, rules.IMPORT)
+IN_PYTHON = (kinds.RENDER, kinds.IMPLIED, kinds.MENTION, kinds.PATTERN)
+
+
+def templates_named(resolver: Resolver, file: SourceFile, link: Link) -> Matches:
+    names = _names(resolver)
+    if link.kind == kinds.PATTERN:
+        paths = sorted(names.project.sources)
+        return Matches(None, [path for path in paths if _fits(link, path)])
+    if link.kind == kinds.IMPLIED:
+        return _implied(names.matches(file.path, _text(link, "file_name")), file)
+    matches = names.matches(file.path, link.text)
+    if link.kind == kinds.MENTION:
+        paths = [path for path in (matches.certain, *matches.possible) if path]
+        return Matches(None, [path for path in paths if link.text in names_of(path)])
+    return matches
+
+
+def _implied(alike: Matches, view: SourceFile) -> Matches:
+    """The folder is named for the model's application, which is most often the view's."""
+    own = [path for path in alike.possible if name_of(folder_of(path)) in view.path.split("/")]
+    return Matches(own[0], []) if len(own) == 1 else Matches(None, alike.possible)
+
+
+def _names(resolver: Resolver) -> TemplateNames:
+    return cast(TemplateNames, resolver.codebase.rules(TEMPLATES))
+
+
+def _text(link: Link, attribute: str) -> str:
+    value = link.attribute(attribute)
+    return value.text if isinstance(value, expr.Literal) else ""
+
+
+def _fits(pattern: Link, path: str) -> bool:
+    return any(fnmatch.fnmatchcase(name, _text(pattern, "glob")) for name in names_of(path))
+
+
+@cached
+def links_to_template(resolver: Resolver, template: SourceFile, kind: str) -> list[LinkUse]:
+    path, words = template.path, rules.index_words(template.path)
+    if kind == kinds.PATTERN:
+        patterns = resolver.links(kind, [path.rpartition(".")[2]], ["python"])
+        return [LinkUse(file, link, False) for file, link in patterns if _fits(link, path)]
+    if kind == kinds.IMPLIED:
+        words = views_that_imply(path)
+    uses = []
+    group = TEMPLATES.group if kind in IN_TEMPLATES else "python"
+    for file, link in resolver.links(kind, words, [group]):
+        if kind == kinds.IMPLIED or name_of(link.text) == name_of(path):
+            certain, possible = templates_named(resolver, file, link)
+            if path == certain or path in possible:
+                uses.append(LinkUse(file, link, path == certain))
+    return uses
+
+
+@cached
+def ancestors(resolver: Resolver, template: SourceFile) -> list[SourceFile]:
+    """The templates that it extends, the nearest first."""
+    chain = [template]
+    for file in chain:  # it grows
+        for link in file.facts.links(rules.EXTENDS):
+            path = templates_named(resolver, file, link).certain
+            if path and resolver.file(path) not in chain:
+                chain.append(resolver.file(path))
+    return chain[1:]
