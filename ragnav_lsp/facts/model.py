@@ -197,7 +197,8 @@ class Link(Struct, array_like=True, gc=False):
     """One end of a link, which joins two places by a key instead of by a name or a type.
 
     `kind` starts with a framework's name and a dot, and only that framework interprets the rest.
-    `text` is what the file spells at `position`, on one line. `attributes` are read in `scope`.
+    `text` is what the file spells at `position`, on one line. A link with no text is never under
+    the cursor. `attributes` are read in `scope`.
     """
 
     kind: str

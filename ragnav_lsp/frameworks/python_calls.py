@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Flag, Kind, Role, Use
+from ragnav_lsp.facts.model import Def, Flag, Kind, Role, Use
 from ragnav_lsp.facts.position import Position, column_of, line_of
 from ragnav_lsp.facts.receiver import Denotes, FieldOf
 from ragnav_lsp.languages.extraction.syntax import parts
@@ -98,7 +98,10 @@ def mark_called(walk: PythonWalk, node: Node | None, caller: int | None = None) 
         if use.position == position:
             use.role = Role.CALL
             if caller is not None:
-                use.receiver = Denotes(expr.At(use.scope, position, walk.peek(node)))
+                holder = expr.At(
+                    use.scope, position, name if use.is_bare else walk.peek(node.child(0))
+                )
+                use.receiver = Denotes(holder) if use.is_bare else holder
                 use.scope = caller
 
 
@@ -129,3 +132,21 @@ def define_field(walk: PythonWalk, assigned: AssignedAttribute, scope: int) -> N
     field.value = walk.here(walk.peek(statement.child_by_field_name("right")), statement)
     field.scope = scope
     walk.facts.add(field)
+
+
+def decorated_by(walk: PythonWalk, node: Node) -> Def | None:
+    """The function or class in one of whose decorators the node stands."""
+    decorator: Node | None = node
+    while decorator and decorator.type not in ("decorator", "block"):
+        decorator = decorator.parent
+    whole = decorator.parent if decorator and decorator.type == "decorator" else None
+    statement = whole and whole.child_by_field_name("definition")
+    return definition_at(walk, statement and statement.child_by_field_name("name"))
+
+
+def definition_at(walk: PythonWalk, name: Node | None) -> Def | None:
+    if name is None:
+        return None
+    position, by_scope = walk.start(name), walk.facts.bindings.get(walk.text(name), {})
+    definitions = (walk.facts.defs[index] for indexes in by_scope.values() for index in indexes)
+    return next((own for own in definitions if own.position == position), None)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import CLASSES, Def, Kind
 from ragnav_lsp.inference import evaluate, modules, names
 from ragnav_lsp.inference.memo import cached, memoized
@@ -41,7 +42,7 @@ class Hierarchy(Struct, frozen=True):
     """The ancestors that lie outside the repository and have no stub."""
     is_cut_short: bool = False
     frameworks: tuple[str, ...] = ()
-    """The frameworks whose stubs are among the ancestors."""
+    """The frameworks whose stubs are among the ancestors, or whose reader gave one a base."""
 
     def library_ancestors(self) -> list[str]:
         """The names of the ancestors that a dependency declares, with or without a stub."""
@@ -58,11 +59,14 @@ class Hierarchy(Struct, frozen=True):
 def hierarchy(resolver: Resolver, cls: Symbol) -> Hierarchy:
     bases: list[Value] = []
     declared_parameters: list[TypeVar] = []
+    frameworks: list[str] = []
     for file, part in _parts(resolver, cls):
         if not declared_parameters:
             declared_parameters = [TypeVar(symbol_of(file, i)) for i in part.type_parameters]
         for base in part.bases:
             bases += evaluate.as_type(resolver, site_of(file, part), base)
+            if isinstance(base, expr.Computed):
+                frameworks.append(base.rule.partition(".")[0])
     arguments: dict[Symbol, Substitution] = {cls: {}}
     externals = [base for base in bases if isinstance(base, External)]
     is_cut_short = OVER_BUDGET in bases
@@ -70,19 +74,21 @@ def hierarchy(resolver: Resolver, cls: Symbol) -> Hierarchy:
     for instance in instances:
         above, given = hierarchy(resolver, instance.cls), arguments_of(resolver, instance)
         externals += above.externals
+        frameworks += above.frameworks
         is_cut_short |= above.is_cut_short
         for ancestor, inherited in above.ancestors.items():
             if ancestor not in arguments:
                 is_base = ancestor == instance.cls
                 arguments[ancestor] = given if is_base else _compose(inherited, given)
     order = cls.file.semantics.linearize(cls, [instance.cls for instance in instances])
+    stubbed = [each.file.framework for each in order if each.file.framework]
     return Hierarchy(
         {ancestor: arguments.get(ancestor, {}) for ancestor in order},
         tuple(declared_parameters or _implied_parameters(bases)),
         tuple(bases),
         tuple(dict.fromkeys(externals)),
         is_cut_short,
-        tuple(dict.fromkeys([each.file.framework for each in order if each.file.framework])),
+        tuple(dict.fromkeys(stubbed + frameworks)),
     )
 
 

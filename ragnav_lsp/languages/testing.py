@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
 from typing import NamedTuple, Protocol
 
-from ragnav_lsp.facts.position import Position
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
+from ragnav_lsp.inference.symbols import Symbol, module_symbol
 from ragnav_lsp.paths import is_test
 from ragnav_lsp.results import Runner
 
@@ -20,17 +18,10 @@ class Test(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-class Place(NamedTuple):
-    file: SourceFile
-    position: Position
-
-
 class Search(Protocol):
     """What conventions need from the layers above them."""
 
     def with_subclasses(self, cls: Symbol) -> list[Symbol]: ...
-    def source_paths(self) -> Collection[str]: ...
-    def text(self, path: str) -> bytes: ...
 
 
 class TestConventions:
@@ -54,10 +45,3 @@ class TestConventions:
     def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool | None:
         """Whether the language or a runner calls the member. None leaves it to the base classes."""
         return None
-
-    def is_fixture(self, symbol: Symbol) -> bool:
-        return False
-
-    def fixture_requests(self, fixture: Symbol) -> Iterator[Place]:
-        """Where the fixture is asked for, or given unasked."""
-        return iter(())

@@ -45,7 +45,11 @@ def name_at(analysis: Analysis, file: SourceFile, line: int, column: int) -> Nam
 def _link_at(analysis: Analysis, file: SourceFile, cursor: Position) -> NameAtCursor:
     for link in file.facts.all_links():
         is_on_it = link.position <= cursor <= link.position + width(link.text)
-        if is_on_it and (targets := links.link_targets(analysis, file, link)) != NOTHING:
+        if (
+            link.text
+            and is_on_it
+            and (targets := links.link_targets(analysis, file, link)) != NOTHING
+        ):
             return NameAtCursor(link.text, targets)
     return NameAtCursor("", NOTHING)
 

@@ -1,29 +1,22 @@
-"""The conventions of pytest and unittest: what they collect, their hooks, and fixtures."""
+"""The conventions of pytest and unittest: what they collect, and their hooks."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Kind
-from ragnav_lsp.facts.position import line_of, position_at, width
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.symbols import (
-    SourceFile,
     Symbol,
-    enclosing_symbol,
     local_name,
-    symbols_named,
 )
-from ragnav_lsp.languages.testing import Place, Test, TestConventions
-from ragnav_lsp.paths import folder_of, is_test, name_of
+from ragnav_lsp.languages.testing import Test, TestConventions
+from ragnav_lsp.paths import is_test
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$")
 _HOOK = re.compile(r"pytest_\w+|pytestmark|(?:setup|teardown)_?(?:module|function)", re.IGNORECASE)
 _SET_UP = re.compile(r"(?:async)?(?:set_?up|tear_?down)|run$", re.IGNORECASE)
-_RENAMED = re.compile(r"""\bname\s*=\s*["'](\w+)""")
-_AUTOUSE = re.compile(r"\bautouse\s*=\s*True")
 
 
 class PythonTests(TestConventions):
@@ -39,7 +32,7 @@ class PythonTests(TestConventions):
         if symbol.kind() == Kind.CLASS:
             return [Test(symbol, "pytest", _names(symbol))] if self._is_suite(symbol) else []
         is_named = symbol.kind() in FUNCTIONS and symbol.name.startswith("test")
-        if not is_named or self.is_fixture(symbol):
+        if not is_named or _is_fixture(symbol):
             return []
         if owner := classes.owner_of(self.resolver, symbol):
             return [
@@ -78,46 +71,10 @@ class PythonTests(TestConventions):
             return _SET_UP.match(member.name) is not None
         return None
 
-    def is_fixture(self, symbol: Symbol) -> bool:
-        decorators = (decorator for own in symbol.definitions() for decorator in own.decorators)
-        return any(expr.callee_name(decorator).endswith("fixture") for decorator in decorators)
 
-    def fixture_requests(self, fixture: Symbol) -> Iterator[Place]:
-        file, first = fixture.file, fixture.first()
-        lines = self._lines(file.path)
-        decorators = "\n".join(lines[line_of(first.start) : line_of(first.position)])
-        if _AUTOUSE.search(decorators):
-            owner = classes.owner_of(self.resolver, fixture)
-            yield Place(file, owner.first().position if owner else -1)
-        name = renamed[1] if (renamed := _RENAMED.search(decorators)) else fixture.name
-        for path in self._served_by(fixture):
-            if name.encode() in self.search.text(path):
-                yield from self._requests_in(self.resolver.file(path), name)
-
-    def _requests_in(self, file: SourceFile, name: str) -> Iterator[Place]:
-        """Parameters of tests and fixtures, and the name in quotes near the word `fixture`."""
-        for parameter in symbols_named(file, name):
-            if parameter.kind() == Kind.PARAMETER:
-                function = enclosing_symbol(file, parameter.scope)
-                if function.name.startswith("test") or self.is_fixture(function):
-                    yield Place(file, parameter.first().position)
-        quoted, lines = re.compile(rf"""(["']){re.escape(name)}\1"""), self._lines(file.path)
-        for number, line in enumerate(lines):
-            match = quoted.search(line)
-            if match and "fixture" in "".join(lines[max(number - 3, 0) : number + 1]):
-                yield Place(file, position_at(number, width(line[: match.start()])))
-
-    def _served_by(self, fixture: Symbol) -> list[str]:
-        """One in a `conftest.py` serves its folder. One in any other helper may be a plugin's."""
-        home = fixture.file.path
-        if _TEST_FILE.search(home):
-            return [home]
-        folder = folder_of(home) if name_of(home) == "conftest.py" else ""
-        inside = (p for p in self.search.source_paths() if not folder or p.startswith(f"{folder}/"))
-        return sorted({home, *(path for path in inside if path.endswith(".py") and is_test(path))})
-
-    def _lines(self, path: str) -> list[str]:
-        return self.search.text(path).decode(errors="replace").split("\n")
+def _is_fixture(function: Symbol) -> bool:
+    """A fixture such as `test_client` is named like a test."""
+    return any(expr.callee_name(own).endswith("fixture") for own in function.first().decorators)
 
 
 def _names(cls: Symbol) -> tuple[str, ...]:

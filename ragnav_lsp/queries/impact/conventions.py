@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from ragnav_lsp.inference.language import load
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
@@ -17,12 +15,6 @@ class _Search:
 
     def with_subclasses(self, cls: Symbol) -> list[Symbol]:
         return hierarchy.with_subclasses(self._analysis, [cls])
-
-    def source_paths(self) -> Collection[str]:
-        return self._analysis.view.snapshot.keys
-
-    def text(self, path: str) -> bytes:
-        return self._analysis.view.scanned_text(path)
 
 
 def conventions_of(analysis: Analysis, file: SourceFile) -> TestConventions:

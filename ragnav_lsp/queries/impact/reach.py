@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role
+from ragnav_lsp.frameworks.pytest.fixtures import fixture_of
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
 from ragnav_lsp.paths import reading_order
@@ -86,7 +87,9 @@ def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
     start = reference.symbol
     use, via = reference.use, _VIA.get(reference.use.role, "use")
     is_by_name = reference.file.semantics.matches_names_only or use.role == Role.LINK
-    if reference.level == DISPATCHED and not is_by_name:
+    if use.role == Role.LINK and fixture_of(analysis, start):
+        via = "fixture"
+    elif reference.level == DISPATCHED and not is_by_name:
         via = "override"
     elif via == "use" and start.kind() in FUNCTIONS:
         via = "call" if is_call(use, start) else "callback"
@@ -147,10 +150,10 @@ def _implicit_links(analysis: Analysis, symbol: Symbol, has_unseen_users: bool) 
     """The ways of reaching a definition that do not spell its name."""
     first, module = symbol.first(), module_symbol(symbol.file)
     conventions = conventions_of(analysis, symbol.file)
-    if conventions.is_fixture(symbol):
-        for file, position in conventions.fixture_requests(symbol):
-            ends = (end for end in holders(analysis, file, position) if end != symbol)
-            yield from (Link(symbol, end, "fixture", max(position, 0)) for end in ends)
+    if fixture := fixture_of(analysis, symbol):
+        if fixture.is_autouse:
+            served = classes.owner_of(analysis, symbol) or module
+            yield Link(symbol, served, "fixture", first.position)
     elif conventions.runs_with_module(symbol):
         yield Link(symbol, module, "hook", first.position)
     elif first.kind not in CLASSES and conventions.tests_in(symbol):
