@@ -15,6 +15,7 @@ from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import (
     arguments,
     call_hierarchy,
+    endpoints,
     fetch,
     lineage,
     navigation,
@@ -31,6 +32,7 @@ from ragnav_lsp.results import (
     BuildResult,
     Calls,
     Cursor,
+    EndpointsResult,
     FetchResult,
     ImpactResult,
     LineageResult,
@@ -142,6 +144,12 @@ class Navigator:
         arguments.text("query", query, blank=True)
         arguments.count("limit", limit)
         return self._ask(lambda analysis: symbols.symbols(analysis, query, limit))
+
+    def endpoints(self, query: str = "", limit: int = 200) -> EndpointsResult:
+        """The HTTP endpoints that fit every word of `query`, by path."""
+        arguments.text("query", query, blank=True)
+        arguments.count("limit", limit)
+        return self._ask(lambda analysis: endpoints.endpoints(analysis, query, limit))
 
     def where_used(
         self,

@@ -136,6 +136,13 @@ class Definition(Struct, frozen=True):
     column: int
 
 
+class EndpointItem(Definition, frozen=True):
+    """A handler. With no `methods` it gets every request for `path`, which reads as `/pay/{n}`."""
+
+    methods: list[str]
+    path: str
+
+
 class Item(Struct, kw_only=True):
     """A place in a file. `text` is its line."""
 
@@ -184,6 +191,14 @@ class SymbolsResult(Result, kw_only=True):
     query: str
     items: list[Definition]
     truncated: bool
+
+
+class EndpointsResult(Result, kw_only=True):
+    query: str
+    items: list[EndpointItem]
+    truncated: bool
+    total: int
+    skipped_files: list[SkippedFile]
 
 
 class WhereUsedResult(Result, kw_only=True):

@@ -157,6 +157,16 @@ COMMANDS = (
         ),
     ),
     Command(
+        name="endpoints",
+        subcommand="endpoints",
+        method="endpoints",
+        help="list the HTTP endpoints and their handlers",
+        arguments=(
+            Argument("query", "text", "a method, a URL, or part of a path or a handler's name", ""),
+            _limit(200),
+        ),
+    ),
+    Command(
         name="whereUsed",
         subcommand="where-used",
         method="where_used",

@@ -32,12 +32,14 @@ def _plugins_in_use(analysis: Analysis, group: str) -> list[Plugin]:
     return [
         analysis.plugin(name)
         for name, framework in all_frameworks().items()
-        if group in framework.link_targets
-        and (not framework.imported_as or _is_imported(analysis, name))
+        if group in framework.link_targets and is_in_use(analysis, name)
     ]
 
 
-def _is_imported(analysis: Analysis, framework: str) -> bool:
+@cached
+def is_in_use(analysis: Analysis, framework: str) -> bool:
+    """False if the repository's imports show that it does not use the framework."""
     words = all_frameworks()[framework].imported_as
     files_with = analysis.view.files_with
-    return any(any(files_with(Token.MODULE, word, g)) for g in words for word in words[g])
+    imported = (any(files_with(Token.MODULE, word, g)) for g in words for word in words[g])
+    return not words or any(imported)

@@ -15,7 +15,7 @@ FILES = {
     ".palace/records/whole.md": "---\nstatus: approved\n---\n\nThe tax rate is whole.\n",
 }
 READING = {
-    *("status", "search", "symbols", "where_used", "lineage", "impact", "get_route"),
+    *("status", "search", "symbols", "endpoints", "where_used", "lineage", "impact", "get_route"),
     *("explore_rooms", "explore_file", "recall", "recall_decisions"),
 }
 

@@ -5,10 +5,21 @@ from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
 
 _READ = "ragnav_lsp.frameworks.django.read"
+_TAKE_A_ROUTE = (
+    *("reverse", "reverse_lazy", "resolve_url"),
+    *("redirect", "HttpResponseRedirect", "HttpResponsePermanentRedirect"),
+)
 
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.django.plugin:DjangoPlugin",
     readers=(
+        Reader(
+            "python",
+            f"{_READ}.urls:read_table",
+            calls=frozenset({"path", "re_path", "url"}),
+            defines=frozenset({"urlpatterns"}),
+        ),
+        Reader("python", f"{_READ}.urls:read_names", calls=frozenset(_TAKE_A_ROUTE)),
         Reader("python", f"{_READ}.models:read", imports=("django",)),
         Reader("python", f"{_READ}.parameters:read", imports=("django",)),
         Reader("python", f"{_READ}.options:read", imports=("django",)),

@@ -18,6 +18,8 @@ from ragnav_lsp.inference.symbols import SourceFile
 _MAX_HELPERS = 4
 """A URL is followed up through so many functions that pass it on."""
 _ORIGIN = re.compile(rf"(?:[a-z{HOLE}]+:)?//([^/:]*)[^/]*")
+_IDENTIFIER_NAME = re.compile(r"(?i)(?:id|pk|key|code|slug)$")
+"""A value so named is one segment, so that `/{id}` can be read though `/{path}` cannot."""
 _OWN_HOST = re.compile(r"[^.]*|127\.0\.0\.1|0\.0\.0\.0")
 _PLACEHOLDER_HOST = re.compile(rf".*(?:{HOLE}.*|\bexample\.\w+|\.(?:test|local|localhost))")
 
@@ -85,8 +87,9 @@ def _sent(
         for owner, parameter in holes[-1:] if len(calls) < _MAX_HELPERS else ():
             for call in recorded_calls(resolver, owner, parameter):
                 yield from _sent(resolver, file, link, (*calls, call))
-        if target := _target(url):
-            is_certain = target.is_certain and bool(link.attribute("is_certain"))
+        target, is_request = _target(url), bool(link.attribute("is_certain"))
+        if target and (is_request or not target.has_unknown_base):
+            is_certain = target.is_certain and is_request
             yield Request(sender, shown, target._replace(method=method, is_certain=is_certain))
 
 
@@ -106,12 +109,15 @@ def _target(url: Text) -> Target | None:
         is_certain = bool(_OWN_HOST.fullmatch(origin[1])) and HOLE not in origin[1]
         if not is_certain and not _PLACEHOLDER_HOST.fullmatch(origin[1]):
             return None
-        path, holes = path[origin.end() :] or "/", holes[origin[0].count(HOLE) :]
+        path, holes = "/" + path[origin.end() :].lstrip("/"), holes[origin[0].count(HOLE) :]
+    elif "/" not in path:
+        return None
     elif not path.startswith("/"):
         rest = path.lstrip(HOLE)
         holes, has_unknown_base = holes[len(path) - len(rest) :], True
         path = "/" + rest.removeprefix("/")
-    if (has_unknown_base or HOLE in path) and not re.search(r"\w", path):
+    is_vague = has_unknown_base or not all(map(_IDENTIFIER_NAME.search, holes[: path.count(HOLE)]))
+    if is_vague and not re.search(r"\w", path):
         return None
     return Target(path, "", tuple(holes), "", has_unknown_base, is_certain and not has_unknown_base)
 

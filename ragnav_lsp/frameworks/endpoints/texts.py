@@ -95,6 +95,12 @@ def _of_call(resolver: Resolver, origin: Origin, call: expr.Call, name: str) -> 
         wholes = map(as_string, read(receiver))
         strip, ends = _STRIPS[function], arguments[0].text
         return [(Hole(),) if whole is None else _merged([strip(whole, ends)]) for whole in wholes]
+    match function, arguments:
+        case "replace", (expr.Literal(old), expr.Literal(new)) if receiver:
+            return [
+                _merged(part.replace(old, new) if isinstance(part, str) else part for part in text)
+                for text in read(receiver)
+            ]
     return [text for end in returned(resolver, origin) for text in _made_by(resolver, end, name)]
 
 

@@ -10,9 +10,17 @@ ALIAS = "fastapi.alias"
 ANNOTATED = "fastapi.annotated"
 """The link from a parameter to the dependency of the alias that annotates it."""
 
+_ROUTING = ("FastAPI", "APIRouter", "include_router", "mount", "add_api_route", "url_path_for")
+
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.fastapi.plugin:FastApiPlugin",
     readers=(
+        Reader("python", "ragnav_lsp.frameworks.fastapi.routes:read", calls=frozenset(_ROUTING)),
+        Reader(
+            "python",
+            "ragnav_lsp.frameworks.fastapi.routes:read_decorators",
+            pattern=rb"@[\w.]+\.(?:get|post|put|patch|delete|head|options|api_route|websocket)\(",
+        ),
         Reader(
             "python",
             "ragnav_lsp.frameworks.fastapi.dependencies:read",

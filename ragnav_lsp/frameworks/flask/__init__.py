@@ -13,10 +13,20 @@ HOOKS = (
 )
 """Each takes a function for Flask to call, as a decorator or as an argument."""
 HOOK_ARGUMENTS = {**dict.fromkeys(HOOKS, 0), "register_error_handler": 1}
+_ROUTING = (
+    *("Flask", "Blueprint", "Api", "register_blueprint", "init_app"),
+    *("add_url_rule", "add_resource", "url_for", "redirect"),
+)
 
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.flask.plugin:FlaskPlugin",
     readers=(
+        Reader("python", "ragnav_lsp.frameworks.flask.routes:read", calls=frozenset(_ROUTING)),
+        Reader(
+            "python",
+            "ragnav_lsp.frameworks.flask.routes:read_decorators",
+            pattern=rb"@[\w.]+\.(?:route|get|post|put|patch|delete)\(",
+        ),
         Reader(
             "python",
             "ragnav_lsp.frameworks.flask.context:read",

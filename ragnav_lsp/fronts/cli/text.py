@@ -9,6 +9,7 @@ from ragnav_lsp.fronts.cli import gap_text, impact_text, knowledge_text, picture
 from ragnav_lsp.results import (
     BuildResult,
     Definition,
+    EndpointsResult,
     FetchResult,
     ImpactResult,
     Item,
@@ -62,6 +63,8 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
         case SymbolsResult():
             lines = [_definition(item) for item in result.items]
             notes = _extent(len(lines), result.truncated, f"No symbol matches {result.query!r}.")
+        case EndpointsResult():
+            lines, notes = _endpoints(result)
         case WhereUsedResult():
             lines, notes = _where_used(result)
         case LineageResult():
@@ -104,6 +107,16 @@ def _status(status: Status) -> list[str]:
 
 def _skipped(status: Status) -> list[str]:
     return [f"skipped:  {skipped.file}: {skipped.reason}" for skipped in status.skipped_files]
+
+
+def _endpoints(result: EndpointsResult) -> Text:
+    lines = [
+        f"{item.file}:{item.line}:{item.column}: "
+        f"{','.join(item.methods) or 'ANY'} {item.path}  {item.symbol}"
+        for item in result.items
+    ]
+    nothing = f"No endpoint matches {result.query!r}." if result.query else "No endpoints found."
+    return lines, _extent(len(lines), result.truncated, nothing)
 
 
 def _where_used(result: WhereUsedResult) -> Text:
