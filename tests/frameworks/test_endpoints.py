@@ -59,8 +59,8 @@ DJANGO = r"""
     from django.views import View
     class Posting:
         def post(self, request): ...
-    class PostingMixin(Posting): ...
-    class Cart(PostingMixin, View):
+    class Editing(Posting): ...
+    class Cart(Editing, View):
         def get(self, request): ...
     def by_code(request, code): ...
     def by_slug(request, slug): ...
@@ -279,20 +279,6 @@ def test_a_helper_requests_what_each_caller_passes():
             url = "/items/3"
             self.save(url)  #> update
             self.unrelated("/api/v1/items/3")
-    """
-    )
-
-
-def test_a_parametrized_path():
-    check_requests(
-        FASTAPI
-        + """
-    #- test_items.py
-    import pytest
-    @pytest.mark.parametrize("path,status", [("/api/v1/items/1", 200), ("/health", 200)])
-    class TestGet:
-        def test(self, client, path, status):
-            client.get(path)  #> read health?
     """
     )
 

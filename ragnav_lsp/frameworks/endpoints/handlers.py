@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role, Token
 from ragnav_lsp.facts.tokens import link_prefix
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.frameworks.endpoints.origins import Origin, origins, returned
@@ -17,6 +17,7 @@ from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, symbol_of
 from ragnav_lsp.inference.values import Instance
 
+_MAX_SUBCLASSES = 40
 _HANDLER_CLASS = re.compile("View|Resource|Handler|Controller|Endpoint|Mixin")
 
 
@@ -71,11 +72,19 @@ def may_be_handler(resolver: Resolver, symbol: Symbol) -> bool:
 
 @cached
 def _may_be_handler_class(resolver: Resolver, cls: Symbol) -> bool:
-    """Whether it is routed, or by its name or those of its bases a subclass may be."""
-    bases = [expr.last_name(base) for own in cls.definitions() for base in own.bases]
-    if not _HANDLER_CLASS.search(" ".join([cls.name, *bases])):
-        return _is_routed(resolver, cls)
-    return _has_link(resolver, record.ANY_WORD, cls.file.language.group)
+    """Whether it or a subclass is routed. The name decides for a class with very many of those."""
+    group, seen = [cls], {cls}
+    for each in group:  # it grows
+        if _is_routed(resolver, each):
+            return True
+        paths = list(resolver.codebase.files_with(Token.BASE, each.name, cls.file.language.group))
+        if len(paths) + len(group) > _MAX_SUBCLASSES:
+            return bool(_HANDLER_CLASS.search(cls.name))
+        for file in map(resolver.file, paths):
+            subclasses = (symbol_of(file, index) for index in file.facts.derived()[each.name])
+            group += (subclass for subclass in subclasses if subclass not in seen)
+            seen.update(group)
+    return False
 
 
 def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
