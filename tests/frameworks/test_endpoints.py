@@ -283,6 +283,20 @@ def test_a_helper_requests_what_each_caller_passes():
     )
 
 
+def test_a_parametrized_path():
+    check_requests(
+        FASTAPI
+        + """
+    #- test_items.py
+    import pytest
+    @pytest.mark.parametrize("path,status", [("/api/v1/items/1", 200), ("/health", 200)])
+    class TestGet:
+        def test(self, client, path, status):
+            client.get(path)  #> read health?
+    """
+    )
+
+
 def test_of_two_applications_the_nearer_is_meant():
     check_requests("""
     #- blog/main.py

@@ -20,6 +20,11 @@ FRAMEWORK = Framework(
     readers=(
         Reader(
             "python",
+            "ragnav_lsp.frameworks.pytest.parametrize:read",
+            calls=frozenset({"parametrize"}),
+        ),
+        Reader(
+            "python",
             "ragnav_lsp.frameworks.pytest.reader:read",
             calls=frozenset({*BY_NAME, "fixture", "parametrize"}),
             imports=("pytest",),
