@@ -205,6 +205,8 @@ class Joined(Node, frozen=True, tag=39):
 
     parts: tuple[Expr, ...]
     builtin: str = ""
+    typed_by: int = -1
+    """The part whose type it has instead, in a language with named types of string."""
 
 
 class Computed(Node, frozen=True, tag=40):

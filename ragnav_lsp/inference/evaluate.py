@@ -63,6 +63,8 @@ def as_value(resolver: Resolver, site: Site, value: Expr) -> Values:
             cls = Symbol(file.semantics.prelude, 0, value.builtin)
             return (Literal(value.text, Instance(cls) if is_declared else None),)
         case expr.Joined():
+            if value.typed_by >= 0:
+                return as_value(resolver, site, value.parts[value.typed_by])
             return as_type(resolver, site, expr.Builtin(value.builtin) if value.builtin else None)
         case expr.Operation():
             return members.operate(

@@ -39,6 +39,11 @@ class Framework(Struct, frozen=True, eq=False):
 
     In any other repository its links are not sought. With no words they always are.
     """
+    expand_text: str = ""
+    """A function, as `module:name`, that reads a `Computed` of the framework as part of a URL.
+
+    It takes the resolver and an `Origin`, and gives texts as `frameworks/endpoints/texts.py` does.
+    """
     expand_route: str = ""
     """A function, as `module:name`, for routes that depend on a file's path or on other files.
 

@@ -28,7 +28,7 @@ FRAMEWORK = Framework(
     link_targets=PROVIDERS,
     imported_as={
         "python": ("django", "rest_framework", "flask", "fastapi", "starlette"),
-        "typescript": ("express", "nestjs", "next", "react"),
+        "typescript": ("express", "nestjs", "next", "react", "svelte", "sveltejs"),
         "go": ("http", "chi", "gin"),
     },
 )

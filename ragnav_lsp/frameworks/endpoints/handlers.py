@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role, Token
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind, Role, Token
 from ragnav_lsp.facts.tokens import link_prefix
 from ragnav_lsp.frameworks.endpoints import record
-from ragnav_lsp.frameworks.endpoints.origins import Origin, origins, returned
+from ragnav_lsp.frameworks.endpoints.origins import Origin, frames, origins, returned
 from ragnav_lsp.inference import classes, members
 from ragnav_lsp.inference.meaning import symbols_of
 from ragnav_lsp.inference.memo import cached
@@ -18,6 +18,7 @@ from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, s
 from ragnav_lsp.inference.values import Instance
 
 _MAX_SUBCLASSES = 40
+_HANDLER_TYPE = re.compile("Handler(?:Func)?$")
 _HANDLER_CLASS = re.compile("View|Resource|Handler|Controller|Endpoint|Mixin")
 
 
@@ -30,7 +31,7 @@ def _handlers_at(resolver: Resolver, origin: Origin) -> list[Symbol]:
     value = origin.value
     if isinstance(value, expr.Defined):
         symbol = symbol_of(origin.site.file, value.index)
-        return [symbol] if symbol.kind() in FUNCTIONS | CLASSES else []
+        return [_named(symbol)] if symbol.kind() in FUNCTIONS | CLASSES else []
     if not isinstance(value, expr.Call):
         return []
     makers = [value.callee, value.callee.base if isinstance(value.callee, expr.Attribute) else None]
@@ -40,7 +41,29 @@ def _handlers_at(resolver: Resolver, origin: Origin) -> list[Symbol]:
     for argument in map(origin.part, value.arguments):  # a class is rather a factory's setting
         if not _classes_named(resolver, argument) and (wrapped := handlers_of(resolver, argument)):
             return wrapped
-    return [symbol for end in returned(resolver, origin) for symbol in _handlers_at(resolver, end)]
+    made = [symbol for end in returned(resolver, origin) for symbol in _handlers_at(resolver, end)]
+    named = [symbol for symbol in made if not symbol.has_flag(Flag.ANONYMOUS)]
+    return named or _factories(resolver, origin, makes_function=bool(made))
+
+
+def _named(function: Symbol) -> Symbol:
+    """In `const list = wrapped(() => …)`, the variable stands for the function."""
+    if function.has_flag(Flag.ANONYMOUS):
+        holder = enclosing_symbol(function.file, function.scope)
+        return holder if holder.kind() in VARIABLES else function
+    return function
+
+
+def _factories(resolver: Resolver, call: Origin, makes_function: bool) -> list[Symbol]:
+    """A function that returns a handler with no name, and wraps no other, stands for it."""
+    factories = []
+    for overload in (frame.overload for frame in frames(resolver, call)):
+        file = overload.function.file
+        types = (file.facts.definition(index).type for index in overload.parameters)
+        makes = makes_function or _HANDLER_TYPE.search(expr.last_name(overload.definition.type))
+        if makes and not any(_HANDLER_TYPE.search(expr.last_name(type)) for type in types):
+            factories.append(symbol_of(file, overload.def_index))
+    return factories
 
 
 def _classes_named(resolver: Resolver, name: Origin) -> list[Symbol]:
@@ -58,8 +81,12 @@ def member_of(resolver: Resolver, cls: Symbol, name: str) -> tuple[Symbol, ...]:
 def may_be_handler(resolver: Resolver, symbol: Symbol) -> bool:
     """A quick test that spares most searches the table of routes."""
     kind = symbol.kind()
+    if kind == Kind.CONSTANT and symbol.scope == 0:
+        return _is_routed(resolver, symbol)
     if kind not in FUNCTIONS and kind != Kind.CLASS:
         return False
+    if _is_routed_unnamed(symbol):
+        return _has_link(resolver, record.ANY_WORD, symbol.file.language.group)
     if _is_routed(resolver, symbol):
         return True
     if kind == Kind.METHOD:
@@ -85,6 +112,16 @@ def _may_be_handler_class(resolver: Resolver, cls: Symbol) -> bool:
             group += (subclass for subclass in subclasses if subclass not in seen)
             seen.update(group)
     return False
+
+
+def _is_routed_unnamed(function: Symbol) -> bool:
+    """Whether a route may lead to it with no word of its name: by an interface, or as a default."""
+    if function.name == "ServeHTTP":
+        return True
+    facts = function.file.facts
+    exported = facts.bindings("default").get(facts.imports.export_scope, ())
+    names = ["default", *(expr.last_name(facts.definition(index).value) for index in exported)]
+    return bool(exported) and function.name in names and len(function.first().parameters) > 1
 
 
 def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:

@@ -262,8 +262,10 @@ def _names_in(facts: FactsBuilder, handler: Expr, scope: int) -> Iterator[str]:
         case str():
             yield handler
             for index in facts.bound(handler, scope):
-                if facts.defs[index].kind == Kind.ALIAS:
-                    yield expr.last_name(facts.defs[index].value)
+                imported = expr.last_name(facts.defs[index].value)
+                # A default or whole export is not spelled, so the live scan could not find it.
+                if facts.defs[index].kind == Kind.ALIAS and imported not in ("default", "export="):
+                    yield imported
         case expr.Attribute():
             yield handler.name
             yield from _names_in(facts, handler.base, scope)

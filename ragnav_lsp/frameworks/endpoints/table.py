@@ -50,6 +50,8 @@ class Route(NamedTuple):
     methods: tuple[str, ...]
     names: tuple[Text, ...]
     members: tuple[tuple[str, str], ...]
+    root: Router | None = None
+    """For a route with no router, the application in which it competes with other files'."""
 
     @property
     def syntax(self) -> Syntax:
@@ -91,7 +93,9 @@ def endpoints(resolver: Resolver) -> list[Endpoint]:
                 if link.attribute("by_specificity"):
                     order = (*patterns.specificity(path), -1, *order)
                 full_names = [(ns, *name) for ns in mounting.namespaces for name in route.names]
-                table.append(Endpoint(route, mounting.root, path, tuple(full_names), order))
+                table.append(
+                    Endpoint(route, route.root or mounting.root, path, tuple(full_names), order)
+                )
     return sorted(table, key=lambda endpoint: endpoint.order)
 
 

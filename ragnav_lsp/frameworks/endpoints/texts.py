@@ -12,6 +12,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.frameworks.endpoints.origins import Origin, open_parameter, origins, returned
+from ragnav_lsp.inference.language import load
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile
@@ -63,11 +64,15 @@ def as_string(text: Text) -> str | None:
 def _made_by(resolver: Resolver, origin: Origin, name: str) -> list[Text]:
     value = origin.value
     if isinstance(value, expr.Literal):
-        return [_merged([value.text])]
+        return [merged([value.text])]
     if isinstance(value, expr.Joined):
         return _product([texts(resolver, origin.part(part)) for part in value.parts])
     if isinstance(value, expr.Call) and (results := _of_call(resolver, origin, value, name)):
         return results
+    if isinstance(value, expr.Computed):
+        framework = resolver.codebase.framework(value.rule.partition(".")[0])
+        if framework.expand_text:
+            return list(load(framework.expand_text)(resolver, origin))
     if (parameter := open_parameter(origin)) is not None:
         return [(Hole(name, (origin.site.file, parameter)),)]
     return [(Hole(name),)]
@@ -94,11 +99,11 @@ def _of_call(resolver: Resolver, origin: Origin, call: expr.Call, name: str) -> 
     if function in _STRIPS and len(arguments) == 1 and isinstance(arguments[0], expr.Literal):
         wholes = map(as_string, read(receiver))
         strip, ends = _STRIPS[function], arguments[0].text
-        return [(Hole(),) if whole is None else _merged([strip(whole, ends)]) for whole in wholes]
+        return [(Hole(),) if whole is None else merged([strip(whole, ends)]) for whole in wholes]
     match function, arguments:
         case "replace", (expr.Literal(old), expr.Literal(new)) if receiver:
             return [
-                _merged(part.replace(old, new) if isinstance(part, str) else part for part in text)
+                merged(part.replace(old, new) if isinstance(part, str) else part for part in text)
                 for text in read(receiver)
             ]
     return [text for end in returned(resolver, origin) for text in _made_by(resolver, end, name)]
@@ -143,15 +148,15 @@ def _product(choices: list[list[Text]]) -> list[Text]:
     is_too_many = math.prod(len(each) or 1 for each in choices) > _MAX_ALTERNATIVES
     hole: list[Text] = [(Hole(),)]
     kept = [hole if not each or (is_too_many and len(each) > 1) else each for each in choices]
-    return [_merged(itertools.chain(*chosen)) for chosen in itertools.product(*kept)]
+    return [merged(itertools.chain(*chosen)) for chosen in itertools.product(*kept)]
 
 
-def _merged(parts: Iterable[Part]) -> Text:
-    merged: list[Part] = []
+def merged(parts: Iterable[Part]) -> Text:
+    joined: list[Part] = []
     for part in parts:
-        if isinstance(part, str) and merged and isinstance(merged[-1], str):
-            merged[-1] += part
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += part
         elif part != "":
-            merged.append(part)
-    length = sum(len(part) if isinstance(part, str) else 1 for part in merged)
-    return tuple(merged) if length <= _MAX_LENGTH else (Hole(),)
+            joined.append(part)
+    length = sum(len(part) if isinstance(part, str) else 1 for part in joined)
+    return tuple(joined) if length <= _MAX_LENGTH else (Hole(),)

@@ -16,6 +16,8 @@ handlers = Handlers[GoWalk]()
 
 _GIVE_A_BOOL = {"==", "!=", "<", "<=", ">", ">=", "&&", "||"}
 _SHIFTS = {"<<", ">>"}
+_MAX_PIECES = 12
+"""A string that is joined from more is no path."""
 
 
 @handlers.on_name("identifier", "iota")
@@ -58,12 +60,16 @@ def binary(walk: GoWalk, node: Node) -> Expr:
     """Arithmetic keeps the type of its operands, and a constant takes that of the other one."""
     chain = operator_chain(node)
     value = walk.visit(chain.first)
+    operands = [value]
     for step in chain.steps:
-        right = walk.visit(step.right)
+        operands.append(right := walk.visit(step.right))
         if step.operator in _GIVE_A_BOOL:
             value = None
         elif step.operator not in _SHIFTS and (value is None or isinstance(value, expr.Literal)):
             value = None if isinstance(right, expr.Literal) else right
+    may_be_text = all(operands) or any(isinstance(each, expr.Literal) for each in operands)
+    if may_be_text and len(operands) <= _MAX_PIECES and all(s.operator == "+" for s in chain.steps):
+        return expr.Joined(tuple(operands), "", operands.index(value) if value else -1)
     return value
 
 

@@ -15,7 +15,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Kind
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import Step, first_part, operator_chain
-from ragnav_lsp.languages.typescript.extract import expressions, narrowing
+from ragnav_lsp.languages.typescript.extract import expressions, literals, narrowing
 from ragnav_lsp.languages.typescript.extract.walk import PRIMITIVE, STRING, ScriptWalk, is_reference
 
 handlers = Handlers[ScriptWalk]()
@@ -96,6 +96,9 @@ def _binary(walk: ScriptWalk, node: Node, expected: Expr) -> Condition:
     first, steps = operator_chain(node)
     if not steps:
         return Condition(walk.visit_children(node))
+    if all(step.operator == "+" for step in steps):
+        pieces = [walk.visit(first), *(walk.visit(step.right) for step in steps)]
+        return Condition(literals.joined(walk, pieces, node))
     expected = _for_each_arm(walk, expected, node)
     if steps[0].operator in _LOGICAL:
         left = condition(walk, first, expected)

@@ -22,6 +22,8 @@ handlers = Handlers[ScriptWalk]()
 
 _MAX_CONSTANT_BYTES = 200
 """Of a longer string only the type is kept."""
+_MAX_JOINED_BYTES = 400
+"""Of a longer template or concatenation, likewise."""
 _MAX_TUPLE_ITEMS = 16
 """A longer array is an `Array` of all its items' types, with the order of them forgotten."""
 _MAX_DISCRIMINANTS = 8
@@ -40,8 +42,30 @@ def string(walk: ScriptWalk, node: Node) -> Expr:
 
 @handlers.on("template_string")
 def template_string(walk: ScriptWalk, node: Node) -> Expr:
-    walk.visit_children(node)
-    return string(walk, node)
+    pieces = [
+        expr.Literal(walk.text(part)) if part.type == "string_fragment" else walk.visit(part)
+        for part in node.named_children
+    ]
+    has_holes = any(part.type == "template_substitution" for part in node.named_children)
+    return (joined(walk, pieces, node) if has_holes else None) or string(walk, node)
+
+
+@handlers.on("template_substitution")
+def template_substitution(walk: ScriptWalk, node: Node) -> Expr:
+    return expressions.last_operand(walk, node)
+
+
+def joined(walk: ScriptWalk, pieces: list[Expr], node: Node) -> Expr:
+    """The pieces of a string are kept only if they may make a path, which prose and sums do not."""
+    texts = [piece.text for piece in pieces if isinstance(piece, expr.Literal)]
+    is_path = any("/" in text for text in texts) and not any(" " in text for text in texts)
+    is_named = all(isinstance(piece, (str, expr.Attribute, expr.Joined)) for piece in pieces)
+    is_query = any(text.startswith("?") for text in texts)
+    if not (is_path or is_named or is_query) or node.end_byte - node.start_byte > _MAX_JOINED_BYTES:
+        return None
+    return expr.Joined(
+        tuple(pieces), STRING.name if texts or node.type == "template_string" else ""
+    )
 
 
 @handlers.on("true", "false", "number")
@@ -77,6 +101,8 @@ def array(walk: ScriptWalk, node: Node) -> Expr:
 def widened(value: Expr) -> Expr:
     """Constants become their types, as in a field that may change or the rows of a long table."""
     if isinstance(value, expr.Literal) and value.builtin:
+        if value.text.startswith("/"):  # a path, which a request may be made of
+            return expr.Joined((value,), value.builtin)
         return expr.InstanceOf(expr.Builtin(value.builtin))
     return expr.Tuple(tuple(map(widened, value.items))) if isinstance(value, expr.Tuple) else value
 

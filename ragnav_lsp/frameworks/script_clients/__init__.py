@@ -1,0 +1,18 @@
+"""What sends requests in JavaScript: `fetch`, axios, supertest and generated API clients."""
+
+from ragnav_lsp.inference.framework import Framework, Reader
+
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
+FETCHERS = ("fetch", "$fetch", "useFetch", "ofetch")
+
+FRAMEWORK = Framework(
+    readers=(
+        Reader(
+            "typescript",
+            "ragnav_lsp.frameworks.script_clients.read:read",
+            calls=frozenset({*VERBS, *FETCHERS, "axios", "request", "setConfig"}),
+            pattern=rb"/(?<=['\"`}]/)\w|\.BASE =|\.baseURL =",
+        ),
+    ),
+    expand_text="ragnav_lsp.frameworks.script_clients.expand:expand_text",
+)
