@@ -80,6 +80,7 @@ class Flag:
     """A type that others conform to by having its members, such as a Go or TypeScript interface."""
     OUTSIDE_SHAPE: Final = 65536
     """A member that is static or not public, which cannot satisfy a structural type."""
+    STATIC: Final = 1 << 20
     PRIVATE: Final = 1 << 24
     """Only its own module, and the modules inside that, may name it."""
     MACRO: Final = 1 << 25

@@ -16,6 +16,7 @@ from ragnav_lsp.facts.model import Flag, Kind, ScopeKind, Token, Use
 from ragnav_lsp.facts.receiver import BARE, Denotes, KeyOf, KeywordOf, Receiver
 
 _MAY_MEAN_ANOTHER = Flag.VISIBLE_AFTER_END | Flag.AMBIENT
+_NOT_SPELLED = Flag.ANONYMOUS | Flag.SYNTHETIC
 
 if TYPE_CHECKING:
     from ragnav_lsp.facts.builder import FactsBuilder
@@ -31,7 +32,7 @@ def tokens_of(facts: FactsBuilder, renamed: Iterable[str], bases: Iterable[str])
         if definition.flags & Flag.GLOBAL:
             tokens.add(Token.GLOBAL + definition.name)
         scope = facts.scopes[definition.scope]
-        if scope.kind == ScopeKind.MEMBERS and not definition.flags & Flag.ANONYMOUS:
+        if scope.kind == ScopeKind.MEMBERS and not definition.flags & _NOT_SPELLED:
             tokens.add(Token.MEMBER + definition.name)
             if scope.owner >= 0 and facts.defs[scope.owner].flags & Flag.STRUCTURAL:
                 tokens.add(Token.SHAPE + definition.name)

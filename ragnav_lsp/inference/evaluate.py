@@ -38,6 +38,9 @@ def as_value(resolver: Resolver, site: Site, value: Expr) -> Values:
         case str():
             if value in file.facts.guarded and (left := narrowing.guarded(resolver, site, value)):
                 return left
+            semantics = file.semantics
+            if semantics.implicit_receiver and (own := semantics.implicit_receivers(site, value)):
+                return members.read_at(resolver, site, own, value)
             return bindings.values_of(resolver, names.lookup(site, value))
         case expr.Attribute():
             is_guarded = value.name in file.facts.guarded

@@ -66,5 +66,6 @@ def call(callee: External, arguments: Arguments | None) -> Values:
         return apply(instance_of(callee), arguments.all_values())
     if callee.reach != Reach.NEVER:
         return (UNKNOWN,)
-    is_generic = not callee.is_instance and any(map(holds_ours, arguments.all_values()))
+    may_be_generic = not callee.is_instance or arguments.site.file.semantics.has_generic_methods
+    is_generic = may_be_generic and any(map(holds_ours, arguments.all_values()))
     return (UNKNOWN,) if is_generic else (instance_of(callee),)

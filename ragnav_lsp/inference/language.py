@@ -46,6 +46,8 @@ class Language(Struct, frozen=True, eq=False):
     """
     shares_names: Callable[[bytes], bool] | None = None
     """Whether a text may have definitions that other files see with no import that we follow."""
+    before_global: bytes = b""
+    """A pattern for what stands before the name of every global definition, if anything must."""
     is_embedded: bool = False
     """The code stands in markup, so `grammar` cannot parse a file as a whole."""
     folders: Folders | None = None
@@ -58,6 +60,12 @@ class Language(Struct, frozen=True, eq=False):
     def defined_in(self, text: bytes) -> set[bytes]:
         found = set(re.findall(self.defines, text))
         return {b"".join(one) if isinstance(one, tuple) else one for one in found}
+
+    def may_define_global(self, text: bytes, name: str) -> bool:
+        if not self.shares_names or not self.shares_names(text):
+            return False
+        pattern = self.before_global + re.escape(name.encode()) + rb"(?!\w)"
+        return not self.before_global or re.search(pattern, text) is not None
 
     def is_steered_by(self, path: str) -> bool:
         return any(fnmatch.fnmatchcase(path.rpartition("/")[2], name) for name in self.configs)

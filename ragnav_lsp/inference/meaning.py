@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import FUNCTIONS, Role, ScopeKind, Use
+from ragnav_lsp.facts.model import FUNCTIONS, Kind, Role, ScopeKind, Use
 from ragnav_lsp.facts.receiver import (
     Bare,
     Denotes,
@@ -76,6 +76,8 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
     key = semantics.lookup_key(name, use)
     match receiver:
         case Bare():
+            if semantics.implicit_receiver and (own := semantics.implicit_receivers(site, key)):
+                return on_values(resolver, site, own, key)
             targets = names.lookup(site, key)
             meaning = _of_targets(resolver, site, name, targets)
             is_unbound = meaning == NOTHING and all(isinstance(t, External) for t in targets)
@@ -109,7 +111,9 @@ def _of_targets(resolver: Resolver, site: Site, name: str, targets: Values) -> M
     if symbols := symbols_of(resolver, targets):
         return Meaning(symbols)
     binding = names.in_scope(site, name)
-    return Meaning((binding.symbol,)) if binding else NOTHING
+    if binding and site.file.facts.definition(binding.indexes[-1]).kind == Kind.ALIAS:
+        return Meaning((binding.symbol,))
+    return NOTHING
 
 
 def _import_at(site: Site, name: str) -> tuple[Symbol, ...]:

@@ -49,7 +49,9 @@ class Semantics:
     default_exports: ClassVar[tuple[str, ...]] = ()
     """The names under which a file can export or import something without spelling them."""
     implicit_receiver: ClassVar[bool] = False
-    """A bare name may mean a member that another file declares. `lookup` must then find it."""
+    """A bare name may mean a member that another file declares: see `implicit_receivers`."""
+    has_generic_methods: ClassVar[bool] = False
+    """A library's method may return one of our objects just for being given one, or its class."""
     matches_names_only: ClassVar[bool] = False
     """No imports or types are followed, so a matching name is the best evidence there is."""
     reading_a_method_calls_it: ClassVar[bool] = False
@@ -74,6 +76,10 @@ class Semantics:
         if binding := names.in_scope(site, name):
             return names.follow(self.resolver, binding)
         return names.free_name(self.resolver, site.file, name)
+
+    def implicit_receivers(self, site: Site, name: str) -> Values:
+        """What a bare name is a member of. With none, it is left to `lookup`."""
+        return ()
 
     def lookup_key(self, name: str, use: Use) -> str:
         """What `lookup` and `member_candidates` are asked for when a use spells `name`.

@@ -229,7 +229,8 @@ class _Search:
         return map(self._analysis.file, sorted(paths))
 
     def _search_name(self, name: str) -> None:
-        for file in self._candidates(name, self._tokens if name == self._name else [Token.USE]):
+        renamed = [Token.USE, Token.SELF_USE] if self._members else [Token.USE]
+        for file in self._candidates(name, self._tokens if name == self._name else renamed):
             self._confirm(file, name)
             self._follow_aliases(file, file.facts.renames.get(name, ()))
 

@@ -230,7 +230,7 @@ class View:
 
     def _scan(self, kind: str, name: str, group: str) -> Iterator[str]:
         for path in self._files_mentioning(name, group):
-            if kind == Token.GLOBAL and not _may_share_names(path, self.scanned_text(path)):
+            if kind == Token.GLOBAL and not _may_define(path, self.scanned_text(path), name):
                 continue
             if kind + name in self.facts(path).tokens():
                 yield path
@@ -262,9 +262,9 @@ def _group_of(path: str) -> str:
     return language.group if language else ""
 
 
-def _may_share_names(path: str, text: bytes) -> bool:
+def _may_define(path: str, text: bytes, name: str) -> bool:
     language = language_of(path)
-    return bool(language and language.shares_names and language.shares_names(text))
+    return bool(language and language.may_define_global(text, name))
 
 
 @functools.cache
