@@ -51,6 +51,10 @@ def project(views, page="{{ job.label }}\n{{ run.label }}", more=""):
             return render(request, name, context)
         """,
         """
+        def page(name, **context): return render_template(name, run=Run(), **context)
+        def show(): return page(NAME, job=Job())
+        """,
+        """
         def base_context(): return {"job": Job()}
         def show(request): return render(request, NAME, {**base_context(), "run": Run()})
         """,
@@ -112,6 +116,31 @@ def test_types_go_through_loops_filters_keys_includes_and_parents():
     check_references(project(views, page, more))
 
 
+def test_a_macros_parameters_have_the_types_that_its_calls_pass():
+    views = "def show(): return render_template(NAME, job=Job(), run=Run())"
+    page = "{% import 'cards.html' as cards %}{{ cards.card(job, other=run) }}"
+    more = """
+        #- templates/cards.html
+        {% macro card(item, other) %}{{ item.label() }}
+        {{ other.label() }}{{ card(item.next(), other) }}{% endmacro %}
+        {% macro unused(item) %}{{ item.label() }}{% endmacro %}
+    """
+    assert where_used(project(views, page, more)) == [
+        "templates/cards.html:1 call resolved",
+        "templates/cards.html:3 call possible",
+    ]
+
+
+def test_a_name_of_which_only_the_suffix_is_known_counts_for_templates_with_no_other_use():
+    views = """\
+        def exact(request): return render(request, NAME)
+        def any_page(request, page): return render(request, f"{page}.html")
+    """
+    files = project(views, more="#- templates/about.html")
+    assert where_used(files, PAGE) == ["jobs/views.py:7 link resolved"]
+    assert where_used(files, "about.html") == ["jobs/views.py:8 link possible"]
+
+
 def test_context_processors_reach_every_template():
     more = """
         #- settings.py
@@ -148,7 +177,7 @@ def test_a_name_leads_to_its_template():
     assert [span.path for span in answer.items] == ["templates/shop/a.html"]
 
 
-def test_a_name_that_is_built_or_passed_to_a_helper_is_possible():
+def test_a_name_that_is_built_or_passed_to_unknown_code_is_possible():
     views = """\
         def exact(request): return render(request, NAME)
         def built(request, kind): return render(request, f"jobs/{kind}_detail.html")

@@ -9,10 +9,13 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Link
 from ragnav_lsp.frameworks.django.template_names import views_that_imply
 from ragnav_lsp.frameworks.templates import kinds
-from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference import evaluate
+from ragnav_lsp.inference.memo import cached, memoized
+from ragnav_lsp.inference.overloads import Overload
 from ragnav_lsp.inference.plugin import LinkUse
-from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile
+from ragnav_lsp.inference.resolver import PlacedLink, Resolver
+from ragnav_lsp.inference.symbols import Site, SourceFile
+from ragnav_lsp.inference.values import Function
 from ragnav_lsp.languages.templates import TEMPLATES, rules
 from ragnav_lsp.languages.templates.modules import Matches, TemplateNames, names_of
 from ragnav_lsp.paths import folder_of, name_of
@@ -24,15 +27,38 @@ IN_PYTHON = (kinds.RENDER, kinds.IMPLIED, kinds.MENTION, kinds.PATTERN)
 def templates_named(resolver: Resolver, file: SourceFile, link: Link) -> Matches:
     names = _names(resolver)
     if link.kind == kinds.PATTERN:
-        paths = sorted(names.project.sources)
+        paths = [] if is_vague(link) else sorted(names.project.sources)
         return Matches(None, [path for path in paths if _fits(link, path)])
     if link.kind == kinds.IMPLIED:
         return _implied(names.matches(file.path, _text(link, "file_name")), file)
     matches = names.matches(file.path, link.text)
-    if link.kind == kinds.MENTION:
+    if link.kind == kinds.MENTION and not helpers_called(resolver, file, link):
         paths = [path for path in (matches.certain, *matches.possible) if path]
         return Matches(None, [path for path in paths if link.text in names_of(path)])
     return matches
+
+
+def helpers_called(resolver: Resolver, file: SourceFile, mention: Link) -> list[PlacedLink]:
+    """The functions that are given the mentioned name, and render it."""
+    text = _text(mention, "key")
+    key = int(text) if text.isdigit() else text
+    helpers = []
+    for callee in evaluate.as_value(resolver, Site(file, 0, 0), mention.attribute("callee")):
+        if isinstance(callee, Function):
+            index = Overload(callee, callee.indexes[-1]).parameter_for(key)
+            for link in callee.file.facts.links(kinds.HELPER) if index is not None else ():
+                if (
+                    isinstance(own := link.attribute("parameter"), expr.Defined)
+                    and own.index == index
+                ):
+                    helpers.append(PlacedLink(callee.file, link))
+    return helpers
+
+
+def is_vague(link: Link) -> bool:
+    """Whether it is a pattern that spells nothing but a suffix."""
+    stem = _text(link, "glob").rpartition(".")[0]
+    return link.kind == kinds.PATTERN and not any(map(str.isalnum, stem))
 
 
 def _implied(alike: Matches, view: SourceFile) -> Matches:
@@ -54,7 +80,7 @@ def _fits(pattern: Link, path: str) -> bool:
     return any(fnmatch.fnmatchcase(name, _text(pattern, "glob")) for name in names_of(path))
 
 
-@cached
+@memoized(on_cycle=[], on_limit=[])
 def links_to_template(resolver: Resolver, template: SourceFile, kind: str) -> list[LinkUse]:
     path, words = template.path, rules.index_words(template.path)
     if kind == kinds.PATTERN:

@@ -64,8 +64,12 @@ class TemplatesPlugin(Plugin):
         if not symbol.is_module():
             return
         if symbol.file.language is TEMPLATES:
-            for kind in (*links.IN_PYTHON, *links.IN_TEMPLATES):
-                yield from links.links_to_template(self.resolver, symbol.file, kind)
+            kinds = (*links.IN_PYTHON, *links.IN_TEMPLATES)
+            uses = [
+                u for k in kinds for u in links.links_to_template(self.resolver, symbol.file, k)
+            ]
+            # A name such as f"{page}.html" fits them all, and explains only one with no other use.
+            yield from [use for use in uses if not links.is_vague(use.link)] or uses
         elif name := library_name(symbol.file.path):
             is_certain = self._libraries(name).certain is not None
             for file, link in self.resolver.links(rules.LOAD, [name], [TEMPLATES.group]):

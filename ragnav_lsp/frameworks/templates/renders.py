@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Link
+from ragnav_lsp.facts.model import Kind, Link
 from ragnav_lsp.frameworks.templates import contexts, kinds, syntax
 from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.python.extract import strings
@@ -36,6 +36,8 @@ def add_render(
         if (attribute := syntax.last_name(walk, name)) == "template_name":
             contexts.add_context(walk, owner, context)
         name = syntax.class_attribute(walk, cls, attribute)
+    if name is not None and name.type == "identifier":
+        _add_helper(walk, name, context)
     for string in _strings(walk, name) if name else ():
         if (text := syntax.text_of(walk, string)) and not _PLACEHOLDER.search(text):
             position, scope = (
@@ -46,6 +48,17 @@ def add_render(
             walk.facts.add_link(link, rules.index_words(text))
         else:
             _add_mention(walk, string)
+
+
+def _add_helper(walk: PythonWalk, name: Node, context: Expr) -> None:
+    facts, scope = walk.facts, syntax.scope_of(walk, name)
+    bound = facts.bindings.get(walk.text(name), {}).get(scope, [])
+    if len(bound) == 1 and facts.defs[bound[0]].kind == Kind.PARAMETER:
+        attributes = (
+            expr.Keyword("parameter", expr.Defined(bound[0])),
+            expr.Keyword("context", context),
+        )
+        facts.add_link(Link(kinds.HELPER, "", walk.start(name), scope, attributes), ())
 
 
 def _strings(walk: PythonWalk, start: Node) -> Iterator[Node]:
@@ -85,8 +98,10 @@ def _add_mention(walk: PythonWalk, string: Node) -> None:
         left = string.parent.children[0]
         start = left.children[0] if left.type == "binary_operator" else left
         shape = f"{syntax.text_of(walk, start) or ''}*{shape}"
+    elif syntax.last_name(walk, _call_given(string)) == "join" and string.prev_named_sibling:
+        shape = f"*/{shape}"
     stem, _, suffix = shape.rpartition(".")
-    if not _PATH.fullmatch(shape) or not suffix.isalnum() or not re.search(r"\w", stem):
+    if not (stem and suffix.isalnum() and _PATH.fullmatch(shape)) or "*" in text:
         return
     position, scope = strings.content_start(walk, string), syntax.scope_of(walk, string)
     if "*" in shape:
@@ -94,4 +109,27 @@ def _add_mention(walk: PythonWalk, string: Node) -> None:
         link = Link(kinds.PATTERN, text, position, scope, (expr.Keyword("glob", pattern),))
         walk.facts.add_link(link, [suffix])
     else:
-        walk.facts.add_link(Link(kinds.MENTION, text, position, scope), rules.index_words(text))
+        link = Link(kinds.MENTION, text, position, scope, _as_argument(walk, string))
+        walk.facts.add_link(link, rules.index_words(text))
+
+
+def _call_given(value: Node) -> Node | None:
+    """The call of which the node is an argument."""
+    holder = value.parent
+    if holder is not None and holder.type == "keyword_argument":
+        holder = holder.parent
+    return holder.parent if holder is not None and holder.type == "argument_list" else None
+
+
+def _as_argument(walk: PythonWalk, string: Node) -> tuple[expr.Keyword, ...]:
+    """What is needed if the string turns out to be passed to a helper that renders it."""
+    if (call := _call_given(string)) is None or call.type != "call":
+        return ()
+    given = syntax.arguments_of(call)
+    number = given.index(string if string in given else string.parent or string)
+    key = str(number) if string in given else walk.text(given[number].children[0])
+    return (
+        expr.Keyword("callee", syntax.value_of(walk, call.children[0])),
+        expr.Keyword("key", expr.Literal(key)),
+        expr.Keyword("context", contexts.context_of(walk, *given[number + 1 :])),
+    )

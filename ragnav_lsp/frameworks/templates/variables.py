@@ -53,14 +53,19 @@ def _supplied(resolver: Resolver, template: SourceFile, name: str) -> Values:
     """Nothing if all that lead to the template are known to leave the name out."""
     targets: list[Value] = []
     is_reached = False
-    for kind in (kinds.RENDER, kinds.IMPLIED, rules.EXTENDS, rules.INCLUDE):
+    for kind in (*links.IN_PYTHON, rules.EXTENDS, rules.INCLUDE):
         for file, link, is_certain in links.links_to_template(resolver, template, kind):
-            is_reached = True
-            targets += _passed(resolver, file, link, name) if is_certain else (UNKNOWN,)
+            if not links.is_vague(link):
+                is_reached = True
+                targets += _passed(resolver, file, link, name) if is_certain else (UNKNOWN,)
     return union(targets) if is_reached else (UNKNOWN,)
 
 
 def _passed(resolver: Resolver, file: SourceFile, link: Link, name: str) -> Values:
+    if link.kind == kinds.MENTION:
+        contexts = [(file, link), *links.helpers_called(resolver, file, link)]
+        given = (_in_context(resolver, f, each.attribute("context"), name) for f, each in contexts)
+        return _surest(target for targets in given for target in targets)
     if link.kind in (kinds.RENDER, kinds.IMPLIED):
         return _in_context(resolver, file, link.attribute("context"), name)
     binding = names.in_scope(Site(file, link.scope, END_OF_FILE), name)

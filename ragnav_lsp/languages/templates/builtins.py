@@ -39,8 +39,8 @@ TESTS = _words("""
 """)
 
 TAGS = _words("""
-    autoescape break cache continue csrf_token cycle debug do elif else firstof if ifchanged
-    ifequal ifnotequal language localize localtime lorem now plural pluralize print querystring
+    break cache continue csrf_token cycle debug do elif else firstof if ifchanged
+    ifequal ifnotequal language lorem now plural pluralize print querystring
     resetcycle spaceless static timezone translate widthratio
 """)
 """Those that need no handler of their own."""

@@ -72,14 +72,25 @@ def with_steps(walk: TemplateWalk, value: Expr) -> Expr:
         elif walk.accept("|"):
             value = apply_filter(walk, value)
         elif walk.accept("("):
-            positional, keywords = _arguments(walk, ")")
-            value = value and expr.Call(value, tuple(positional), tuple(keywords))
+            value = _call(walk, value)
         elif walk.accept("["):
             value = _subscript(walk, value)
         else:
             return value
         if (steps := steps + 1) % _MAX_STEPS_REPEATED == 0:
             value = walk.shared(value)
+
+
+def _call(walk: TemplateWalk, callee: Expr) -> Expr:
+    """The use of the callee's name keeps the call, for the sake of a macro's parameters."""
+    name = walk.peek(-2)
+    uses = walk.facts.uses.get(name.text, [])[-1:]
+    positional, keywords = _arguments(walk, ")")
+    call = walk.shared(callee and expr.Call(callee, tuple(positional), tuple(keywords)))
+    for use in uses:
+        if use.position == walk.position(name.offset):
+            use.call = call
+    return call
 
 
 def _primary(walk: TemplateWalk) -> Expr:

@@ -11,9 +11,9 @@ from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.inference.members import Members
 from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
-from ragnav_lsp.inference.values import Value, Values
+from ragnav_lsp.inference.values import Binding, Value, Values
 from ragnav_lsp.languages.python import PYTHON
-from ragnav_lsp.languages.templates import rules
+from ragnav_lsp.languages.templates import macros, rules
 
 
 class TemplateSemantics(Semantics):
@@ -34,6 +34,12 @@ class TemplateSemantics(Semantics):
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         return [symbol]
+
+    def variable_value(self, binding: Binding) -> Values | None:
+        is_parameter = (
+            binding.symbol.file.facts.definition(binding.indexes[-1]).kind == Kind.PARAMETER
+        )
+        return macros.passed_for(self.resolver, binding.symbol) if is_parameter else None
 
     def members_in_scope(self, site: Site, receiver: Value, name: str, own: Members) -> Members:
         return own or self.host.members_in_scope(site, receiver, name, own)

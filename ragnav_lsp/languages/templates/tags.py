@@ -42,6 +42,7 @@ def _arguments(walk: TemplateWalk, result: Expr) -> None:
     while walk.has_more():
         if walk.accept("as"):
             _bind(walk, _targets(walk), result)
+            walk.accept("silent")
         elif walk.peek(1).text == "=":
             walk.take()
         else:
@@ -132,13 +133,13 @@ def _regroup(walk: TemplateWalk, tag: Token) -> None:
 
 
 def _block(walk: TemplateWalk, tag: Token) -> None:
-    while walk.has_more():
-        walk.take()
+    _skip(walk, tag)
     walk.open(tag.text)
 
 
 def _skip(walk: TemplateWalk, tag: Token) -> None:
-    walk.take()
+    while walk.has_more():
+        walk.take()
 
 
 def _filter(walk: TemplateWalk, tag: Token) -> None:
@@ -237,6 +238,7 @@ def _url(walk: TemplateWalk, tag: Token) -> None:
 
 
 _HANDLERS: dict[str, Callable[[TemplateWalk, Token], None]] = {
+    "autoescape": _skip,
     "block": _block,
     "blocktrans": _with,
     "blocktranslate": _with,
@@ -249,6 +251,8 @@ _HANDLERS: dict[str, Callable[[TemplateWalk, Token], None]] = {
     "import": _import,
     "include": _include,
     "load": _load,
+    "localize": _skip,
+    "localtime": _skip,
     "macro": _macro,
     "regroup": _regroup,
     "set": _set,

@@ -99,7 +99,8 @@ def _generic_variables(walk: PythonWalk, cls: Node, bases: list[Node]) -> Iterat
     many = expr.builtin_instance("list", value)
     if model:
         model_name = syntax.last_name(walk, model).lower()
-        yield from (_variable(walk, name, model, value) for name in ("object", model_name))
+        for name in () if is_list else ("object", model_name):
+            yield _variable(walk, name, model, value)
         for name in ("object_list", f"{model_name}_list", "page_obj"):
             yield _variable(walk, name, model, many)
     chosen = syntax.class_attribute(walk, cls, "context_object_name")
