@@ -41,6 +41,9 @@ CONFIGURATION_BYTES = 500_000
 QUERY_LENGTH = 2_000
 """Characters in a query, symbol or intent."""
 
+COMMAND_LENGTH = 30_000
+"""Characters in one command that runs tests. Windows allows 32,767. More tests get several."""
+
 LINEAGE_DEPTH = 50
 
 KNOWLEDGE_BYTES = 1_000_000

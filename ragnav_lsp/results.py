@@ -263,6 +263,16 @@ class SelectedTest(Struct, kw_only=True):
     certainty: Certainty
     depth: int
     chain: list[str]
+    runners: list[str] = []
+    """The programs that can run it, where `runner` stands for several."""
+
+
+class TestCommand(Struct, frozen=True):
+    """A program and its arguments, to be run in the folder `cwd`, which is from the root."""
+
+    runner: str
+    cwd: str
+    argv: list[str]
 
 
 class ScopedRecord(Struct, frozen=True):
@@ -290,6 +300,8 @@ class ImpactResult(Result, kw_only=True):
     definitions: list[Definition] = []
     suggestions: list[str] = []
     gaps: list[Gap] = []
+    commands: list[TestCommand] = []
+    untested: list[Definition] = []
 
 
 class Status(Result, kw_only=True):

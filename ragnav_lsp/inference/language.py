@@ -44,6 +44,8 @@ class Language(Struct, frozen=True, eq=False):
 
     It is empty where only parsing can tell.
     """
+    directives: tuple[bytes, ...] = ()
+    """Regular expressions for the comments that tools read, so that changing one is a change."""
     shares_names: Callable[[bytes], bool] | None = None
     """Whether a text may have definitions that other files see with no import that we follow."""
     before_global: bytes = b""

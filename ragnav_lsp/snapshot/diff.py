@@ -13,8 +13,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp import limits
-from ragnav_lsp.errors import ArgumentError, RagNavError, Unreadable
+from ragnav_lsp.errors import RagNavError, Unreadable
 from ragnav_lsp.paths import folders_above, join
+from ragnav_lsp.snapshot import filters
+from ragnav_lsp.snapshot.base_commit import base_commit
+from ragnav_lsp.snapshot.blobs import read_blobs
+from ragnav_lsp.snapshot.filters import Conversion
 from ragnav_lsp.snapshot.git import Checkout, GitError, checkout_around, checkout_at
 from ragnav_lsp.snapshot.snapshot import Snapshot
 from ragnav_lsp.snapshot.stamps import MISSING, stamp_of
@@ -29,153 +33,218 @@ class Difference(NamedTuple):
     path: str
     before: bytes | None = None
     problem: str = ""
+    replaced_by: tuple[str, ...] = ()
+    """The files that must count as changed throughout, as we cannot tell what changed in them."""
+
+
+class _Entry(NamedTuple):
+    """What a commit or git's index has at a path. `listed` is the path as git spells it."""
+
+    mode: bytes
+    blob: bytes
+    listed: bytes
+    tag: bytes = b""
 
 
 def differences(snapshot: Snapshot, base: str) -> tuple[str | None, list[Difference]]:
-    """The commit that `base` names, and the files that differ. `main...` is the merge base."""
+    """The commit that `base` names, and the files that differ."""
     checkout = checkout_around(snapshot.root)
     if checkout is None:
         raise RagNavError("This folder is not a git repository, so give a symbol to start from.")
     try:
-        commit = _commit(checkout, base)
-        return commit, sorted(_compare(snapshot, checkout, "", commit), key=lambda diff: diff.path)
+        commit = base_commit(checkout, base)
+        differing = _Comparison(snapshot, checkout, "", commit).differences()
+        return commit, sorted(differing, key=lambda difference: difference.path)
     except GitError as error:
         raise RagNavError(f"The changes cannot be found: {error}.") from None
 
 
-def _commit(checkout: Checkout, base: str) -> str | None:
-    name, commit = base.removesuffix("...HEAD").removesuffix("..."), b""
-    if not name.startswith("-") and name.isprintable():
-        commit = checkout.run("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}").strip()
-    if commit and name != base:
-        commit = checkout.run("merge-base", commit.decode(), "HEAD").strip()
-    if not commit.isalnum() and base != "HEAD":
-        raise ArgumentError(f"base: {base!r:.80} names no commit of this repository.")
-    return commit.decode() or None
+class _Comparison:
+    """One checkout against one of its commits. `folder` is the root, or a checkout inside it."""
 
+    def __init__(
+        self, snapshot: Snapshot, checkout: Checkout, folder: str, commit: str | None
+    ) -> None:
+        self._snapshot, self._checkout, self._folder, self._commit = (
+            snapshot,
+            checkout,
+            folder,
+            commit,
+        )
+        parts = (snapshot.root / folder).relative_to(checkout.top).parts
+        self._prefix = "".join(f"{part}/" for part in parts)
+        # With `core.ignoreCase`, git's spelling of a path need not be the disk's.
+        self._on_disk = {p.lower(): p for p in snapshot.files} if checkout.ignores_case() else {}
+        self._base: dict[str, _Entry] = {}
+        self._staged: dict[str, _Entry] = {}
+        for row in checkout.run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1] if commit else ():
+            about, _, listed = row.partition(b"\t")
+            mode, _, blob = about.split()
+            self._add(self._base, _Entry(mode, blob, listed))
+        for row in checkout.run("ls-files", "--stage", "-v", "-z").split(b"\0")[:-1]:
+            about, _, listed = row.partition(b"\t")
+            tag, mode, blob, _ = about.split()
+            self._add(self._staged, _Entry(mode, blob, listed, tag))
 
-def _compare(
-    snapshot: Snapshot, checkout: Checkout, folder: str, commit: str | None
-) -> Iterator[Difference]:
-    """`folder` is the root, or the top of a checkout inside it."""
-    prefix = "".join(
-        f"{part}/" for part in (snapshot.root / folder).relative_to(checkout.top).parts
-    )
+    def _add(self, entries: dict[str, _Entry], entry: _Entry) -> None:
+        path = os.fsdecode(entry.listed)
+        if path.startswith(self._prefix):
+            path = join(self._folder, path[len(self._prefix) :])
+            if path not in self._snapshot.files:
+                path = self._on_disk.get(path.lower(), path)
+            if not path.startswith(".llmc/"):
+                entries[path] = entry
 
-    def ours(listed: bytes) -> str | None:
-        path = os.fsdecode(listed)
-        if not path.startswith(prefix):
-            return None
-        path = join(folder, path[len(prefix) :])
-        return path if path in snapshot.files else on_disk.get(path.lower(), path)
+    def differences(self) -> list[Difference]:
+        sparse = {path for path, entry in self._staged.items() if self._is_left_out(path, entry)}
+        doubtful = {
+            path: entry
+            for path, entry in self._base.items()
+            if entry.mode != _SUBMODULE and path not in sparse and not self._is_vouched_for(path)
+        }
+        blobs = read_blobs(self._checkout, self._commit or "", {e.blob for e in doubtful.values()})
+        conversions = filters.conversions(self._checkout, [e.listed for e in doubtful.values()])
+        compared = (
+            self._link(path, blobs.get(entry.blob))
+            if entry.mode == _LINK
+            else self._file(path, blobs.get(entry.blob), conversions.get(entry.listed))
+            for path, entry in doubtful.items()
+        )
+        unseen = (
+            Difference(path, problem="it lies outside the sparse checkout")
+            for path in sparse
+            if not self._is_staged_as_at_base(path)
+        )
+        return [*filter(None, compared), *unseen, *self._added_and_nested()]
 
-    stored, submodules, links = {}, {}, {}
-    # With `core.ignoreCase`, git's spelling of a path need not be the disk's.
-    on_disk = {path.lower(): path for path in snapshot.files} if checkout.ignores_case() else {}
-    for row in checkout.run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1] if commit else ():
-        about, _, listed = row.partition(b"\t")
-        mode, _, blob = about.split()
-        if (path := ours(listed)) and mode == _SUBMODULE:
-            submodules[path] = blob.decode()
-        elif path and mode == _LINK:
-            links[path] = blob
-        elif path and not path.startswith(".llmc/"):
-            stored[path] = blob
-    for listed, blob in _unchanged_since_staged(checkout):
-        if (path := ours(listed)) and stored.get(path) == blob and path not in snapshot.buffers:
-            stored[path] = b""
-        elif path and links.get(path) == blob:
-            del links[path]
-    for path, target in zip(links, _blobs(checkout, list(links.values())), strict=True):
-        file = snapshot.root / path
-        is_same = file.is_symlink() and os.fsencode(os.readlink(file)) == target
-        if not is_same and path not in snapshot.files:
-            yield Difference(path, problem="it is a symbolic link")
-    doubtful = {path: blob for path, blob in stored.items() if blob}
-    for path, before in zip(doubtful, _blobs(checkout, list(doubtful.values())), strict=True):
-        if difference := _difference(snapshot, path, before):
-            yield difference
+    def _is_left_out(self, path: str, entry: _Entry) -> bool:
+        return entry.tag in b"Ss" and stamp_of(self._snapshot.root / path) == MISSING
 
-    nested: dict[str, Checkout] = {}
-    inner_at = functools.cache(lambda inner: checkout_at(snapshot.root / inner))
-    for path in snapshot.files - stored.keys():
-        if not folder or path.startswith(f"{folder}/"):
-            below = (above for above in reversed(folders_above(path)) if len(above) > len(folder))
-            if (top := next(filter(inner_at, below), None)) and (inner := inner_at(top)):
-                nested[top] = inner
-            else:
-                yield Difference(path)
-    for top, inner in nested.items():
-        try:
-            yield from list(_compare(snapshot, inner, top, submodules.get(top) or inner.head()))
-        except GitError as error:
-            yield Difference(f"{top}/", problem=str(error))
+    def _is_staged_as_at_base(self, path: str) -> bool:
+        base, staged = self._base.get(path), self._staged.get(path)
+        return base is not None and staged is not None and base.blob == staged.blob
 
-
-def _unchanged_since_staged(checkout: Checkout) -> Iterator[tuple[bytes, bytes]]:
-    """The files that still have the stamp that git's index has for them, each with its blob."""
-    written = stamp_of(checkout.git_dir / "index")[1]
-    touched = _touched(checkout)
-    if touched is None:
-        return
-    for row in checkout.run("ls-files", "--stage", "-v", "-z").split(b"\0")[:-1]:
-        about, _, path = row.partition(b"\t")
-        tag, _, blob, _ = about.split()
-        stamp = stamp_of(checkout.top / os.fsdecode(path))
-        is_left_out_by_sparse_checkout = tag in b"Ss" and stamp == MISSING
+    def _is_vouched_for(self, path: str) -> bool:
+        """Whether git's index has the base's contents, and the file still has its stamp there."""
+        if not self._is_staged_as_at_base(path) or path in self._snapshot.buffers:
+            return False
         # Git compares whole seconds, and does not look at a file with any other tag than H.
-        is_unchanged = tag == b"H" and path not in touched and stamp[2] <= written
-        if is_unchanged or is_left_out_by_sparse_checkout:
-            yield path, blob
+        entry = self._staged[path]
+        if entry.tag != b"H" or self._touched is None or entry.listed in self._touched:
+            return False
+        return stamp_of(f"{self._snapshot.root}/{path}")[2] <= self._index_written
 
+    @functools.cached_property
+    def _index_written(self) -> int:
+        return stamp_of(self._checkout.git_dir / "index")[1]
 
-def _touched(checkout: Checkout) -> set[bytes] | None:
-    """The files whose stamps differ from the index. None if git cannot safely be asked."""
-    # Git would pass a recently written file through its filter, so every filter is switched off.
-    keys = os.fsdecode(checkout.run("config", "-z", "--name-only", "--get-regexp", r"^filter\."))
-    if "=" in keys:  # `-c` cannot spell such a name
-        return None
-    settings = ["core.trustctime=true", "core.checkStat=default"]
-    for name in {key.rpartition(".")[0] for key in keys.split("\0")[:-1]}:
-        settings += [f"{name}.clean=", f"{name}.process=", f"{name}.required=false"]
-    options = [word for setting in settings for word in ("-c", setting)]
-    command = ("diff-files", "--name-only", "-z", "--ignore-submodules=all", "--no-renames")
-    return set(checkout.run(*options, *command).split(b"\0"))
-
-
-def _blobs(checkout: Checkout, names: list[bytes]) -> Iterator[bytes | None]:
-    """None for one that is too large, or that a partial clone lacks."""
-    if not names:
-        return
-    listed = checkout.run("cat-file", "--batch-check", given=b"\n".join(names) + b"\n")
-    rows = [row.split() for row in listed.splitlines()]
-    sizes = {row[0]: int(row[2]) for row in rows if len(row) == 3}
-    sizes = {name: size for name, size in sizes.items() if size <= limits.TEXT_BYTES}
-    given = b"".join(name + b"\n" for name in names if name in sizes)
-    data, start = checkout.run("cat-file", "--batch", given=given), 0
-    for name in names:
-        if name in sizes:
-            start = data.index(b"\n", start) + 1
-            yield data[start : start + sizes[name]]
-            start += sizes[name] + 1
-        else:
-            yield None
-
-
-def _difference(snapshot: Snapshot, path: str, stored: bytes | None) -> Difference | None:
-    if stored is None:
-        return Difference(path, problem="its earlier contents are too large, or not in this clone")
-    try:
-        is_on_disk = path in snapshot.files and path not in snapshot.buffers
-        if is_on_disk and read_bytes(snapshot.root / path, limits.TEXT_BYTES) == stored:
+    @functools.cached_property
+    def _touched(self) -> set[bytes] | None:
+        """The files whose stamps differ from the index. None if git cannot safely be asked."""
+        if (options := filters.switched_off(self._checkout)) is None:
             return None
-        before = decode(stored)
-        if path in snapshot.files:
-            return Difference(path, before) if snapshot.text(path) != before else None
-        if os.path.lexists(snapshot.root / path):
+        options += ["-c", "core.trustctime=true", "-c", "core.checkStat=default"]
+        command = ("diff-files", "--name-only", "-z", "--ignore-submodules=all", "--no-renames")
+        return set(self._checkout.run(*options, *command).split(b"\0"))
+
+    def _file(
+        self, path: str, stored: bytes | None, conversion: Conversion | None
+    ) -> Difference | None:
+        snapshot, file = self._snapshot, self._snapshot.root / path
+        if stored is None:
+            problem = "its earlier contents are too large or not in this clone, so all of it counts"
+            return Difference(path, problem=problem, replaced_by=(path,))
+        try:
+            is_on_disk = path in snapshot.files and path not in snapshot.buffers
+            if (
+                is_on_disk
+                and conversion
+                and (is_same := filters.lfs_verdict(stored, file)) is not None
+            ):
+                is_changed = not is_same and read_bytes(file, limits.TEXT_BYTES) != stored
+                problem = "its earlier contents are kept by Git LFS, so all of it counts"
+                return Difference(path, None, problem, (path,)) if is_changed else None
+            if is_on_disk and read_bytes(file, limits.TEXT_BYTES) == stored:
+                return None
+            if is_on_disk and conversion is Conversion.FILTER and self._needs_its_filter(path):
+                problem = "only its filter, which we do not run, can tell whether it has changed"
+                return Difference(path, problem=problem)
+            return self._text(path, decode(stored), conversion)
+        except FileNotFoundError:
+            return Difference(path, problem="it went away while it was read")
+        except (Unreadable, OSError) as error:
+            return Difference(path, problem=str(error))
+
+    def _needs_its_filter(self, path: str) -> bool:
+        return self._is_staged_as_at_base(path) and filters.only_its_filter_can_tell(
+            self._checkout, self._staged[path].listed
+        )
+
+    def _text(self, path: str, before: bytes, conversion: Conversion | None) -> Difference | None:
+        if path in self._snapshot.files:
+            now = self._snapshot.text(path)
+            if conversion is Conversion.IDENT:
+                before = filters.with_idents_of(before, now)
+            return Difference(path, before) if now != before else None
+        if os.path.lexists(self._snapshot.root / path):
             return Difference(path, problem="it is excluded, or has become a link or a folder")
         return Difference(path, before)
-    except FileNotFoundError:
-        return Difference(path, problem="it went away while it was read")
-    except Unreadable as problem:
-        return Difference(path, problem=str(problem))
+
+    def _link(self, path: str, target: bytes | None) -> Difference | None:
+        """What is reached through a link that has changed is other code than it was."""
+        file = self._snapshot.root / path
+        if path in self._snapshot.files or (
+            file.is_symlink() and os.fsencode(os.readlink(file)) == target
+        ):
+            return None
+        aliases = self._snapshot.disk.links.aliases
+        reached = (real for alias, real in aliases.items() if f"{alias}/".startswith(f"{path}/"))
+        what = "leads elsewhere" if target else "is new"
+        problem = f"it is a symbolic link that {what if file.is_symlink() else 'was removed'}"
+        return Difference(path, problem=problem, replaced_by=tuple(reached))
+
+    def _added_and_nested(self) -> Iterator[Difference]:
+        snapshot, folder = self._snapshot, self._folder
+        links = snapshot.disk.links
+        checkout_in = functools.cache(lambda inner: checkout_at(snapshot.root / inner))
+        nested: dict[str, Checkout] = {}
+        for path in (*snapshot.files, *links.followed, *links.unfollowed):
+            base = self._base.get(path)
+            was_compared = base and (base.mode != _LINK or path not in snapshot.files)
+            if was_compared or (folder and not path.startswith(f"{folder}/")):
+                continue
+            below = (above for above in reversed(folders_above(path)) if len(above) > len(folder))
+            if (top := next(filter(checkout_in, below), None)) and (inner := checkout_in(top)):
+                nested[top] = inner
+            elif path in snapshot.files:
+                yield Difference(path)
+            elif link := self._link(path, None):
+                yield link
+        entries = (*self._base.items(), *self._staged.items())
+        for top in sorted(
+            {path for path, entry in entries if entry.mode == _SUBMODULE} | nested.keys()
+        ):
+            yield from self._submodule(top, nested.get(top))
+
+    def _submodule(self, top: str, inner: Checkout | None) -> list[Difference]:
+        """Its files if it is checked out, and else whether the commit that it points to moved."""
+        base, staged = self._base.get(top), self._staged.get(top)
+        if inner:
+            commit = base.blob.decode() if base and base.mode == _SUBMODULE else inner.head()
+            try:
+                if differing := _Comparison(self._snapshot, inner, top, commit).differences():
+                    return differing
+            except GitError as error:
+                files = tuple(path for path in self._snapshot.keys if path.startswith(f"{top}/"))
+                return [Difference(f"{top}/", problem=str(error), replaced_by=files)]
+        if base and not (staged and os.path.isdir(self._snapshot.root / top)) and not inner:
+            is_sparse = staged is not None and staged.tag in b"Ss"
+            return (
+                []
+                if is_sparse
+                else [Difference(f"{top}/", problem="it is a submodule that was removed")]
+            )
+        if not staged or self._is_staged_as_at_base(top):
+            return []
+        what = "points to another commit" if base else "is new"
+        return [Difference(f"{top}/", problem=f"it is a submodule that {what}")]

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from editor_tools import require
+from programs import require
 
 PROJECT = Path(__file__).parents[2]
 PLUGIN = PROJECT / "editors" / "neovim"

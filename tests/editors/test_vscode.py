@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from editor_tools import require
+from programs import require
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 PROGRAMS = {

@@ -1,101 +1,64 @@
-"""Put an impact into words, or into the arguments of a test runner."""
+"""Puts an impact's tests into commands, or into the arguments of one test runner."""
 
 from __future__ import annotations
 
 import re
 
 from ragnav_lsp.fronts.cli import gap_text
-from ragnav_lsp.results import Affected, Changed, ImpactResult, SelectedTest
+from ragnav_lsp.fronts.impact_report import shell_line
+from ragnav_lsp.results import ImpactResult, SelectedTest
 
 Text = tuple[list[str], list[str]]
 
-_MAX_TESTS_SHOWN = 30
-_ESTIMATE = "This is a static estimate. It does not replace the full suite."
+_PATTERN_CHARACTER = re.compile(r"[][(){}*+?^$|\\]")
 
 
-def render(result: ImpactResult) -> Text:
-    broken = [use for use in result.affected if use.via == "deleted"]
-    sections = {
-        "Left pointing at a deleted definition": [
-            f"{use.file}:{use.line}:{use.column}: {use.text.strip()[:200]}  [{use.chain[0]}]"
-            for use in broken
-        ],
-        "Changed": [_changed(change) for change in result.changed],
-        "Affected": [_affected(step) for step in result.affected[len(broken) :]],
-        "Tests": [_test(test) for test in result.tests[:_MAX_TESTS_SHOWN]],
-        "Decisions and learnings": [
-            f"{record.kind} {record.id}: {record.title}" for record in result.records
-        ],
-        "Not analysed": [f"{file.file}: {file.reason}" for file in result.skipped_files],
-    }
-    lines = [
-        line
-        for title, rows in sections.items()
-        if rows
-        for line in (f"{title}:", *(f"  {row}" for row in rows))
-    ]
-    notes = []
-    if len(result.affected) < result.total:
-        notes.append(
-            f"Showing {len(result.affected)} of {result.total} affected. Raise --limit for more."
-        )
-    elif result.truncated:
-        notes.append("More lies beyond this depth.")
-    if len(result.tests) > _MAX_TESTS_SHOWN:
-        notes.append(
-            f"Showing {_MAX_TESTS_SHOWN} of {len(result.tests)} tests. --tests prints them all."
-        )
-    return lines, [*notes, _ESTIMATE if result.changed else "No definition has changed."]
+def commands(result: ImpactResult) -> Text:
+    """One command a line, for `sh -e`."""
+    notes = _notes(result, result.tests)
+    if others := sorted({test.file for test in result.tests if test.runners == ["other"]}):
+        notes.append(f"No command is known for {len(others)} test files, such as {others[0]}.")
+    return [shell_line(command) for command in result.commands], notes
 
 
 def for_runner(result: ImpactResult, runner: str | None) -> Text:
     """One argument a line. A test is left out if its whole class or file is there."""
-    wanted = {"unittest": "pytest", "vitest": "jest"}.get(runner or "", runner)
-    tests = [test for test in result.tests if wanted in (None, test.runner)]
+    kind = {"unittest": "pytest", "vitest": "jest"}.get(runner or "", runner)
+    of_kind = [test for test in result.tests if kind in (None, test.runner)]
+    tests = [test for test in of_kind if runner != "unittest" or "unittest" in test.runners]
+    notes = _notes(result, of_kind)
+    if left_out := len(of_kind) - len(tests):
+        notes.append(f"{left_out} more need pytest, as unittest cannot run them.")
     keys = {(test.file, *test.names) for test in tests}
-    tests = [
+    outermost = [
         test
         for test in tests
         if not any((test.file, *test.names[:n]) in keys for n in range(len(test.names)))
     ]
-    lines = list(
-        dict.fromkeys(_dotted(test) if runner == "unittest" else test.id for test in tests)
-    )
-    go = [test for test in tests if test.runner == "go"]
-    if go and all(test.names for test in go):
-        lines.append(f"-run=^({'|'.join(dict.fromkeys(test.names[0] for test in go))})$")
+    lines = list(dict.fromkeys(_argument(test, runner) for test in outermost))
+    go = [command for command in result.commands if command.runner == "go"]
+    if len(go) == 1 and go[0].cwd == "." and kind in (None, "go"):
+        lines += [flag for flag in go[0].argv if flag.startswith("-")]
+    elif go and kind in (None, "go"):
+        notes.append("These lie in other Go modules or need different build tags. Use --commands.")
+    if len(kinds := sorted({test.runner for test in tests})) > 1:
+        notes.append(f"These are for {' and '.join(kinds)}. --runner picks one.")
+    return lines, notes
+
+
+def _argument(test: SelectedTest, runner: str | None) -> str:
+    if runner == "unittest":
+        module = test.file.removesuffix(".py").removesuffix("/__init__")
+        return ".".join((module.replace("/", "."), *test.names))
+    if runner == "jest" or (runner is None and "jest" in test.runners):
+        return _PATTERN_CHARACTER.sub(
+            ".", test.id
+        )  # Jest reads it as a pattern, and so may a shell
+    return test.id
+
+
+def _notes(result: ImpactResult, tests: list[SelectedTest]) -> list[str]:
     notes = [f"Not analysed: {file.file}: {file.reason}." for file in result.skipped_files]
-    if len(runners := sorted({test.runner for test in tests})) > 1:
-        notes.append(f"These are for {' and '.join(runners)}. --runner picks one.")
-    return lines, notes if tests else [
-        *notes,
-        gap_text.nothing("No test reaches the change", result.gaps),
-    ]
-
-
-def _dotted(test: SelectedTest) -> str:
-    return ".".join((re.sub(r"\.py$", "", test.file).replace("/", "."), *test.names))
-
-
-def _changed(change: Changed) -> str:
-    how = f"renamed from {change.previous}" if change.previous else change.change
-    return (
-        f"{change.file}:{change.line}:{change.column}: {change.kind} {change.symbol}"
-        + f" ({how})" * (how != "given")
-    )
-
-
-def _affected(step: Affected) -> str:
-    return f"{step.file}:{step.line}:{step.column}: {step.symbol}  {step.via} → {_chain(step)}"
-
-
-def _test(test: SelectedTest) -> str:
-    name = " > ".join(test.names) or "the whole file"
-    return f"{test.file}:{test.line}:{test.column}: {name}" + f"  → {_chain(test)}" * bool(
-        test.depth
-    )
-
-
-def _chain(reached: Affected | SelectedTest) -> str:
-    steps = [".".join(symbol.split(".")[-2:]) for symbol in reversed(reached.chain[:-1])]
-    return " → ".join(steps) + "  [possible]" * (reached.certainty == "possible")
+    if not tests:
+        notes.append(gap_text.nothing("No test reaches the change", result.gaps))
+    return notes + gap_text.notes(result.gaps)

@@ -29,7 +29,7 @@ class Invocation(NamedTuple):
     arguments: dict[str, object]
     repo: str | None
     format: str
-    """text, json, mermaid, dot or tests."""
+    """text, json, mermaid, dot, markdown, tests or commands."""
     runner: str | None
 
 
@@ -61,9 +61,10 @@ def parse(words: list[str]) -> Invocation | McpInvocation:
             arguments["ref"] = f"{arguments['ref']} --{flag} {' '.join(value)}"
     is_for_runner = parsed.get("list tests") or parsed.get("runner")
     formats = {parsed.get("json") and "json", is_for_runner and "tests", parsed.get("format")}
+    formats.add(parsed.get("list commands") and "commands")
     chosen = [given for given in formats if given]
     if len(chosen) > 1:
-        raise ArgumentError("format: give only one of --json, --format and --tests.")
+        raise ArgumentError("format: give only one of --json, --format, --tests and --commands.")
     return Invocation(
         command, arguments, parsed.get("repo"), (*chosen, "text")[0], parsed.get("runner")
     )
@@ -86,8 +87,15 @@ def _parser() -> argparse.ArgumentParser:
         for flag in _REFERENCE_FLAGS if command.name == "fetch" else ():
             sub.add_argument(f"--{flag}", dest=f"ref {flag}", nargs="+", help=argparse.SUPPRESS)
         if command.name in ("lineage", "impact"):
-            sub.add_argument("--format", choices=_FORMATS, help="how to print it (default: text)")
+            formats = (*_FORMATS, "markdown") if command.name == "impact" else _FORMATS
+            sub.add_argument("--format", choices=formats, help="how to print it (default: text)")
         if command.name == "impact":
+            sub.add_argument(
+                "--commands",
+                dest="list commands",
+                action="store_true",
+                help="print only the shell commands that run the selected tests",
+            )
             sub.add_argument(
                 "--tests",
                 dest="list tests",

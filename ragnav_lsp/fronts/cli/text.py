@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from ragnav_lsp.fronts import impact_report
 from ragnav_lsp.fronts.cli import gap_text, impact_text, knowledge_text, pictures
 from ragnav_lsp.results import (
     BuildResult,
@@ -44,12 +45,15 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
             return _status(result), []
         case ImpactResult() if result.symbol and not result.definitions:
             lines, notes = [], _unknown(result)
-        case ImpactResult() if format in ("text", "tests"):
+        case ImpactResult() if format in ("text", "markdown"):
+            style = impact_report.TEXT if format == "text" else impact_report.MARKDOWN
+            return impact_report.report(result, style), [_freshness(result)]
+        case ImpactResult() if format in ("tests", "commands"):
             is_list = format == "tests"
             lines, notes = (
-                impact_text.for_runner(result, runner) if is_list else impact_text.render(result)
+                impact_text.for_runner(result, runner) if is_list else impact_text.commands(result)
             )
-            return lines, [*notes, *gap_text.notes(result.gaps), _freshness(result)]
+            return lines, [*notes, _freshness(result)]
         case ImpactResult() | LineageResult() if format != "text" and (
             result.definitions or not result.symbol
         ):

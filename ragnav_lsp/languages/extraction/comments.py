@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from bisect import bisect_left
 
 from tree_sitter import Parser, Query, QueryCursor
 
@@ -15,14 +16,20 @@ _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
 def code_lines(language: Language, text: bytes) -> list[str]:
-    """The lines with comments blanked, and with one character for each UTF-16 unit."""
+    """The lines with plain comments blanked, and with one character for each UTF-16 unit."""
     if language.is_embedded:  # in markup, `//` starts no comment
         return _WIDE.sub(r"\g<0> ", text.decode(errors="replace")).split("\n")
     root = Parser(grammar_of(language.grammar)).parse(text).root_node
     comments = QueryCursor(_comments(language.grammar)).captures(root).get("comment", [])
+    ranges = sorted(comment.byte_range for comment in comments)
+    kept: set[int] = set()
+    for directive in language.directives:
+        for match in re.finditer(directive, text):
+            first, last = (bisect_left(ranges, (offset, 0)) for offset in match.span())
+            kept.update(range(first, last))
     pieces, done = [], 0
-    for start, end in sorted(comment.byte_range for comment in comments):
-        if start >= done:
+    for number, (start, end) in enumerate(ranges):
+        if start >= done and number not in kept:
             lines = text[start:end].decode(errors="replace").split("\n")
             pieces += [
                 text[done:start].decode(errors="replace"),

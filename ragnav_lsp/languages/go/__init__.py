@@ -12,5 +12,10 @@ GO = Language(
     testing="ragnav_lsp.languages.go.testing:GoTests",
     modules="ragnav_lsp.languages.go.modules:GoModules",
     configs=("go.mod", "go.work"),
+    directives=(
+        rb"//(?:go:|export |line | ?\+build)",
+        rb"(?i)/[/*]\s*(?:unordered )?output:(?:.*\n[ \t]*//)*",  # what an Example must print
+        rb'(?m)^[ \t]*(?:(?://.*\n[ \t]*)++|/\*(?:[^*]|\*(?!/))*+\*/\s*)(?:import\s*)?"C"',  # cgo
+    ),
     prelude="go/prelude.txt",
 )

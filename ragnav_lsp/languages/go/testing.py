@@ -1,32 +1,94 @@
-"""The conventions of `go test`."""
+"""The conventions of `go test`, and its commands."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ragnav_lsp import limits
 from ragnav_lsp.facts.model import Kind
-from ragnav_lsp.inference.symbols import Symbol
-from ragnav_lsp.languages.testing import Test, TestConventions
+from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.languages.testing import (
+    Test,
+    TestConventions,
+    commands_for,
+    nearest_folder,
+    relative,
+)
 from ragnav_lsp.paths import folder_of
+from ragnav_lsp.results import TestCommand
 
 _TEST_NAME = re.compile(r"(?:Test|Fuzz|Example|Benchmark)(?![a-z]|Main$).*")
+_IGNORED_FOLDER = re.compile(r"(?:^|/)(?:testdata/|[._])")
+_CONSTRAINT = re.compile(r"(?m)^//go:build (.*)")
+_WANTED_TAG = re.compile(r"!\s*\([^()]*\)|!\s*[\w.]+|([\w.]+)")
+_SET_BY_THE_TOOLCHAIN = re.compile(
+    r"go1\.\d+|goexperiment\..*|cgo|gc|gccgo|race|msan|asan|unix|ignore"
+    r"|aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris"
+    r"|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm"
+)
+
+
+class _Run(NamedTuple):
+    """What the packages of one command have in common."""
+
+    module: str
+    tags: tuple[str, ...]
 
 
 class GoTests(TestConventions):
     def tests_in(self, symbol: Symbol) -> list[Test]:
-        if not symbol.file.path.endswith("_test.go"):
+        path = symbol.file.path
+        if not path.endswith("_test.go") or _IGNORED_FOLDER.search(path):
             return []
         if symbol.is_module():
-            listed = symbol.file.facts.listed()
-            has_tests = any(_is_test(own.name, own.kind) for own in listed)
-            return [Test(symbol, "go")] if has_tests else []
+            return [Test(symbol, "go")] if _test_names(symbol.file) else []
         return [Test(symbol, "go", (symbol.name,))] if _is_test(symbol.name, symbol.kind()) else []
 
     def test_id(self, test: Test, path: str) -> str:
-        return f"./{folder_of(path.removeprefix('./'))}".rstrip("/")
+        return _package(path)
+
+    def commands(self, tests: Sequence[Test]) -> Iterator[TestCommand]:
+        runs: dict[_Run, list[Test]] = {}
+        for test in tests:
+            path = test.symbol.file.path
+            module = nearest_folder(folder_of(path), ("go.mod",), self.search) or ""
+            runs.setdefault(_Run(module, self._tags(path)), []).append(test)
+        for run, own in runs.items():
+            packages = [_package(relative(test.symbol.file.path, run.module)) for test in own]
+            names = [name for test in own for name in test.names or _test_names(test.symbol.file)]
+            flags = [f"-tags={','.join(run.tags)}"] if run.tags else []
+            flags += _selecting(list(dict.fromkeys(names)))
+            yield from commands_for("go", run.module, ["go", "test"], packages, flags)
+
+    def _tags(self, path: str) -> tuple[str, ...]:
+        """The build tags without which the file would be left out."""
+        constraint = _CONSTRAINT.search(self.search.text(path).partition("\npackage ")[0])
+        tags = filter(None, _WANTED_TAG.findall(constraint[1])) if constraint else ()
+        return tuple(sorted({tag for tag in tags if not _SET_BY_THE_TOOLCHAIN.fullmatch(tag)}))
 
     def runs_with_module(self, symbol: Symbol) -> bool:
         return symbol.scope == 0 and symbol.name in ("init", "TestMain")
+
+
+def _selecting(names: list[str]) -> list[str]:
+    """The flags that select these tests, or all of them if the names would not fit in a command."""
+    tests = "|".join(name for name in names if not name.startswith("Benchmark"))
+    benchmarks = "|".join(name for name in names if name.startswith("Benchmark"))
+    fits = len(tests) + len(benchmarks) <= limits.COMMAND_LENGTH // 2
+    flags = [f"-run=^({tests})$"] if fits else []
+    if benchmarks:
+        flags += [f"-bench=^({benchmarks})$" if fits else "-bench=.", "-benchtime=1x"]
+    return flags
+
+
+def _package(path: str) -> str:
+    return f"./{folder_of(path.removeprefix('./'))}".rstrip("/")
+
+
+def _test_names(file: SourceFile) -> list[str]:
+    return [own.name for own in file.facts.listed() if _is_test(own.name, own.kind)]
 
 
 def _is_test(name: str, kind: int) -> bool:

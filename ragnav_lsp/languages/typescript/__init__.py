@@ -44,6 +44,7 @@ def _dialect(name: str, grammar: str, *suffixes: str) -> Language:
         testing="ragnav_lsp.languages.typescript.testing:ScriptTests",
         modules="ragnav_lsp.languages.typescript.modules:ScriptModules",
         configs=("tsconfig*.json", "jsconfig*.json", "package.json", "pnpm-workspace.yaml"),
+        directives=(rb"///\s*<reference", rb"/[/*][\s*]*@(?:jsx|jest-|vitest-)"),
         prelude="typescript/prelude.txt",
         defines=rb"#?[\w$\x80-\xff]+",
         shares_names=lambda text: bool(_DECLARES_ELSEWHERE.search(text)) or is_script(text),

@@ -53,6 +53,10 @@ def of_changes(now: Analysis, base: str, depth: int | None, limit: int) -> Impac
                 skipped[path] = f"at the base, {problem}"
         present = [each.path for each in sources if each.path in now.view.snapshot.keys]
         changed = changes(now, before, present, list(texts))
+        replaced = {path for each in differing for path in each.replaced_by}.difference(present)
+        for path in sorted(replaced & now.view.snapshot.keys.keys()):
+            whole = _standing_for(now, module_symbol(now.file(path)))
+            changed += [Change("modified", symbol) for symbol in dict.fromkeys(whole)]
         links = _left_behind(now, before, changed, [path for path in present if path in texts])
         result = _spread(now, before, changed, links, depth, limit)
     result.base, result.skipped_files = commit, report.skipped(skipped)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import load
 from ragnav_lsp.knowledge.model import plain_path
+from ragnav_lsp.languages.testing import Test, TestConventions, relative
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.impact.changes import Change
@@ -24,6 +25,7 @@ from ragnav_lsp.results import (
     ScopedRecord,
     SelectedTest,
     SkippedFile,
+    TestCommand,
 )
 from ragnav_lsp.search import Analysis
 
@@ -69,12 +71,15 @@ def result(
     rows = [Chain((link.start,)).longer(link) for link in broken]
     rest = (chain for chain in chains.values() if chain.link and chain.link.via != "deleted")
     rows += sorted(rest, key=Chain.rank)
+    tests = _tests(now, (chain for symbol, chain in chains.items() if now.owns(symbol.file)))
     return ImpactResult(
         changed=sorted(
             (_changed(each, definition) for each in changed), key=lambda c: (c.file, c.line)
         ),
         affected=[_affected(now, chain, definition) for chain in rows[:limit]],
-        tests=_tests(now, (c for s, c in chains.items() if now.owns(s.file)), definition),
+        tests=[_selected(now, test, chain, definition) for test, chain in tests.items()],
+        commands=_commands(now, tests),
+        untested=[definition(symbol) for symbol in _untested(now, starts, links)],
         total=len(rows),
         truncated=is_cut or len(rows) > limit,
     )
@@ -137,32 +142,68 @@ def _affected(analysis: Analysis, chain: Chain, definition: Describe) -> Affecte
     )
 
 
-def _tests(analysis: Analysis, chains: Iterable[Chain], definition: Describe) -> list[SelectedTest]:
+def _tests(analysis: Analysis, chains: Iterable[Chain]) -> dict[Test, Chain]:
     """Nearest first. A test stays on the list when a farther entry covers its whole file."""
-    best: dict[tuple[str, ...], SelectedTest] = {}
+    tests: dict[Test, Chain] = {}
+    listed: set[tuple[str, ...]] = set()
     for chain in sorted(chains, key=Chain.rank):
-        conventions = conventions_of(analysis, chain.symbols[-1].file)
-        for test in conventions.tests_in(chain.symbols[-1]):
-            described = definition(test.symbol)
-            key = (described.file, *test.names)
-            if not any(key[:length] in best for length in range(1, len(key) + 1)):
-                best[key] = SelectedTest(
-                    id=conventions.test_id(test, _as_argument(described.file)),
-                    runner=test.runner,
-                    names=list(test.names),
-                    symbol=described.symbol,
-                    file=described.file,
-                    line=described.line,
-                    column=described.column,
-                    certainty=chain.certainty,
-                    depth=len(chain.symbols) - 1,
-                    chain=[definition(symbol).symbol for symbol in chain.symbols],
-                )
-    return list(best.values())
+        for test in conventions_of(analysis, chain.symbols[-1].file).tests_in(chain.symbols[-1]):
+            key = _key(test)
+            if not any(key[:length] in listed for length in range(1, len(key) + 1)):
+                listed.add(key)
+                tests[test] = chain
+    return tests
 
 
-def _as_argument(path: str) -> str:
-    return f"./{path}" if path.startswith(("-", "@")) else path  # or it would be read as an option
+def _key(test: Test) -> tuple[str, ...]:
+    return (test.symbol.file.path, *test.names)
+
+
+def _selected(analysis: Analysis, test: Test, chain: Chain, definition: Describe) -> SelectedTest:
+    described = definition(test.symbol)
+    return SelectedTest(
+        id=conventions_of(analysis, test.symbol.file).test_id(test, relative(described.file, "")),
+        runner=test.runner,
+        runners=list(test.runners or [test.runner]),
+        names=list(test.names),
+        symbol=described.symbol,
+        file=described.file,
+        line=described.line,
+        column=described.column,
+        certainty=chain.certainty,
+        depth=len(chain.symbols) - 1,
+        chain=[definition(symbol).symbol for symbol in chain.symbols],
+    )
+
+
+def _commands(analysis: Analysis, tests: Collection[Test]) -> list[TestCommand]:
+    """A test is left out if its whole class or file is run."""
+    keys = set(map(_key, tests))
+    by_language: dict[TestConventions, list[Test]] = {}
+    for test in tests:
+        key = _key(test)
+        if not any(key[:length] in keys for length in range(1, len(key))):
+            by_language.setdefault(conventions_of(analysis, test.symbol.file), []).append(test)
+    return [command for language, own in by_language.items() for command in language.commands(own)]
+
+
+def _untested(analysis: Analysis, changed: list[Symbol], links: list[Link]) -> list[Symbol]:
+    """The changed definitions from which no chain leads to a test."""
+    earlier: dict[Symbol, list[Symbol]] = {}
+    for link in links:
+        earlier.setdefault(link.end, []).append(link.start)
+    pending = [
+        symbol
+        for symbol in dict.fromkeys([*changed, *earlier])
+        if conventions_of(analysis, symbol.file).tests_in(symbol)
+    ]
+    tested = set(pending)
+    for symbol in pending:  # it grows
+        for start in earlier.get(symbol, ()):
+            if start not in tested:
+                tested.add(start)
+                pending.append(start)
+    return [each for each in changed if each not in tested and not each.is_test()]
 
 
 def records(analysis: Analysis, paths: Collection[str]) -> list[ScopedRecord]:

@@ -1,0 +1,197 @@
+"""The report of an impact for people, as plain text or as Markdown for a pull request.
+
+It has a fixed size however large the change. The sections take turns at the room that there is, so
+each shows its first rows, and says how many it leaves out.
+"""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from ragnav_lsp.knowledge.markdown import code
+from ragnav_lsp.results import Affected, Changed, Gap, ImpactResult, SelectedTest, TestCommand
+
+T = TypeVar("T", Affected, Changed, SelectedTest)
+
+MAX_LENGTH = 5_800
+"""Characters. With the command line's own notes, that stays under 6,000."""
+_MAX_COMMANDS_LENGTH = 1_200
+_MAX_QUOTED_LENGTH = 140
+_MAX_IN_A_ROW = 4
+_ESTIMATE = "This is a static estimate. It does not replace the full suite."
+
+
+class Style(NamedTuple):
+    """Everything that comes from the repository goes through `quote`."""
+
+    quote: Callable[[str], str]
+    heading: str
+    row: str
+    block: Callable[[Sequence[str]], list[str]]
+
+
+class _Section(NamedTuple):
+    title: str
+    rows: list[str]
+
+
+def _one_line(text: str) -> str:
+    text = "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+    return text if len(text) <= _MAX_QUOTED_LENGTH else f"…{text[-_MAX_QUOTED_LENGTH:]}"
+
+
+TEXT = Style(_one_line, "\n{}:", "  {}", lambda lines: [f"  {line}" for line in lines])
+MARKDOWN = Style(
+    lambda text: code(_one_line(text)),
+    "\n**{}**\n",
+    "- {}",
+    lambda lines: [f"    {part}" for line in lines for part in line.splitlines()],
+)
+
+
+def report(result: ImpactResult, style: Style) -> list[str]:
+    """The lines of the report."""
+    sections = [section for section in _sections(result, style.quote) if section.rows]
+    head, tail = [_counts(result)], _ending(result, style)
+    shown = [0] * len(sections)
+
+    def lines() -> list[str]:
+        body = (line for pair in zip(sections, shown, strict=True) for line in _lines(*pair, style))
+        return "\n".join([*head, *body, *tail]).split("\n")
+
+    growing = list(range(len(sections)))
+    while growing:
+        for index in list(growing):
+            shown[index] += 1
+            if shown[index] > len(sections[index].rows) or len("\n".join(lines())) > MAX_LENGTH:
+                shown[index] -= 1
+                growing.remove(index)
+    return lines()
+
+
+def shell_line(command: TestCommand) -> str:
+    """The command for a POSIX shell that stands at the root."""
+    line = shlex.join(command.argv)
+    return line if command.cwd == "." else f"(cd {shlex.quote(f'./{command.cwd}')} && {line})"
+
+
+def _lines(section: _Section, count: int, style: Style) -> list[str]:
+    rows = section.rows[:count]
+    if left_out := len(section.rows) - count:
+        rows.append(f"and {left_out:,} more")
+    return [style.heading.format(section.title), *map(style.row.format, rows)]
+
+
+def _counts(result: ImpactResult) -> str:
+    if not result.changed and not result.tests:
+        return "No definition has changed."
+    changed_files = {change.file for change in result.changed}
+    test_files = {test.file for test in result.tests}
+    more = " or more" * (result.truncated and len(result.affected) == result.total)
+    tests = "no test reaches the change" + " in what was analysed" * bool(result.gaps)
+    if result.tests:
+        tests = f"tests to run in {_count(len(test_files), 'file')}"
+    changed = f"{_count(len(result.changed), 'definition')} changed"
+    files = _count(len(changed_files), "file")
+    return f"{changed} in {files}, {result.total:,}{more} affected, {tests}."
+
+
+def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Section]:
+    def changed(change: Changed) -> str:
+        how = f"was {quote(_short(change.previous))}" if change.previous else change.change
+        name = "its top level" if change.kind == "module" else quote(_short(change.symbol))
+        return name + f" ({how})" * (how not in ("given", "modified"))
+
+    def affected(step: Affected) -> str:
+        return f"{quote(_short(step.symbol))} → {quote(_short(step.chain[-2]))}"
+
+    def test(selected: SelectedTest) -> str:
+        return quote(" > ".join(selected.names)) if selected.names else "all of them"
+
+    def by_file(items: Iterable[T], describe: Callable[[T], str]) -> list[str]:
+        files: dict[str, list[T]] = {}
+        for item in items:
+            files.setdefault(item.file, []).append(item)
+        return [
+            f"{quote(f'{path}:{own[0].line}')}: {_some(list(dict.fromkeys(map(describe, own))))}"
+            for path, own in files.items()
+        ]
+
+    broken = [use for use in result.affected if use.via == "deleted"]
+    code_reached = [step for step in result.affected if step.via != "deleted" and not step.test]
+    untested = {definition.id for definition in result.untested}
+    return [
+        _Section(
+            "Left pointing at a deleted definition",
+            [f"{quote(f'{use.file}:{use.line}')}: {quote(use.text)}" for use in broken],
+        ),
+        _Section(
+            "Changed, and reached by no test",
+            by_file((change for change in result.changed if change.id in untested), changed),
+        ),
+        _Section(
+            "Changed" + ", and tested" * bool(untested),
+            by_file((change for change in result.changed if change.id not in untested), changed),
+        ),
+        _Section(
+            "Affected, nearest first",
+            by_file((step for step in code_reached if step.certainty == "resolved"), affected),
+        ),
+        _Section(
+            "Possibly affected",
+            by_file((step for step in code_reached if step.certainty == "possible"), affected),
+        ),
+        _Section(
+            "Decisions and learnings that apply",
+            [
+                f"{record.kind} {quote(record.id)}: {quote(record.title)}"
+                for record in result.records
+            ],
+        ),
+        _Section("Not seen", [_gap(gap, quote) for gap in result.gaps] + _skipped(result, quote)),
+        _Section("Tests, nearest first", by_file(result.tests, test)),
+    ]
+
+
+def _gap(gap: Gap, quote: Callable[[str], str]) -> str:
+    """A message has its names in backticks."""
+    pieces = gap.message.split("`")
+    message = "".join(quote(p) if n % 2 else _plain(p, quote) for n, p in enumerate(pieces))
+    return f"{message} {_some([quote(path) for path in gap.files])}".strip()
+
+
+def _plain(text: str, quote: Callable[[str], str]) -> str:
+    return quote(text) if any(mark in text for mark in "<[*\n") else text
+
+
+def _skipped(result: ImpactResult, quote: Callable[[str], str]) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for skipped in result.skipped_files:
+        by_reason.setdefault(skipped.reason, []).append(quote(skipped.file))
+    return [f"{_some(paths)}: {_plain(reason, quote)}" for reason, paths in by_reason.items()]
+
+
+def _ending(result: ImpactResult, style: Style) -> list[str]:
+    commands = [shell_line(command) for command in result.commands]
+    if sum(map(len, commands)) > _MAX_COMMANDS_LENGTH:
+        given = [result.symbol] if result.symbol else ["--base", result.base or "HEAD"]
+        commands = [f"{shlex.join(['ragnav-lsp', 'impact', *given, '--commands'])[:300]} | sh -e"]
+    lines = [style.heading.format("To run them"), *style.block(commands)] if commands else []
+    return [*lines, "", _ESTIMATE] if result.changed else lines
+
+
+def _some(items: Sequence[str]) -> str:
+    more = len(items) - _MAX_IN_A_ROW
+    return ", ".join(items[:_MAX_IN_A_ROW]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _short(qualified_name: str) -> str:
+    """The last part of a name, after its class if it seems to have one."""
+    *holders, name = qualified_name.split(".")
+    return f"{holders[-1]}.{name}" if holders and holders[-1][:1].isupper() else name
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
