@@ -284,3 +284,31 @@ def test_a_template_is_a_gap_only_where_we_cannot_follow_it():
     for name, unseen in (("label", "templates/mako.html"), ("Title", "templates/a.html")):
         gaps = fixture.ask(lambda navigator, name=name: navigator.where_used(name)).gaps
         assert [gap.files for gap in gaps] == [[unseen]]
+
+
+LINKED = """
+    #- shop/urls.py
+    from django.urls import path
+    from shop import views
+    urlpatterns = [path("pay/<int:n>/", views.pay, name="pay"), path("", views.home)]
+    #- shop/views.py
+    from django.shortcuts import render
+    def pa$0y(request, n): ...
+    def home(request): return render(request, "home.html")
+    #- templates/home.html
+    <a href="{% url "pay" 3 %}">
+    <form method="post" action="/pay/{{ order.id }}/?next={{ back }}">
+    <a href="https://elsewhere.org/pay/3/">/pay/3/</a>{# <a href="/pay/3/"> #}
+    #- tests/test_home.py
+    from shop.views import home
+    def test_home(): home(None)
+"""
+
+
+def test_a_page_leads_to_handlers_by_name_and_by_path():
+    uses = [use for use in where_used(LINKED) if "html" in use]
+    assert uses == [f"templates/home.html:{line} link resolved" for line in (1, 2)]
+
+
+def test_a_page_is_not_affected_by_the_handlers_that_it_points_to():
+    assert Fixture(LINKED).ask(lambda navigator: navigator.impact("pay")).tests == []

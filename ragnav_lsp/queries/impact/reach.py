@@ -115,6 +115,8 @@ def _step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> list[Lin
         symbol = reference.symbol
         if reference.use.role == Role.IMPORT or (reference.use.role == Role.TYPE and not is_first):
             continue
+        if reference.use.role == Role.LINK and reference.file.language.host:
+            continue  # rendering a page does not run the handlers that it points to
         if reference.level == GUESSED and not overrides.is_distinctive(analysis, symbol):
             doubted.add(symbol.name)
         else:
