@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Link
+from ragnav_lsp.facts.model import Link, Use
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.inference.meaning import NOTHING, Meaning
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
@@ -29,6 +29,10 @@ class LinkUse(NamedTuple):
     file: SourceFile
     link: Link
     is_certain: bool = True
+
+
+class Registration(LinkUse):
+    """The code there only hands the target over, to be called later. It is an ordinary read."""
 
 
 class OtherName(NamedTuple):
@@ -72,6 +76,10 @@ class Plugin:
     def other_names(self, member: Symbol) -> Iterable[OtherName]:
         """The names besides its own for which `members` or `interpret` may give this field."""
         return ()
+
+    def rules_out(self, member: Symbol, use: Use) -> bool:
+        """Whether by the framework's conventions a use on an unknown receiver is not this one."""
+        return False
 
     def link_targets(self, file: SourceFile, link: Link) -> Meaning:
         """Where a link leads: surely to `symbols`, possibly to `name_matches`."""

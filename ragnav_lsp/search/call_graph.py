@@ -53,7 +53,7 @@ def callers(analysis: Analysis, symbols: Sequence[Symbol], level: int) -> list[E
     for reference in references(analysis, symbols, level):
         symbol, use = reference.symbol, reference.use
         if (kind := symbol.kind()) in FUNCTIONS or kind == Kind.CLASS:
-            is_wanted = is_call(use, symbol)
+            is_wanted = is_call(use, symbol) or reference.is_registration
         else:
             is_wanted = kind == Kind.MODULE or use.role not in (Role.IMPORT, Role.STRING)
         if is_wanted:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ragnav_lsp.facts.model import Link, Token
+from ragnav_lsp.facts.model import Link, Token, Use
 from ragnav_lsp.frameworks import all_frameworks
 from ragnav_lsp.inference.meaning import Meaning
 from ragnav_lsp.inference.memo import cached
@@ -21,6 +21,11 @@ def links_to(analysis: Analysis, symbol: Symbol) -> Iterator[LinkUse]:
 def other_names(analysis: Analysis, field: Symbol) -> Iterator[OtherName]:
     for plugin in _plugins_in_use(analysis, field.file.language.group):
         yield from plugin.other_names(field)
+
+
+def is_ruled_out(analysis: Analysis, member: Symbol, use: Use) -> bool:
+    plugins = _plugins_in_use(analysis, member.file.language.group)
+    return any(plugin.rules_out(member, use) for plugin in plugins)
 
 
 def link_targets(analysis: Analysis, file: SourceFile, link: Link) -> Meaning:

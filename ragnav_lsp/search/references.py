@@ -10,7 +10,7 @@ from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Role, Token, Use
 from ragnav_lsp.facts.receiver import KeyOf, KeywordOf
 from ragnav_lsp.inference import classes, names
 from ragnav_lsp.inference.meaning import Meaning, meaning_of, overloads_called, symbols_of
-from ragnav_lsp.inference.plugin import OtherName
+from ragnav_lsp.inference.plugin import OtherName, Registration
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, External, Reason
 from ragnav_lsp.languages import groups_using
@@ -32,6 +32,8 @@ class Reference(NamedTuple):
     name: str
     use: Use
     level: int = RESOLVED
+    is_registration: bool = False
+    """It hands the symbol to a framework, which calls it."""
 
     def is_in_test(self) -> bool:
         return self.file.is_test_at(self.use.position)
@@ -61,7 +63,9 @@ def references(
                 found += _constructions(analysis, declared, symbol, level)
     unique: dict[tuple[SourceFile, int, Symbol], Reference] = {}
     for reference in sorted(found, key=lambda reference: reference.level):
-        unique.setdefault((reference.file, reference.use.position, reference.symbol), reference)
+        place = reference.file, reference.use.position, reference.symbol
+        if unique.setdefault(place, reference) is not reference and reference.is_registration:
+            unique[place] = unique[place]._replace(is_registration=True)
     return [
         reference
         for place, reference in unique.items()
@@ -91,10 +95,11 @@ def _by_name(symbols: Sequence[Symbol]) -> list[list[Symbol]]:
 
 
 def _links(analysis: Analysis, symbol: Symbol) -> Iterator[Reference]:
-    for file, link, is_certain in links.links_to(analysis, symbol):
-        yield Reference(
-            symbol, file, link.text, link.as_use(), RESOLVED if is_certain else DISPATCHED
-        )
+    for end in links.links_to(analysis, symbol):
+        (file, link, is_certain), is_registration = end, isinstance(end, Registration)
+        use = Use(link.position, Role.READ, link.scope) if is_registration else link.as_use()
+        level = RESOLVED if is_certain else DISPATCHED
+        yield Reference(symbol, file, link.text, use, level, is_registration)
 
 
 def _reassignments(declared: Symbol, symbol: Symbol) -> Iterator[Reference]:
@@ -296,7 +301,9 @@ class _Search:
         elif meaning.name_matches:
             return
         elif meaning.unknown and (guesses := file.semantics.open_to_guessing(use, self._symbols)):
-            symbol = first_that_fits(guesses)
+            symbol = first_that_fits(
+                guess for guess in guesses if not links.is_ruled_out(self._analysis, guess, use)
+            )
         elif meaning.unknown == Reason.BUDGET:
             symbol = self._symbols[0]
         if symbol and level <= self._level:

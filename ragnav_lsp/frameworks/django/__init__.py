@@ -1,6 +1,6 @@
 """Django."""
 
-from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS
+from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS, SIGNAL_CALLS
 from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
 
@@ -22,6 +22,9 @@ FRAMEWORK = Framework(
         Reader("python", f"{_READ}.urls:read_names", calls=frozenset(_TAKE_A_ROUTE)),
         Reader("python", f"{_READ}.models:read", imports=("django",)),
         Reader("python", f"{_READ}.parameters:read", imports=("django",)),
+        Reader("python", f"{_READ}.parameters:read_requests", defines=frozenset({"request"})),
+        Reader("python", f"{_READ}.signals:read", calls=SIGNAL_CALLS),
+        Reader("python", f"{_READ}.commands:read", calls=frozenset({"call_command"})),
         Reader("python", f"{_READ}.options:read", imports=("django",)),
         Reader("python", f"{_READ}.options:read_registrations", calls=frozenset({"register"})),
         Reader("python", f"{_READ}.queries:read", calls=QUERY_CALLS),
@@ -38,5 +41,5 @@ FRAMEWORK = Framework(
     ),
     stubbed={"python": ("django",)},
     link_targets=("python",),
-    imported_as={"python": ("django",)},
+    imported_as={"python": ("django", "rest_framework")},
 )

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ragnav_lsp.inference import classes
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.module_rules import STUB
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import Symbol
-from ragnav_lsp.inference.values import Instance, SelfInstance, Value
+from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.inference.values import Instance, Module, SelfInstance, Value
 
 MODELS = "django.db.models"
 
@@ -15,6 +17,13 @@ def stub_class(resolver: Resolver, near: Symbol, module: str, name: str) -> Symb
     file = resolver.stub(near.file.semantics, module)
     assert file
     return Symbol(file, 0, name)
+
+
+@cached
+def is_stubbed(resolver: Resolver, file: SourceFile) -> bool:
+    """In a repository that holds Django's source, that speaks for itself."""
+    module = file.semantics.find_module(file, MODELS)
+    return isinstance(module, Module) and module.name.startswith(STUB)
 
 
 def derives(resolver: Resolver, cls: Symbol, name: str) -> bool:

@@ -28,16 +28,21 @@ from ragnav_lsp.inference.values import (
 
 
 def of_lookup(
-    resolver: Resolver, semantics: Semantics, subjects: Values, before: list[str], name: str
+    resolver: Resolver,
+    semantics: Semantics,
+    subjects: Values,
+    before: list[str],
+    name: str,
+    only_fields: bool,
 ) -> Meaning:
     """`before` are the relations that lead from the subjects' model to the one that has `name`."""
-    rows = _rows(resolver, subjects)
+    rows, find = _rows(resolver, subjects), _fields if only_fields else members.find
     for step in before:
-        fields = [field for row in rows for field in _fields(resolver, row, step)]
+        fields = [field for row in rows for field in find(resolver, row, step)]
         values = [value for field in fields for value in members.read(resolver, field)]
         is_open = any(isinstance(row, Unknown) for row in rows)
         rows = _rows(resolver, tuple(values)) + (rows if is_open else ())
-    symbols = symbols_of(resolver, (f.target for row in rows for f in _fields(resolver, row, name)))
+    symbols = symbols_of(resolver, (f.target for row in rows for f in find(resolver, row, name)))
     if OVER_BUDGET in rows:
         return Meaning(symbols, unknown=Reason.BUDGET)
     if not symbols and any(isinstance(row, Unknown | TypeVar) for row in rows):

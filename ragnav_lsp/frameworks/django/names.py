@@ -14,10 +14,21 @@ SETTINGS: Final = "django.settings"
 """A setting that shows its file to be a settings module. It is indexed under its own name."""
 ADMIN: Final = "django.admin"
 """An admin class, where it is registered for the attribute `model`."""
+APP: Final = "django.app"
+"""An entry of `INSTALLED_APPS`."""
+CALLBACK: Final = "django.callback"
+"""Where the function in the attribute `function` is handed over. A signal's receiver also has
+`signal` and `sender`. It is indexed under the names of the function and the signal."""
+SEND: Final = "django.send"
+"""A call that sends the attribute `signal`, from `sender`. It is indexed under the signal."""
+COMMAND: Final = "django.command"
+"""The name in a `call_command`."""
 
 # Rules for a name in a string or a keyword
 LOOKUP: Final = "django.lookup"
 """A field. The operands are what leads to the model, and the parts of the lookup before it."""
+ATTRIBUTE_PATH: Final = "django.attribute_path"
+"""The same, where any member will do and not just a field."""
 OPTION: Final = "django.option"
 """A member of the class that is the operand, or of its model."""
 MODEL_NAME: Final = "django.model_name"
@@ -28,6 +39,8 @@ PARAMETER: Final = "django.parameter"
 """The operands are a method, and a parameter that the framework may fill."""
 CONVENTIONAL: Final = "django.conventional"
 """The operands are a parameter, and the stub's class that its name implies."""
+SENDER: Final = "django.sender"
+"""The operands are the parameter `instance` of a signal's receiver, and the sender."""
 MODEL_BASE: Final = "django.model_base"
 """The base `Model` of a class with fields, if another library hides it. The operands are bases."""
 
@@ -55,3 +68,6 @@ QUERY_CALLS: Final = (TAKE_LOOKUPS | TAKE_FIELD_NAMES).union(
     FREE_EXPRESSIONS,
     ("annotate", "aggregate", "alias", "save", "asave", "refresh_from_db", "get_model"),
 )
+
+SENDING_CALLS: Final = ("send", "send_robust", "asend", "asend_robust")
+SIGNAL_CALLS: Final = frozenset({"receiver", "connect", *SENDING_CALLS})

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import FUNCTIONS, Kind, Link, Use
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django import (
+    commands,
+    guesses,
+    hooks,
     library,
     lookups,
     made_members,
@@ -15,15 +19,13 @@ from ragnav_lsp.frameworks.django import (
     placeholders,
     registry,
     relations,
+    signals,
 )
 from ragnav_lsp.inference import calls, evaluate
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.meaning import NOTHING, Meaning
 from ragnav_lsp.inference.members import Member, Members
-from ragnav_lsp.inference.memo import cached
-from ragnav_lsp.inference.module_rules import STUB
-from ragnav_lsp.inference.plugin import OtherName, Plugin
-from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.plugin import LinkUse, OtherName, Plugin
 from ragnav_lsp.inference.substitution import substitute, type_variables
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, symbol_of
 from ragnav_lsp.inference.values import (
@@ -33,12 +35,12 @@ from ragnav_lsp.inference.values import (
     Function,
     Instance,
     Literal,
-    Module,
     Reach,
     SelfInstance,
     TypeVar,
     Value,
     Values,
+    is_unknown,
 )
 
 
@@ -78,7 +80,7 @@ class DjangoPlugin(Plugin):
         return evaluate.classes_of(rows)
 
     def evaluate(self, site: Site, value: expr.Computed) -> Values:
-        is_stubbed = _is_stubbed(self.resolver, site.file)
+        is_stubbed = library.is_stubbed(self.resolver, site.file)
         match value.rule, value.operands:
             case names.PARAMETER, (expr.Defined(method), expr.Defined(index)):
                 parameter = symbol_of(site.file, index)
@@ -90,6 +92,10 @@ class DjangoPlugin(Plugin):
                 if is_stubbed:
                     return evaluate.as_type(self.resolver, site, cls)
                 return (TypeVar(symbol_of(site.file, index)),)
+            case names.SENDER, (expr.Defined(index), sender):
+                given = evaluate.as_value(self.resolver, site, sender)
+                rows = registry.instances_meant(self.resolver, site.file, given)
+                return (TypeVar(symbol_of(site.file, index)),) if is_unknown(rows) else rows
             case names.MODEL_BASE, bases if is_stubbed:
                 given = evaluate.as_value(self.resolver, site, expr.Union(bases))
                 if any(isinstance(base, External) and base.reach == Reach.ITSELF for base in given):
@@ -99,13 +105,20 @@ class DjangoPlugin(Plugin):
 
     def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:
         resolver = self.resolver
-        if not _is_stubbed(resolver, site.file):
+        if not library.is_stubbed(resolver, site.file):
             return NOTHING
         match receiver.rule, receiver.operands:
-            case names.LOOKUP, (subject, *before):
+            case names.LOOKUP | names.ATTRIBUTE_PATH, (subject, *before):
                 subjects = evaluate.as_value(resolver, site, subject)
                 steps = [step for step in before if isinstance(step, str)]
-                return lookups.of_lookup(resolver, site.file.semantics, subjects, steps, name)
+                return lookups.of_lookup(
+                    resolver,
+                    site.file.semantics,
+                    subjects,
+                    steps,
+                    name,
+                    receiver.rule == names.LOOKUP,
+                )
             case names.OPTION, (holder,):
                 return lookups.of_option(resolver, evaluate.as_value(resolver, site, holder), name)
             case names.MODEL_NAME, (str(label),):
@@ -113,9 +126,22 @@ class DjangoPlugin(Plugin):
                 return Meaning((model,)) if model and not model.file.is_stub else NOTHING
         return NOTHING
 
+    def link_targets(self, file: SourceFile, link: Link) -> Meaning:
+        if link.kind == names.SEND:
+            return Meaning(signals.receivers_of(self.resolver, file, link))
+        if link.kind == names.COMMAND:
+            return Meaning(commands.run_by(self.resolver, file, link))
+        return NOTHING
 
-@cached
-def _is_stubbed(resolver: Resolver, file: SourceFile) -> bool:
-    """In a repository that holds Django's source, that speaks for itself."""
-    module = file.semantics.find_module(file, library.MODELS)
-    return isinstance(module, Module) and module.name.startswith(STUB)
+    def links_to(self, symbol: Symbol) -> Iterator[LinkUse]:
+        resolver, kind = self.resolver, symbol.kind()
+        if (kind in FUNCTIONS or kind == Kind.CLASS) and library.is_stubbed(resolver, symbol.file):
+            yield from commands.links_to(resolver, symbol)
+            yield from hooks.named_in_settings(resolver, symbol)
+            if kind in FUNCTIONS:
+                yield from signals.links_to(resolver, symbol)
+                yield from hooks.links_to(resolver, symbol)
+
+    def rules_out(self, member: Symbol, use: Use) -> bool:
+        is_stubbed = library.is_stubbed(self.resolver, member.file)
+        return is_stubbed and guesses.is_ruled_out(self.resolver, member, use)

@@ -14,9 +14,12 @@ from ragnav_lsp.inference.values import (
     OVER_BUDGET,
     UNKNOWN,
     Binding,
+    ClassOf,
     Instance,
     Literal,
+    Value,
     Values,
+    as_unknown,
     union,
 )
 from ragnav_lsp.paths import folder_of, name_of
@@ -53,6 +56,17 @@ def instances_named(resolver: Resolver, file: SourceFile, text: str) -> Values:
     label, _, name = text.rpartition(".")
     model = model_named(resolver, file, label, name)
     return (Instance(model) if model else UNKNOWN,)
+
+
+def instances_meant(resolver: Resolver, file: SourceFile, models: Values) -> Values:
+    """An instance of each model, which may be given as a class or by name."""
+    rows: list[Value] = []
+    for model in models:
+        if isinstance(model, Literal):
+            rows += instances_named(resolver, file, model.text)
+        else:
+            rows.append(model.instance if isinstance(model, ClassOf) else as_unknown(model))
+    return union(rows)
 
 
 def _app_folder(file: SourceFile) -> str:
@@ -99,11 +113,8 @@ def user_model(resolver: Resolver, near: SourceFile) -> Values:
     users = [
         user
         for setting in settings_named(resolver, "AUTH_USER_MODEL")
-        for value in bindings.value_of(resolver, setting)
-        for user in (
-            instances_named(resolver, setting.symbol.file, value.text)
-            if isinstance(value, Literal)
-            else (UNKNOWN,)
+        for user in instances_meant(
+            resolver, setting.symbol.file, bindings.value_of(resolver, setting)
         )
     ]
     return union(users) or instances_named(resolver, near, "auth.User")

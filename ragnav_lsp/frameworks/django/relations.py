@@ -71,10 +71,8 @@ def relation_of(resolver: Resolver, field: Symbol) -> Relation | None:
     for given in arguments[key] if key in arguments.expressions else (UNKNOWN,):
         if isinstance(given, Literal) and given.text == "self":
             targets.append(SelfInstance(owner))
-        elif isinstance(given, Literal):
-            targets += registry.instances_named(resolver, field.file, given.text)
         else:
-            targets.append(given.instance if isinstance(given, ClassOf) else as_unknown(given))
+            targets += registry.instances_meant(resolver, field.file, (given,))
     return Relation(field, kind, union(targets))
 
 

@@ -1,4 +1,4 @@
-"""Django REST framework."""
+"""Django REST framework. Its stubs derive from Django's, whose plugin then applies to them."""
 
 from ragnav_lsp.inference.framework import Framework, Reader
 
@@ -10,5 +10,11 @@ FRAMEWORK = Framework(
             "ragnav_lsp.frameworks.rest_framework.routers:read",
             calls=frozenset({"DefaultRouter", "SimpleRouter", "register", "action"}),
         ),
+        Reader(
+            "python",
+            "ragnav_lsp.frameworks.rest_framework.members:read",
+            imports=("rest_framework",),
+        ),
     ),
+    stubbed={"python": ("rest_framework",)},
 )

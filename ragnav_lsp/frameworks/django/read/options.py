@@ -25,6 +25,7 @@ _NAME_FIELDS = (
     *("filter_horizontal", "filter_vertical", "list_select_related", "prepopulated_fields"),
     *("fk_name", "slug_field", "USERNAME_FIELD", "EMAIL_FIELD", "REQUIRED_FIELDS"),
 )
+_HOLD_CALLBACKS = ("actions", "list_display", "readonly_fields")
 _HOLD_EXPRESSIONS = ("constraints", "indexes", "ordering")
 
 
@@ -32,6 +33,14 @@ def read(walk: PythonWalk, root: Node) -> None:
     read_options(walk, root, _NAME_MEMBERS, _NAME_FIELDS)
     for holder, value in _assigned(walk, root, _HOLD_EXPRESSIONS):
         expressions.read_expression(walk, value, holder)
+    for holder, value in _assigned(walk, root, _HOLD_CALLBACKS):
+        for text in syntax.strings_in(walk, value):
+            if text.text.isidentifier():
+                syntax.add_callback(walk, text, expr.Attribute(holder, text.text), text.text)
+        for item in parts(value):
+            if item.type in ("identifier", "attribute"):
+                name = syntax.last_name_in(walk, item)
+                syntax.add_callback(walk, name, walk.peek(item), name.text)
 
 
 def read_options(

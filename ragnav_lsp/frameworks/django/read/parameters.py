@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -11,12 +12,23 @@ from ragnav_lsp.facts.model import Def, Flag, Kind
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
+_READS_A_REQUEST = re.compile(rb"request\.(?:GET|POST|META|FILES)\b")
 _FILLED_IN_HOOKS = ("form", "obj", "instance", "queryset", "qs")
 
 
 def read(walk: PythonWalk, root: Node) -> None:
-    type_requests(walk, "django.http", "HttpRequest")
-    for name in _FILLED_IN_HOOKS:
+    type_by_stubs(walk, _FILLED_IN_HOOKS)
+
+
+def read_requests(walk: PythonWalk, root: Node) -> None:
+    """A helper of views need not import Django to be given its request."""
+    imports_django = any(each.startswith("django") for each in walk.facts.specifiers)
+    if imports_django or _READS_A_REQUEST.search(walk.source):
+        type_requests(walk, "django.http", "HttpRequest")
+
+
+def type_by_stubs(walk: PythonWalk, parameter_names: Iterable[str]) -> None:
+    for name in parameter_names:
         for index in _parameters_named(walk, name):
             leave_to_stub(walk, index)
 

@@ -1,4 +1,4 @@
-"""Marks a settings module, and reads the user model's name in it."""
+"""Marks a settings module, and reads its apps and the user model's name."""
 
 from __future__ import annotations
 
@@ -20,3 +20,7 @@ def read(walk: PythonWalk, root: Node) -> None:
                 walk.facts.add_link(Link(names.SETTINGS, name, setting.position, 0), [name])
             for text in texts if name == "AUTH_USER_MODEL" else ():
                 models.use_model_name(walk, text)
+    for name in (name for name in walk.facts.bindings if name.endswith("_APPS")):
+        for index in walk.facts.bindings[name].get(0, ()):
+            for app in syntax.strings_in(walk, syntax.assigned_node(root, walk.facts.defs[index])):
+                walk.facts.add_link(Link(names.APP, app.text, app.position, 0), ())

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Def, Flag, Kind, Role
+from ragnav_lsp.facts.model import Def, Flag, Kind, Link, Role
 from ragnav_lsp.facts.position import Position, column_of, line_of, width
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django import names
@@ -54,8 +55,7 @@ def keyword_value(walk: PythonWalk, call: Node, keyword: str) -> Node | None:
 
 
 def callee_name(walk: PythonWalk, call: Node) -> str:
-    function = call.children[0]
-    return walk.text(function.children[-1] if function.type == "attribute" else function)
+    return last_name_in(walk, call.children[0]).text
 
 
 def strings_in(walk: PythonWalk, node: Node | None) -> Iterator[Text]:
@@ -81,7 +81,25 @@ def is_class_attribute(definition: Def) -> bool:
     return definition.kind == Kind.FIELD and not definition.flags & Flag.ON_INSTANCE
 
 
-def use_lookup(walk: PythonWalk, lookup: Text, subject: Expr, role: int = Role.READ) -> None:
+def add_callback(
+    walk: PythonWalk, place: Text, function: Expr, name: str, *more: expr.Keyword
+) -> None:
+    """Records that the function called `name` is handed to the framework at `place`."""
+    attributes = (expr.Keyword("function", function), *more)
+    link = Link(names.CALLBACK, place.text, place.position, walk.scope, attributes)
+    signal = expr.last_name(link.attribute("signal"))
+    walk.facts.add_link(link, filter(None, [name, signal]))
+
+
+def last_name_in(walk: PythonWalk, node: Node) -> Text:
+    """`c` for `a.b.c`."""
+    name = node.children[-1] if node.type == "attribute" else node
+    return Text(walk.text(name), walk.start(name))
+
+
+def use_lookup(
+    walk: PythonWalk, lookup: Text, subject: Expr, role: int = Role.READ, rule: str = names.LOOKUP
+) -> None:
     """Records each field in `-author__name` or `author.name`. `subject` leads to the model."""
     if not (match := _FIELD_PATH.fullmatch(lookup.text)):
         return
@@ -90,6 +108,6 @@ def use_lookup(walk: PythonWalk, lookup: Text, subject: Expr, role: int = Role.R
     for name, separator in re.findall(r"(\w+?)(__|\.|$)", match[2]):
         if before and name in _COMPARISONS:
             return
-        walk.use_at(name, position, role, Interpreted(names.LOOKUP, (subject, *before)))
+        walk.use_at(name, position, role, Interpreted(rule, (subject, *before)))
         position += width(name + separator)
         before.append(name)
