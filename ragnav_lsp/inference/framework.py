@@ -44,6 +44,8 @@ class Framework(Struct, frozen=True, eq=False):
 
     It takes the resolver and an `Origin`, and gives texts as `frameworks/endpoints/texts.py` does.
     """
+    handler_members: tuple[str, ...] = ()
+    """The methods of a class that its routes run without naming them."""
     expand_route: str = ""
     """A function, as `module:name`, for routes that depend on a file's path or on other files.
 

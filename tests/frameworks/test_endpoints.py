@@ -137,6 +137,7 @@ def test_rest_framework_viewsets():
     router = DefaultRouter()
     router.register("books", Books)
     urlpatterns = [path("api/", include(router.urls))]
+    urlpatterns.append(path("count/", Books.as_view({"get": "count"})))
     #- views.py
     from rest_framework import viewsets
     from rest_framework.decorators import action
@@ -144,6 +145,7 @@ def test_rest_framework_viewsets():
     class Books(viewsets.ReadOnlyModelViewSet):
         queryset = Book.objects.all()
         def create(self, request): ...
+        def count(self, request): ...
         @action(detail=False)
         def recent(self, request): ...
         @action(detail=True, methods=["post"], url_path="lend-out")
@@ -159,6 +161,7 @@ def test_rest_framework_viewsets():
         client.delete("/api/books/3/")
         client.delete("/api/books/3/lend-out/")  #> Books Books.take_back
         client.post(reverse("book-lend-out", args=[3]))  #> Books Books.lend_out
+        client.get("/count/")  #> Books Books.count
     """
     check_requests(project)
     assert "GET /api/books/{pk}/ Books" in endpoints(project)
@@ -297,6 +300,28 @@ def test_a_parametrized_path():
     )
 
 
+def test_a_url_that_grows_or_comes_from_a_fixture():
+    check_requests(
+        FASTAPI
+        + """
+    #- conftest.py
+    import pytest
+    @pytest.fixture
+    def item_url(item):
+        return f"/api/v1/items/{item.id}"
+    #- test_items.py
+    def test(client, item_url):
+        client.put(item_url)  #> update
+        url = "/api/v1/items/"
+        client.get(url)
+        url += "3"
+        if item_url:
+            url += "?full=1"
+        client.get(url)  #> read
+    """
+    )
+
+
 def test_of_two_applications_the_nearer_is_meant():
     check_requests("""
     #- blog/main.py
@@ -309,10 +334,13 @@ def test_of_two_applications_the_nearer_is_meant():
     app = FastAPI()
     @app.get("/status")
     def shop_status(): ...
+    @app.get("/{page}")
+    def shop_page(page): ...
     #- shop/test_main.py
     client.get("/status")  #> shop_status
     #- test_all.py
     client.get("/status")  #> blog_status? shop_status?
+    client.get("/anything")  #> shop_page?
     """)
 
 

@@ -5,12 +5,15 @@ from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
 
 _READ = "ragnav_lsp.frameworks.django.read"
+ALWAYS_RUN = ("dispatch", "__call__")
+"""The methods of a class-based view that run for every request."""
 _TAKE_A_ROUTE = (
     *("reverse", "reverse_lazy", "resolve_url"),
     *("redirect", "HttpResponseRedirect", "HttpResponsePermanentRedirect"),
 )
 
 FRAMEWORK = Framework(
+    handler_members=ALWAYS_RUN,
     plugin="ragnav_lsp.frameworks.django.plugin:DjangoPlugin",
     readers=(
         Reader(

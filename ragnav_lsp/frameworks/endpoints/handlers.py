@@ -90,7 +90,9 @@ def may_be_handler(resolver: Resolver, symbol: Symbol) -> bool:
     if _is_routed(resolver, symbol):
         return True
     if kind == Kind.METHOD:
-        owner = classes.owner_of(resolver, symbol)
+        is_marked = not all(isinstance(each, str) for each in symbol.first().decorators)
+        may_run = is_marked or symbol.name in record.implied_members()
+        owner = classes.owner_of(resolver, symbol) if may_run else None
         return bool(owner and _may_be_handler_class(resolver, owner))
     if symbol.is_local():  # a factory may return it
         return _is_routed(resolver, enclosing_symbol(symbol.file, symbol.scope))

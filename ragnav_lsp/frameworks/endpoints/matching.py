@@ -62,11 +62,21 @@ def _nearest(
     if target.name and _agree(matches):
         return matches
     group = nearest[0].endpoint.root.file.language.group
-    if best < _nearest_application(resolver, file, group) and not target.name:
-        return [Match(match.endpoint, False) for match in matches]
+    applications = _nearest_applications(resolver, file, group)
+    is_far = any(best < _nearness(file, application) for application in applications[:1])
+    is_shared = len(applications) > 1 and {m.endpoint.root.file for m in nearest} < {*applications}
+    # A path with no literal text is no sign that the request is for this application.
+    if not target.name and is_far:
+        return [Match(match.endpoint, False) for match in matches if _is_spelled(match)]
+    if not target.name and is_shared and not all(map(_is_spelled, nearest)):
+        return [Match(match.endpoint, False) for match in nearest]
     if len({match.endpoint.root for match in nearest}) == 1 or _agree(nearest):
         return nearest
     return [Match(match.endpoint, False) for match in nearest]
+
+
+def _is_spelled(match: Match) -> bool:
+    return bool(re.search(r"\w", _literal_text(match.endpoint.path)))
 
 
 def _sure_roots(matches: list[Match]) -> list[Match]:
@@ -85,9 +95,11 @@ def _nearness(file: SourceFile, other: SourceFile) -> int:
 
 
 @cached
-def _nearest_application(resolver: Resolver, file: SourceFile, group: str) -> int:
+def _nearest_applications(resolver: Resolver, file: SourceFile, group: str) -> list[SourceFile]:
     roots = (root for root in _application_files(resolver) if root.language.group == group)
-    return max((_nearness(file, root) for root in roots), default=0)
+    nearness = {root: _nearness(file, root) for root in roots}
+    best = max(nearness.values(), default=0)
+    return [root for root in nearness if nearness[root] == best]
 
 
 @cached

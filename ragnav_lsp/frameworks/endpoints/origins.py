@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Link
+from ragnav_lsp.facts.model import FUNCTIONS, VARIABLES, Flag, Kind, Link
+from ragnav_lsp.facts.position import Position
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.inference import calls, evaluate, names
 from ragnav_lsp.inference.memo import cached
@@ -21,7 +22,8 @@ from ragnav_lsp.inference.symbols import Site, SourceFile, site_of
 from ragnav_lsp.inference.values import Binding, Function
 
 MAX_DEPTH = 40
-"""A value that passes through more variables and calls than this cannot be read."""
+MAX_CALLS = 5
+"""A value that passes through more variables, or more nested calls, cannot be read."""
 
 
 class Frame(NamedTuple):
@@ -101,10 +103,45 @@ def _defined(resolver: Resolver, reader: Origin, file: SourceFile, index: int) -
         frame = reader.frame
         if frame and frame.overload.function.file is file and index in frame.overload.parameters:
             return _passed(frame, index, itself.depth) or default or [itself.part(None)]
-        return _framework_arguments(resolver, file).get(index) or [itself, *default]
+        given = _framework_arguments(resolver, file).get(index) or _injected(resolver, itself)
+        return given or [itself, *default]
     if definition.kind in VARIABLES or definition.kind == Kind.PROPERTY:
-        return [itself._replace(value=definition.value)] if definition.value else []
+        value = definition.value
+        for link in _appends(resolver, file) if reader.site.file is file else ():
+            is_between = definition.position < link.position < reader.site.position
+            if is_between and (link.text, link.scope) == (definition.name, definition.scope):
+                added = expr.At(link.scope, link.position, link.attribute("value"))
+                value = expr.Joined((value, added))
+        return [itself._replace(value=value)] if value else []
     return [itself]
+
+
+@cached
+def _appends(resolver: Resolver, file: SourceFile) -> list[Link]:
+    return file.facts.links(record.APPEND)
+
+
+def _injected(resolver: Resolver, parameter: Origin) -> list[Origin]:
+    """What a function returns that a link at the parameter leads to, as to a fixture."""
+    file, position = parameter.site.file, parameter.site.position
+    links = _links_by_position(resolver, file).get(position, ())
+    targets = (resolver.plugin(link.kind).link_targets(file, link) for link in links)
+    providers = (s for target in targets for s in target.symbols if s.kind() in FUNCTIONS)
+    return [
+        Origin(
+            site_of(provider.file, provider.first()), provider.first().value, None, parameter.depth
+        )
+        for provider in providers
+    ]
+
+
+@cached
+def _links_by_position(resolver: Resolver, file: SourceFile) -> dict[Position, list[Link]]:
+    table: dict[Position, list[Link]] = {}
+    for link in file.facts.all_links():
+        if not link.kind.startswith("endpoints."):
+            table.setdefault(link.position, []).append(link)
+    return table
 
 
 def _passed(frame: Frame, parameter: int, depth: int) -> list[Origin]:
@@ -156,16 +193,18 @@ def returned(resolver: Resolver, call: Origin) -> list[Origin]:
     results = []
     for frame in frames(resolver, call):
         function = frame.overload.definition
-        if function.value and not _is_inside(call.frame, frame.overload):
+        if function.value and _may_enter(call.frame, frame.overload):
             site = site_of(frame.overload.function.file, function)
             results += origins(resolver, Origin(site, function.value, frame, call.depth + 1))
     return results
 
 
-def _is_inside(frame: Frame | None, overload: Overload) -> bool:
-    while frame and frame.overload != overload:
+def _may_enter(frame: Frame | None, overload: Overload) -> bool:
+    entered = []
+    while frame:
+        entered.append(frame.overload)
         frame = frame.call.frame
-    return frame is not None
+    return overload not in entered and len(entered) < MAX_CALLS
 
 
 def recorded_calls(

@@ -38,11 +38,34 @@ def read(walk: Walk, root: Node) -> None:
         for site in sites
         if _record_request(walk, name, site)
     }
+    if requests:
+        _record_appends(walk, root)
     if requests or b"def test" in walk.source:
         for call in syntax.calls_passing(walk, root, _URL_ARGUMENT):
             name = walk.text(syntax.callee_node(call))
             if call.id not in requests and not _NO_HELPER.fullmatch(name):
                 syntax.record_helper_call(walk, call)
+
+
+def _record_appends(walk: Walk, root: Node) -> None:
+    """One that stands in a branch or a loop may also be skipped."""
+    for match in re.finditer(rb"\+=", walk.source):
+        operator = root.descendant_for_byte_range(*match.span())
+        node = operator.parent if operator else None
+        if node and node.type == "augmented_assignment" and node.children[0].type == "identifier":
+            scope = syntax.scope_at(walk, node)
+            value = syntax.value_of(walk, node.children[-1], scope)
+            if _is_conditional(node):
+                value = expr.union([value, record.EMPTY])
+            record.append(walk.facts, record.place(walk, node.children[0], scope), value)
+
+
+def _is_conditional(node: Node | None) -> bool:
+    while node and node.type != "function_definition":
+        if node.type in ("if_statement", "for_statement", "while_statement", "try_statement"):
+            return True
+        node = node.parent
+    return False
 
 
 def _record_request(walk: Walk, verb: str, site: CallSite) -> bool:

@@ -16,6 +16,7 @@ to a parameter; `variable` and `inline` stand for the routers that no call makes
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
@@ -26,6 +27,7 @@ from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Kind, Link
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.frameworks import all_frameworks
 from ragnav_lsp.languages.extraction.walk import Walk
 
 ROUTER: Final = "endpoints.router"
@@ -37,6 +39,7 @@ NAME: Final = "endpoints.name"
 """One of this kind only makes the handler's URL."""
 CALL: Final = "endpoints.call"
 ARGUMENT: Final = "endpoints.argument"
+APPEND: Final = "endpoints.append"
 VARIABLE: Final = "endpoints.variable"
 INLINE: Final = "endpoints.inline"
 
@@ -176,7 +179,7 @@ def route(
     methods: Sequence[Expr] = (),
     syntax: Syntax = Syntax.BRACES,
     name: Expr = None,
-    members: Iterable[tuple[str, str]] = (),
+    members: Sequence[tuple[str, str]] = (),
     by_specificity: bool = False,
     expanded_by: str = "",
 ) -> None:
@@ -189,11 +192,12 @@ def route(
     framework whose `expand_route` completes the route at question time.
     """
     pairs = tuple(literal(f"{method} {member}") for method, member in members)
+    spelled = {member for _, member in members} - implied_members()
     _add(
         facts,
         ROUTE,
         at,
-        _names_in(facts, handler, at.scope),
+        [*_names_in(facts, handler, at.scope), *spelled],
         router=router,
         path=path,
         handler=handler,
@@ -237,6 +241,18 @@ def argument(facts: FactsBuilder, at: Place, parameter: int, value: Expr) -> Non
     """Records a value that a framework passes for the parameter with this definition."""
     given = (expr.Keyword("parameter", expr.Defined(parameter)), expr.Keyword("value", value))
     facts.add_link(Link(ARGUMENT, *at, given), ())
+
+
+def append(facts: FactsBuilder, at: Place, value: Expr) -> None:
+    """Records `name += value`, which defines nothing. The text of `at` is the name."""
+    facts.add_link(Link(APPEND, *at, (expr.Keyword("value", value),)), ())
+
+
+@functools.cache
+def implied_members() -> frozenset[str]:
+    """The members that a route may run though its file does not spell them."""
+    declared = (name for each in all_frameworks().values() for name in each.handler_members)
+    return frozenset([*map(str.lower, METHODS), *declared])
 
 
 def text_of(link: Link, attribute: str) -> str:

@@ -19,6 +19,7 @@ _ROUTING = (
 )
 
 FRAMEWORK = Framework(
+    handler_members=("dispatch_request",),
     plugin="ragnav_lsp.frameworks.flask.plugin:FlaskPlugin",
     readers=(
         Reader("python", "ragnav_lsp.frameworks.flask.routes:read", calls=frozenset(_ROUTING)),

@@ -3,6 +3,7 @@
 from ragnav_lsp.inference.framework import Framework, Reader
 
 FRAMEWORK = Framework(
+    handler_members=("list", "create", "retrieve", "update", "partial_update", "destroy"),
     expand_route="ragnav_lsp.frameworks.rest_framework.viewsets:expand_route",
     readers=(
         Reader(

@@ -13,6 +13,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.frameworks.django import ALWAYS_RUN
 from ragnav_lsp.frameworks.endpoints import python_syntax as syntax
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.frameworks.endpoints.record import EMPTY, Place, Syntax
@@ -22,7 +23,7 @@ from ragnav_lsp.languages.extraction.walk import CallSite, Walk
 _TABLE = "urlpatterns"
 _TABLE_STATEMENT = re.compile(rb"^[ \t]*(urlpatterns)\b", re.MULTILINE)
 _SEQUENCES = ("list", "tuple", "binary_operator", "parenthesized_expression", "list_splat")
-_ALWAYS_RUN = tuple((record.ANY_METHOD, name) for name in ("dispatch", "__call__"))
+_ALWAYS_RUN = tuple((record.ANY_METHOD, name) for name in ALWAYS_RUN)
 _REDIRECTS = ("redirect", "HttpResponseRedirect", "HttpResponsePermanentRedirect")
 
 
