@@ -116,6 +116,28 @@ def test_django_requests_by_name():
     )
 
 
+def test_a_list_of_patterns_that_is_wrapped_in_place():
+    check_requests("""
+    #- urls.py
+    from django.conf import settings
+    from django.urls import include, path
+    def home(request): ...
+    def login(request): ...
+    urlpatterns = [path("home/", home, name="home")]
+    urlpatterns = [path("app/", include((urlpatterns, "app")))]
+    urlpatterns += [path("login/", login, name="login")]
+    if settings.PREFIX:
+        urlpatterns = [path(settings.PREFIX, include(urlpatterns))]
+    #- tests.py
+    from django.urls import reverse
+    client.get("/app/home/")  #> home
+    client.get("/home/")
+    client.get("/login/")  #> login
+    reverse("app:home")  #> home
+    reverse("login")  #> login
+    """)
+
+
 def test_the_table_of_a_django_project():
     assert endpoints(DJANGO, "/shop/") == [
         "GET /shop/cart/ get",

@@ -210,7 +210,12 @@ class _Routers:
         if router not in self._mountings:
             self._mountings[router] = []  # a router that is mounted under itself
             ways = [way for mount in self._mounts[router] for way in self._under(mount, router)]
-            ways = list(dict.fromkeys(ways))
+            known = {(way.root, way.namespaces) for way in ways if UNKNOWN not in way.prefix}
+            ways = [  # a prefix that a setting may add says less than the path without it
+                way
+                for way in dict.fromkeys(ways)
+                if UNKNOWN not in way.prefix or (way.root, way.namespaces) not in known
+            ]
             if not ways or len(ways) > _MAX_MOUNTINGS:
                 declared = self._declared.get(router)
                 is_root = not ways and declared and declared.link.attribute("is_application")

@@ -13,6 +13,8 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
+from ragnav_lsp.facts.model import Def
+from ragnav_lsp.facts.position import Position
 from ragnav_lsp.frameworks.django import ALWAYS_RUN
 from ragnav_lsp.frameworks.endpoints import python_syntax as syntax
 from ragnav_lsp.frameworks.endpoints import record
@@ -83,11 +85,28 @@ class _TableReader:
         elif node.type == "call":
             function = node.children[0]  # `urlpatterns.append(...)`
             if function.type == "attribute":
-                holder = record.variable(self._value(function.children[0]))
+                holder = self._list(function.children[0], self._walk.end(node))
                 self._read_lists(parts(node.child_by_field_name("arguments")), holder)
         elif source := node.child_by_field_name("right"):
-            target = expr.At(self._scope, self._walk.end(node), self._value(node.children[0]))
-            self._read_list(source, record.variable(target))
+            end = self._walk.end(node)
+            holder = self._list(node.children[0], end)
+            self._read_list(source, holder)
+            if any(each.end == end and each.until for each in self._wrappings(node.children[0])):
+                # It stands in a branch, so the list may also stay as it was.
+                record.mount(self._walk.facts, self._place(node), holder, record.inline(end))
+
+    def _list(self, name: Node, position: Position) -> Expr:
+        """The list that a name holds at a position. A later wrapping makes it another list."""
+        later = [each.end for each in self._wrappings(name) if each.end > position]
+        held = expr.At(self._scope, position, self._value(name))
+        return record.inline(later[0]) if later else record.variable(held)
+
+    def _wrappings(self, name: Node) -> list[Def]:
+        """The assignments such as `urlpatterns = [path("v1/", include(urlpatterns))]`."""
+        facts, text = self._walk.facts, self._walk.text(name)
+        later = map(facts.definition, facts.bindings.get(text, {}).get(self._scope, [])[1:])
+        reads = [use.position for use in facts.uses.get(text, ()) if use.is_bare]
+        return [each for each in later if any(each.start < read < each.end for read in reads)]
 
     def _read_lists(self, nodes: list[Node], holder: Expr) -> None:
         for node in nodes:
@@ -112,7 +131,7 @@ class _TableReader:
     def _routers(self, node: Node) -> Iterator[Expr]:
         """What a name may stand for: a list, a module that has one, or a router's `urls`."""
         value = self._value(node)
-        yield record.variable(value)
+        yield self._list(node, self._walk.start(node))
         if isinstance(value, expr.Attribute) and value.name == "urls":
             yield value.base
         if expr.last_name(value) != _TABLE:
