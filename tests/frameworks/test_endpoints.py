@@ -112,6 +112,11 @@ def test_django_requests_by_name():
         reverse("shop:cart")  #> Cart.get? Posting.post?
         redirect("shop:cart")  #> Cart.get
         reverse("cart")
+        visit(client, "shop:cart")  #> Cart.get
+        Page.objects.get(url="/shop/cart/")
+    def visit(client, name):
+        url = reverse(name)
+        client.get(url)
     """
     )
 
@@ -303,6 +308,7 @@ def test_a_helper_requests_what_each_caller_passes():
         def test_update(self):
             url = "/items/3"
             self.save(url)  #> update
+            self.save(f"{url}?full=1")  #> update
             self.unrelated("/api/v1/items/3")
     """
     )

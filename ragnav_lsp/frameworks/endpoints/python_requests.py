@@ -78,7 +78,8 @@ def _record_request(walk: Walk, verb: str, site: CallSite) -> bool:
     sources = [receiver, *_assigned(walk, receiver, site.scope)]
     names = [expr.callee_name(source) for source in sources]
     is_client = any(map(_CLIENT.search, names))
-    if not (is_client or _looks_like_url(url)) or _is_decorator(walk, site.node):
+    may_be_request = is_client or (bool(call.arguments) and _looks_like_url(url))
+    if not may_be_request or _is_decorator(walk, site.node):
         return False
     is_client = is_client or ("Session" in names and syntax.imports(walk, "requests"))
     if any(map(_NO_CLIENT.search, names)) and not _CLIENT.search(expr.callee_name(receiver)):

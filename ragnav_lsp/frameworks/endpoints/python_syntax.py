@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Def
+from ragnav_lsp.facts.model import Def, Kind
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.frameworks.endpoints.record import Place
 from ragnav_lsp.languages.extraction.syntax import parts
@@ -19,7 +19,10 @@ VERBS = tuple(method.lower() for method in record.METHODS)
 MEMBER_PER_METHOD = tuple(zip(record.METHODS, VERBS, strict=True))
 
 _DEFINES_NAMES = re.compile(rb"\blambda\b|\bfor\b|:=")
-_AROUND_AN_ARGUMENT = ("string", "attribute", "binary_operator", "keyword_argument", "call")
+_AROUND_AN_ARGUMENT = (
+    *("string", "interpolation", "concatenated_string", "parenthesized_expression"),
+    *("attribute", "binary_operator", "keyword_argument", "call"),
+)
 
 
 def calls_of(walk: Walk, *names: str) -> list[CallSite]:
@@ -139,6 +142,21 @@ def record_calls_given(walk: Walk, root: Node, routers: Iterable[CallSite]) -> N
     for name in sorted(names):
         pattern = re.compile(rb"\b%s\s*[,)]" % re.escape(name.encode()))
         for call in calls_passing(walk, root, pattern):
+            record_helper_call(walk, call)
+
+
+def record_names(walk: Walk, root: Node, sites: list[CallSite], keyword: str) -> None:
+    """Records calls that make a URL from a route's name, and those of helpers that pass it on."""
+    facts, helpers = walk.facts, set()
+    for site in sites:
+        if name := argument(site.call, 0, keyword):
+            record.route_name(facts, place_of(walk, site, 0, keyword), name, call=site.call)
+            for index in facts.bound(name, site.scope) if isinstance(name, str) else ():
+                if facts.defs[index].kind == Kind.PARAMETER:
+                    helpers.add(facts.defs[facts.scopes[facts.defs[index].scope].owner].name)
+    for helper in sorted(helpers):
+        opening = re.compile(rb"(?<=\b%s)\(" % re.escape(helper.encode()))
+        for call in calls_passing(walk, root, opening):
             record_helper_call(walk, call)
 
 

@@ -82,7 +82,8 @@ def _sent(
     method = (as_string(methods[0]) or "").upper() if len(methods) == 1 else ""
     sender, shown = (calls[-1][1].call.site.file, calls[-1][0]) if calls else (file, link)
     for url in urls:
-        holes = [part.parameter for part in url if isinstance(part, Hole) and part.parameter]
+        parts = [each for part in url for each in (part.name if type(part) is RouteUrl else [part])]
+        holes = [part.parameter for part in parts if isinstance(part, Hole) and part.parameter]
         # Holes that are parameters of one function lead to the same calls.
         for owner, parameter in holes[-1:] if len(calls) < _MAX_HELPERS else ():
             for call in recorded_calls(resolver, owner, parameter):

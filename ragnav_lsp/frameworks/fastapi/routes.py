@@ -37,9 +37,7 @@ def read(walk: Walk, root: Node) -> None:
     for site in syntax.calls_of(walk, "add_api_route"):
         handler = syntax.argument(site.call, 1, "endpoint")
         _route(walk, syntax.place_of(walk, site), site.call, handler, expr.last_name(handler))
-    for site in syntax.calls_of(walk, "url_path_for"):
-        if name := syntax.argument(site.call, 0, "name"):
-            record.route_name(facts, syntax.place_of(walk, site), name, call=site.call)
+    syntax.record_names(walk, root, syntax.calls_of(walk, "url_path_for"), "name")
 
 
 def read_decorators(walk: Walk, root: Node) -> None:

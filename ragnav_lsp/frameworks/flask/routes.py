@@ -24,9 +24,7 @@ def read(walk: Walk, root: Node) -> None:
                 record.route_name(walk.facts, syntax.place_of(walk, site), target, method=_GET)
     _read_mounts(walk)
     _read_rules(walk)
-    for site in syntax.calls_of(walk, "url_for"):
-        if name := syntax.argument(site.call, 0, "endpoint"):
-            record.route_name(walk.facts, syntax.place_of(walk, site), name, call=site.call)
+    syntax.record_names(walk, root, syntax.calls_of(walk, "url_for"), "endpoint")
 
 
 def read_decorators(walk: Walk, root: Node) -> None:

@@ -30,10 +30,8 @@ _REDIRECTS = ("redirect", "HttpResponseRedirect", "HttpResponsePermanentRedirect
 
 
 def read_names(walk: Walk, root: Node) -> None:
-    for site in syntax.calls_of(walk, "reverse", "reverse_lazy", "resolve_url"):
-        if name := syntax.argument(site.call, 0, "viewname"):
-            at = syntax.place_of(walk, site, 0, "viewname")
-            record.route_name(walk.facts, at, name, call=site.call)
+    reversals = syntax.calls_of(walk, "reverse", "reverse_lazy", "resolve_url")
+    syntax.record_names(walk, root, reversals, "viewname")
     for site in syntax.calls_of(walk, *_REDIRECTS) if syntax.imports(walk, "django") else ():
         if target := syntax.argument(site.call, 0, "to"):
             at = syntax.place_of(walk, site, 0, "to")
