@@ -159,7 +159,7 @@ class Run(models.Model):
 from django import forms
 from django.contrib import admin
 from django.db.models import F, Max, Q
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404; from django_stubs_ext import WithAnnotations
 from .models import Job, Run
 """
 
@@ -179,6 +179,8 @@ from .models import Job, Run
         "@admin.register({0})\nclass Admin{0}(admin.ModelAdmin):\n  list_display = ('id', 'due')",
         "class Ad{0}(admin.ModelAdmin):\n  ordering = ['-due']\nadmin.site.register({0}, Ad{0})",
         "class I{0}(admin.TabularInline):\n model = {0}\n fieldsets = [(0, {{'fields': ['due']}})]",
+        "class Ty{0}(admin.ModelAdmin[{0}]):\n  list_filter = ['due']",
+        "def of{0}(row: WithAnnotations[{0}, dict]): row.due",
         "class Late{0}({0}):\n  class Meta:\n    indexes = [Index(fields=['due'])]",
     ],
 )
@@ -194,10 +196,13 @@ def test_a_lookup_on_an_unknown_queryset_is_possible_and_a_dict_has_none():
             rows.filter(due__lt=1)
             options.update(due=1)
             return Q(due=2)
+        from django.db.models import Model
+        def of_any(model: type[Model]): model.objects.filter(due=3)
     """
     assert where_used(JOBS + textwrap.dedent(code)) == [
         "jobs/use.py:8 read possible",
         "jobs/use.py:10 read possible",
+        "jobs/use.py:12 read possible",
     ]
 
 
@@ -211,6 +216,20 @@ def test_definition_from_the_middle_of_a_lookup():
         class Run(models.Model):
             job = models.ForeignKey(Job, models.CASCADE)
         Run.objects.filter(job__due$0_at__gt=1)
+    """)
+
+
+def test_a_later_part_of_a_lookup_is_not_the_first_models_field():
+    assert not where_used("""
+        #- models.py
+        from django.db import models
+        class Job(models.Model):
+            due = models.DateTimeField()
+        class Run(models.Model):
+            job = models.ForeignKey(Job, models.CASCADE)
+            d$0ue = models.DateTimeField()
+            class Meta:
+                ordering = ["job__due"]
     """)
 
 

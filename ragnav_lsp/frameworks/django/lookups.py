@@ -13,6 +13,7 @@ from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.symbols import Symbol, symbols_named
 from ragnav_lsp.inference.values import (
     OVER_BUDGET,
+    UNKNOWN,
     Binding,
     ClassOf,
     External,
@@ -40,14 +41,22 @@ def of_lookup(
     for step in before:
         fields = [field for row in rows for field in find(resolver, row, step)]
         values = [value for field in fields for value in members.read(resolver, field)]
-        is_open = any(isinstance(row, Unknown) for row in rows)
-        rows = _rows(resolver, tuple(values)) + (rows if is_open else ())
+        if not fields and any(map(_may_be_any_model, rows)):
+            values.append(OVER_BUDGET if OVER_BUDGET in rows else UNKNOWN)
+        rows = _rows(resolver, tuple(values))
     symbols = symbols_of(resolver, (f.target for row in rows for f in find(resolver, row, name)))
     if OVER_BUDGET in rows:
         return Meaning(symbols, unknown=Reason.BUDGET)
-    if not symbols and any(isinstance(row, Unknown | TypeVar) for row in rows):
+    if not symbols and any(map(_may_be_any_model, rows)):
         return Meaning(name_matches=_fields_named(resolver, semantics, name))
     return Meaning(symbols)
+
+
+def _may_be_any_model(row: Value) -> bool:
+    """`self` in an abstract model or a mixin may have fields that only a subclass declares."""
+    if isinstance(row, Instance):
+        return row.cls.file.is_stub and row.cls.name == "Model"
+    return isinstance(row, Unknown | TypeVar | SelfInstance)
 
 
 def _rows(resolver: Resolver, subjects: Values) -> Values:

@@ -92,7 +92,18 @@ def model_of(resolver: Resolver, value: Value) -> Values:
     for given in _consult(resolver, value, "_model_from"):
         if not is_unknown(rows := models_of(resolver, given)):
             return rows
-    return _registered_for(resolver, value.cls) or (UNKNOWN,)
+    cls = value.cls
+    return _registered_for(resolver, cls) or _type_argument(resolver, cls) or (UNKNOWN,)
+
+
+def _type_argument(resolver: Resolver, cls: Symbol) -> Values:
+    """The model in a base such as `ModelAdmin[Job]`, as code written for type checkers has it."""
+    for ancestor in classes.hierarchy(resolver, cls).ancestors:
+        for base in classes.hierarchy(resolver, ancestor).bases:
+            given = base.arguments[0] if isinstance(base, Instance) and base.arguments else ()
+            if any(is_a(resolver, row, "Model") for row in given):
+                return given
+    return ()
 
 
 def _consult(resolver: Resolver, holder: Instance | SelfInstance, table: str) -> Iterator[Values]:
@@ -114,11 +125,8 @@ def _says_more(member: members.Member, name: str) -> bool:
 def _model_of_queryset(resolver: Resolver, queryset: Instance | SelfInstance) -> Values:
     if isinstance(queryset, Instance) and queryset.arguments:
         return queryset.arguments[0]
-    base = library.stub_class(resolver, queryset.cls, library.MODELS, "_Queries")
-    for declared in (classes.arguments_as(resolver, queryset, base) or {}).values():
-        if any(is_a(resolver, row, "Model") for row in declared):
-            return declared
-    return _managed_by(resolver, queryset.cls) or (UNKNOWN,)
+    cls = queryset.cls
+    return _type_argument(resolver, cls) or _managed_by(resolver, cls) or (UNKNOWN,)
 
 
 @memoized(on_cycle=(), on_limit=(OVER_BUDGET,))
