@@ -18,30 +18,6 @@ PROJECTS = {
         fn buy(c: &mut Cart, add: u32) { assert!(c.add(add), "add"); Vec::add(1); }
         //                                         ^
     """,
-    "java": """
-        //- Cart.java
-        class Cart {
-            private int total;
-            Cart() {}
-            void $0add(int n) { check(); }
-            private void check() {}
-        }
-        //- Shop.java
-        class Shop { void buy(Cart c, int add) { c.add(add); Math.add(1); /* add */ } }
-        //                                         ^
-    """,
-    "kotlin": """
-        //- Cart.kt
-        class Cart(val total: Int) {
-            fun $0add(n: Int) { check() }
-            private fun check() {}
-        }
-        //- Shop.kt
-        fun buy(c: Cart, add: Int) {
-            c.add(add)
-        //    ^
-        }
-    """,
     "c": """
         //- cart.c
         struct cart { int total; };
@@ -123,8 +99,6 @@ PROJECTS = {
 }
 OUTLINES = {
     "rust": "struct Cart,  field total,method total,method add,method check",
-    "java": "class Cart,  field total,  constructor Cart,  method add,  method check",
-    "kotlin": "class Cart,  field total,  method add,  method check",
     "c": "struct cart,  field total,function check,function add",
     "cpp": "method add,method check",
     "c_sharp": "class Cart,  property Total,  method add,  method check",
@@ -174,19 +148,6 @@ def test_names_never_link_unrelated_languages():
         """,
         possible="always",
     )
-
-
-def test_kotlin_sees_java():
-    assert names(
-        callers("""
-        //- Cart.java
-        class $0Cart {}
-        //- shop.kt
-        fun buy() {
-            Cart()
-        }
-    """)
-    ) == ["buy?"]
 
 
 def test_a_rust_binding_starts_after_its_value():

@@ -22,8 +22,6 @@ class Dialect(NamedTuple):
 
 DIALECTS = {
     "rust": Dialect(".rs", calls_only_methods=True),
-    "java": Dialect(".java", "jvm", implicit_receiver=True, calls_only_methods=True),
-    "kotlin": Dialect(".kt .kts", "jvm", implicit_receiver=True),
     "c": Dialect(".c"),
     "cpp": Dialect(".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", "c", implicit_receiver=True),
     "c_sharp": Dialect(".cs", implicit_receiver=True),

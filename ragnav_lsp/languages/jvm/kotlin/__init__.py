@@ -1,0 +1,22 @@
+"""Kotlin's extractor: turns the text of one file into its facts.
+
+It goes as far as packages, imports, qualifiers and declared types. The receiver and the parameters
+of a lambda are not inferred, and neither is a smart cast, so what is used on them is only possible.
+"""
+
+from ragnav_lsp.facts.builder import FactsBuilder
+from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.extraction.parsing import Source, parse
+from ragnav_lsp.languages.extraction.readers import run_readers
+from ragnav_lsp.languages.jvm.kotlin import classes, expressions, functions, types
+from ragnav_lsp.languages.jvm.walk import RECOVERY, JvmWalk
+
+_HANDLERS = Handlers(classes.handlers, functions.handlers, expressions.handlers, types.handlers)
+
+
+def extract(source: Source) -> FactsBuilder:
+    parsed = parse(source, RECOVERY)
+    walk = JvmWalk(parsed, _HANDLERS)
+    walk.visit(parsed.root)
+    run_readers(walk, parsed)
+    return walk.facts

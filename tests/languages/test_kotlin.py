@@ -1,0 +1,127 @@
+"""Kotlin, as far as imports and declared types go, and how it and Java see each other."""
+
+from markers import callees, callers, check_references, outline, where_used
+
+CART = """
+    //- Cart.kt
+    package shop
+    class Cart(val total: Int) {
+        fun $0add(n: Int) { check() }
+        private fun check() {}
+    }
+    class Till {
+        fun add(n: Int) {}
+    }
+    //- Shop.kt
+    package shop
+    fun buy(c: Cart?, add: Int) {
+        c?.add(add)
+    //     ^
+        val till = Till()
+        till.add(add)
+    }
+"""
+
+
+def test_the_outline():
+    assert outline(CART)[:4] == ["class Cart", "  field total", "  method add", "  method check"]
+
+
+def test_a_member_is_found_by_the_type_of_its_receiver():
+    check_references(CART, possible="always")
+    assert callers(CART) == ["shop.buy"]
+    assert callees(CART) == ["shop.Cart.check"]
+
+
+def test_a_top_level_function_is_found_by_import_and_from_java():
+    check_references("""
+        //- Trim.kt
+        @file:JvmName("Texts")
+        package text
+        fun $0clip(s: String): String = s
+        //- Other.kt
+        package farm
+        fun clip(s: String): String = s
+        fun go() = clip("a")
+        //- Main.kt
+        package app
+        import text.clip as cut
+        //          ^
+        fun go() = cut("a")
+        //         ^
+        //- Use.java
+        import text.Texts;
+        class Use { String cut = Texts.clip("a") + farm.OtherKt.clip("b"); }
+        //                             ^
+    """)
+
+
+def test_extensions_companions_and_templates():
+    check_references("""
+        //- Cart.kt
+        class Cart(val $0total: Int) {
+            companion object {
+                fun empty(): Cart = Cart(total = 0)
+                //                       ^
+            }
+        }
+        fun Cart.twice(): Cart = Cart(total + this.total)
+        //                            ^            ^
+        fun Cart.show() = "is $total"
+        //                     ^
+        //- Shop.kt
+        fun buy(total: Int) = Cart.empty().twice().total + total
+        //                                         ^
+    """)
+
+
+def test_what_a_lambda_is_given_is_only_possible():
+    assert where_used("""
+        //- Cart.kt
+        class Cart {
+            fun $0add() {}
+        }
+        //- Shop.kt
+        fun buy(carts: List<Cart>, cart: Cart) {
+            carts.forEach { it.add() }
+            cart.apply { add() }
+            for (each in carts) each.add()
+        }
+    """) == ["Shop.kt:4 call resolved", "Shop.kt:2 call possible", "Shop.kt:3 call possible"]
+
+
+def test_a_smart_cast_may_reach_a_subtype():
+    assert where_used("""
+        //- Shapes.kt
+        open class Shape
+        class Ring : Shape() {
+            fun $0roll() {}
+        }
+        fun go(shape: Shape) {
+            if (shape is Ring) shape.roll()
+        }
+    """) == ["Shapes.kt:6 call possible"]
+
+
+def test_kotlin_sees_java():
+    cart = """
+        //- Cart.java
+        class Cart { private int total; int $0getTotal() { return total; } }
+        //- shop.kt
+        fun buy() {
+            print(Cart().total)
+            //           ^
+        }
+    """
+    check_references(cart)
+    assert callers(cart, "Cart") == ["buy"]
+
+
+def test_java_sees_kotlin():
+    check_references("""
+        //- Cart.kt
+        class Cart(var $0total: Int)
+        //- Shop.java
+        class Shop { void buy(Cart cart) { cart.setTotal(cart.getTotal()); } }
+        //                                      ^             ^
+    """)
