@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 
 from ragnav_lsp.facts.listing import is_listed
-from ragnav_lsp.facts.model import VARIABLES, Flag, Role
+from ragnav_lsp.facts.model import VARIABLES, Flag, Kind, Role
+from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.paths import standing
 from ragnav_lsp.queries import describe, gaps, targets
@@ -43,7 +44,17 @@ def _is_shown(analysis: Analysis, reference: Reference) -> bool:
         return False
     if reference.level == RESOLVED or reference.file.path in analysis.cut_short:
         return True
-    return reference.level <= trusted_level(analysis, reference.symbol)
+    if reference.level <= trusted_level(analysis, reference.symbol):
+        return True
+    return analysis.view.possible != "never" and _is_tie(analysis, reference)
+
+
+def _is_tie(analysis: Analysis, reference: Reference) -> bool:
+    """Whether the call is surely of the overload or of one beside it."""
+    if reference.symbol.only < 0 or reference.level != DISPATCHED:
+        return False
+    meaning = meaning_of(analysis, reference.file, reference.name, reference.use)
+    return reference.symbol.kind() == Kind.CONSTRUCTOR or reference.symbol in meaning.name_matches
 
 
 def trusted_level(analysis: Analysis, symbol: Symbol) -> int:

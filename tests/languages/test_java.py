@@ -217,14 +217,17 @@ def test_the_most_specific_overload_is_chosen(arguments, chosen):
 
 
 def test_a_call_that_several_overloads_may_take_is_only_possible():
-    assert where_used("""
+    pad = """
         //- Pad.java
         class Pad {
             void $0put(String text) {}
             void put(int number) {}
             void go(lib.Source source) { put(source.next()); }
+            //                           ^
         }
-    """) == ["Pad.java:4 call possible"]
+    """
+    assert where_used(pad) == ["Pad.java:4 call possible"]
+    check_references(pad, possible="auto")
 
 
 def test_a_method_reference_takes_the_overload_that_suits():

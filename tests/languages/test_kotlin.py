@@ -56,7 +56,18 @@ def test_a_top_level_function_is_found_by_import_and_from_java():
     """)
 
 
-def test_extensions_companions_and_templates():
+def test_a_name_in_a_string_template():
+    assert (
+        where_used("""
+        //- Cart.kt
+        val $0total = 1
+        fun show() = "total is $total, or ${total + 1}"
+    """)
+        == ["Cart.kt:2 read resolved"] * 2
+    )
+
+
+def test_extensions_and_companions():
     check_references("""
         //- Cart.kt
         class Cart(val $0total: Int) {
@@ -67,8 +78,6 @@ def test_extensions_companions_and_templates():
         }
         fun Cart.twice(): Cart = Cart(total + this.total)
         //                            ^            ^
-        fun Cart.show() = "is $total"
-        //                     ^
         //- Shop.kt
         fun buy(total: Int) = Cart.empty().twice().total + total
         //                                         ^
