@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Def, Flag, Kind, Role, Use
+from ragnav_lsp.facts.model import Def, Flag, Kind, Link, Role, Use
 from ragnav_lsp.facts.position import Position, column_of, line_of
-from ragnav_lsp.facts.receiver import Denotes, FieldOf
+from ragnav_lsp.facts.receiver import FieldOf
 from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.extraction.walk import CallSite
 from ragnav_lsp.languages.python.extract import strings
@@ -85,24 +85,21 @@ def node_at(walk: PythonWalk, root: Node, position: Position) -> Node:
     return root.descendant_for_point_range((line, column), (line, column + 1)) or root
 
 
-def mark_called(walk: PythonWalk, node: Node | None, caller: int | None = None) -> None:
-    """Makes the read of a function that is handed to a framework a call of it.
+def last_name_node(node: Node | None) -> Node | None:
+    """The `b` of `b` or `a.b`. None for any other expression."""
+    if node and node.type == "attribute":
+        return node.children[-1]
+    return node if node and node.type == "identifier" else None
 
-    `caller` is the scope on whose behalf it is called, if that is not where it is named.
-    """
-    if node is None or node.type not in ("identifier", "attribute"):
-        return
-    name_node = node.children[-1] if node.type == "attribute" else node
-    name, position = walk.text(name_node), walk.start(name_node)
-    for use in walk.facts.uses.get(name, ()):
-        if use.position == position:
-            use.role = Role.CALL
-            if caller is not None:
-                holder = expr.At(
-                    use.scope, position, name if use.is_bare else walk.peek(node.child(0))
-                )
-                use.receiver = Denotes(holder) if use.is_bare else holder
-                use.scope = caller
+
+def register(walk: PythonWalk, kind: str, callback: Node | None) -> None:
+    """Records that the function which a node names is handed to a framework to call."""
+    if name := last_name_node(callback):
+        named = walk.peek(callback)
+        link = Link(
+            kind, walk.text(name), walk.start(name), walk.scope, (expr.Keyword("callback", named),)
+        )
+        walk.facts.add_link(link, [walk.imported_name(named).rpartition(".")[2] or link.text])
 
 
 class AssignedAttribute(NamedTuple):

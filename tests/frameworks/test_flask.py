@@ -94,3 +94,46 @@ def test_clients_and_their_responses_are_not_ours():
     """,
         possible="always",
     )
+
+
+def test_an_unknown_receiver_is_a_view_only_if_it_is_spelled_like_one():
+    check_references(
+        """
+        #- api.py
+        from flask.views import MethodView
+        class Orders(MethodView):
+            def g$0et(self): ...
+        def dispatch(view, row, client):
+            view.get(), row.get("total"), client.get("/")
+            #    ^^^
+    """,
+        possible="always",
+    )
+
+
+def test_a_mapping_of_the_request_is_not_ours():
+    check_references(
+        """
+        #- store.py
+        import flask
+        class Store:
+            def g$0et(self, key): ...
+        def read(request):
+            request.cookies.get("a"), request.store.get("a")
+            #                                       ^^^
+    """,
+        possible="always",
+    )
+
+
+def test_current_user_may_be_the_anonymous_one():
+    check_references("""
+        #- users.py
+        from flask_login import AnonymousUserMixin, UserMixin, current_user
+        class User(UserMixin):
+            def may(self): ...
+        class Guest(AnonymousUserMixin):
+            def m$0ay(self): ...
+        current_user.may()
+        #            ^^^
+    """)

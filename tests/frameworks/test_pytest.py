@@ -149,3 +149,16 @@ def test_autouse_and_computed_names():
     """
     assert where_used(text, "clock") == ["test_pay.py:2 link resolved"]
     assert where_used(text, "wallet") == ["test_pay.py:6 link possible"]
+
+
+def test_raises_gives_the_exception():
+    check_references("""
+        #- test_pay.py
+        import pytest
+        class Declined(Exception):
+            rea$0son = ""
+        def test_pay():
+            with pytest.raises(Declined) as caught: ...
+            caught.value.reason
+            #            ^^^^^^
+    """)

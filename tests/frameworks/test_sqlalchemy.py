@@ -197,3 +197,33 @@ def test_listeners_count_as_called():
     """
     assert callers(text, "stamp") == ["events"]
     assert callers(text, "audit") == ["events.install"]
+
+
+def test_an_annotated_statement_gives_its_model():
+    check_references("""
+        #- models.py
+        from sqlalchemy import Select
+        from sqlalchemy.orm import DeclarativeBase, Session
+        class Book(DeclarativeBase):
+            def la$0bel(self): ...
+        def read(session: Session, books: Select[tuple[Book]]):
+            session.scalar(books).label(), session.execute(books).scalar_one().label()
+            #                     ^^^^^                                        ^^^^^
+    """)
+
+
+def test_a_query_class_that_an_option_installs_stays_possible():
+    check_references(
+        """
+        #- models.py
+        from sqlalchemy.orm import DeclarativeBase, Query, sessionmaker
+        class Live(Query):
+            def g$0et(self, key): ...
+        class Book(DeclarativeBase): ...
+        sessionmaker(query_cls=Live)().query(Book).get(1)
+        #                                          ^^^
+        def read(query, row): query.get(1), row.get("title")
+        #                           ^^^
+    """,
+        possible="always",
+    )

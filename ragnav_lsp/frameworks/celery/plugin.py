@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Link, Token
-from ragnav_lsp.frameworks import decorated
+from ragnav_lsp.frameworks import callbacks
 from ragnav_lsp.frameworks.celery import NAME, START, last_word
 from ragnav_lsp.inference import evaluate
 from ragnav_lsp.inference.meaning import Meaning
@@ -35,7 +35,7 @@ class CeleryPlugin(Plugin):
     def links_to(self, symbol: Symbol) -> Iterator[LinkUse]:
         if symbol.kind() not in FUNCTIONS or not symbol.first().decorators:
             return
-        yield from decorated.registrations(symbol, "celery.signal", _SIGNALS)
+        yield from callbacks.by_decorator(symbol, "celery.signal", _SIGNALS)
         links = self.resolver.links(START, [symbol.name], ["python"])
         for name in _names_of(self.resolver, symbol):
             links += self.resolver.links(NAME, last_word(name), ["python"])

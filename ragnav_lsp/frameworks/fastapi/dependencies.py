@@ -5,7 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Def, Kind, Link
+from ragnav_lsp.facts.model import Def, Kind, Link, Role
+from ragnav_lsp.facts.receiver import Denotes
 from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.fastapi import ALIAS, ANNOTATED, DEPENDS, PROVIDED
 from ragnav_lsp.languages.extraction.syntax import first_part
@@ -46,12 +47,12 @@ def _depend(walk: PythonWalk, site: CallSite, filled: Def | None) -> None:
         site.call.arguments[0] if site.call.arguments else walk.peek(named), named
     )
     if filled and filled.kind == Kind.PARAMETER:
-        python_calls.mark_called(walk, named, filled.scope)
+        _mark_called(walk, named, filled.scope)
         filled.value = expr.Computed(PROVIDED, (dependency,))
         filled.type = filled.type or expr.TypeOf(filled.value)
         return
     handler = python_calls.decorated_by(walk, site.node)
-    python_calls.mark_called(walk, named, handler.body if handler else None)
+    _mark_called(walk, named, handler.body if handler else site.scope)
     if filled and filled.kind == Kind.TYPE:
         filled.type = filled.type or expr.TypeOf(expr.Computed(PROVIDED, (dependency,)))
         link = Link(
@@ -59,6 +60,18 @@ def _depend(walk: PythonWalk, site: CallSite, filled: Def | None) -> None:
         )
         original = walk.imported_name(dependency).rpartition(".")[2]
         walk.facts.add_link(link, [original or expr.last_name(dependency)])
+
+
+def _mark_called(walk: PythonWalk, dependency: Node, caller: int) -> None:
+    """Makes the use a call from the scope `caller`. It is still looked up where it stands."""
+    if name := python_calls.last_name_node(dependency):
+        position = walk.start(name)
+        for use in walk.facts.uses.get(walk.text(name), ()):
+            if use.position == position:
+                head = walk.peek(name if use.is_bare else dependency.child(0))
+                placed = expr.At(use.scope, position, head)
+                use.receiver = Denotes(placed) if use.is_bare else placed
+                use.role, use.scope = Role.CALL, caller
 
 
 def _annotation(call: Node) -> Node | None:

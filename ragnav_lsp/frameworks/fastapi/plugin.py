@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Kind, Link, Role, Token
-from ragnav_lsp.frameworks import decorated, injection
+from ragnav_lsp.facts.model import Kind, Link, Role, Token, Use
+from ragnav_lsp.frameworks import callbacks, http_guesses, injection
 from ragnav_lsp.frameworks.fastapi import ALIAS, ANNOTATED
 from ragnav_lsp.inference import evaluate, names
 from ragnav_lsp.inference.meaning import NOTHING, Meaning, meaning_of, symbols_of
@@ -36,8 +36,11 @@ class FastApiPlugin(Plugin):
             )
         )
 
+    def rules_out(self, member: Symbol, use: Use) -> bool:
+        return http_guesses.is_ruled_out(self.resolver, member, use)
+
     def links_to(self, symbol: Symbol) -> Iterator[LinkUse]:
-        yield from decorated.registrations(symbol, "fastapi.hook", _CALLED)
+        yield from callbacks.by_decorator(symbol, "fastapi.hook", _CALLED)
         if symbol.is_module() or symbol.is_local():
             return
         for file, link in self.resolver.links(ALIAS, [symbol.name], ["python"]):

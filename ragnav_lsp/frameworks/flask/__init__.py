@@ -17,6 +17,8 @@ _ROUTING = (
     *("Flask", "Blueprint", "Api", "register_blueprint", "init_app"),
     *("add_url_rule", "add_resource", "url_for", "redirect"),
 )
+HOOK = "flask.hook"
+"""The link at which a function is registered to be called."""
 
 FRAMEWORK = Framework(
     handler_members=("dispatch_request",),

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts.model import ScopeKind
 from ragnav_lsp.frameworks import python_calls
-from ragnav_lsp.frameworks.flask import GLOBALS, HOOK_ARGUMENTS
+from ragnav_lsp.frameworks.flask import GLOBALS, HOOK, HOOK_ARGUMENTS
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
 
@@ -15,7 +15,7 @@ def read(walk: PythonWalk, root: Node) -> None:
         _define_globals(walk, root)
     for name, number in HOOK_ARGUMENTS.items():
         for site in python_calls.calls_of(walk, name):
-            python_calls.mark_called(walk, python_calls.argument(site.node, number, "f"))
+            python_calls.register(walk, HOOK, python_calls.argument(site.node, number, "f"))
 
 
 def _define_globals(walk: PythonWalk, root: Node) -> None:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.frameworks import decorated
-from ragnav_lsp.frameworks.flask import HOOKS, values
+from ragnav_lsp.facts.model import Use
+from ragnav_lsp.frameworks import callbacks, http_guesses
+from ragnav_lsp.frameworks.flask import HOOK, HOOKS, values
 from ragnav_lsp.inference import members
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.members import Members
@@ -35,5 +36,9 @@ class FlaskPlugin(Plugin):
             return declared
         return values.stored_in_g(self.resolver, receiver.cls.file.semantics, name)
 
+    def rules_out(self, member: Symbol, use: Use) -> bool:
+        return http_guesses.is_ruled_out(self.resolver, member, use)
+
     def links_to(self, symbol: Symbol) -> Iterable[LinkUse]:
-        return decorated.registrations(symbol, "flask.hook", _CALLED)
+        yield from callbacks.by_decorator(symbol, HOOK, _CALLED)
+        yield from callbacks.by_call(self.resolver, symbol, HOOK)

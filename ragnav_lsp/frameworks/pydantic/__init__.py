@@ -13,6 +13,8 @@ CALLING = (
 )
 """The annotations that take a function to call."""
 _TAKING_FIELDS = ("model_copy", "model_dump", "model_dump_json", "model_validate")
+VALIDATOR = "pydantic.validator"
+"""The link at which a function is registered to be called."""
 
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.pydantic.plugin:PydanticPlugin",

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ragnav_lsp.frameworks import decorated
+from ragnav_lsp.frameworks import callbacks
+from ragnav_lsp.frameworks.pydantic import VALIDATOR
 from ragnav_lsp.inference.plugin import LinkUse, Plugin
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.inference.values import Function, Values
@@ -19,4 +20,5 @@ class PydanticPlugin(Plugin):
         return (model,) if model and name == "model_construct" else ()
 
     def links_to(self, symbol: Symbol) -> Iterable[LinkUse]:
-        return decorated.registrations(symbol, "pydantic.validator", _CALLED)
+        yield from callbacks.by_decorator(symbol, VALIDATOR, _CALLED)
+        yield from callbacks.by_call(self.resolver, symbol, VALIDATOR)

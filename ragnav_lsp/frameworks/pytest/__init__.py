@@ -34,6 +34,7 @@ FRAMEWORK = Framework(
             "python", "ragnav_lsp.frameworks.pytest.reader:read_plugins", pattern=b"pytest_plugins"
         ),
     ),
+    stubbed={"python": ("pytest",)},
     link_targets=("python",),
     imported_as={"python": ("pytest", "pytest_asyncio")},
 )

@@ -3,6 +3,8 @@
 from ragnav_lsp.inference.framework import Framework, Reader
 
 _PACKAGES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
+LISTENER = "sqlalchemy.listener"
+"""The link at which a function is registered to be called."""
 
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.sqlalchemy.plugin:SqlAlchemyPlugin",

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable
 
 from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import Token, Use
 from ragnav_lsp.facts.receiver import Interpreted
-from ragnav_lsp.frameworks import decorated
-from ragnav_lsp.frameworks.sqlalchemy import models, queries
+from ragnav_lsp.frameworks import callbacks
+from ragnav_lsp.frameworks.sqlalchemy import LISTENER, models, queries
 from ragnav_lsp.inference import classes, evaluate, externals, members, names
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.meaning import Meaning
@@ -28,6 +29,8 @@ from ragnav_lsp.inference.values import (
     union,
 )
 
+_QUERY_OPTIONS = ("query_class", "query_cls")
+_NAMES_A_QUERY = re.compile("quer|^q$|^self$", re.IGNORECASE)
 _LISTENERS = re.compile("listens_for|validates|reconstructor|declared_attr|compiles")
 
 
@@ -67,15 +70,20 @@ class SqlAlchemyPlugin(Plugin):
 
     def members(self, receiver: Instance | SelfInstance, name: str, declared: Members) -> Members:
         if declared:
-            is_plain_query = _is_stub(receiver, "Query")
-            return (
-                tuple(own._replace(is_exact=True) for own in declared)
-                if is_plain_query
-                else declared
-            )
+            is_exact = _is_stub(receiver, "Query") and self._is_made_as_plain_query(receiver)
+            return tuple(own._replace(is_exact=True) for own in declared) if is_exact else declared
         if self._derives_from(receiver, "SQLAlchemy"):
             return self._reexported(receiver.cls.file, name)
         return self._backrefs(receiver, name) if not receiver.cls.file.is_stub else ()
+
+    def _is_made_as_plain_query(self, query: Instance | SelfInstance) -> bool:
+        """Whether it is no annotation, and no option anywhere replaces the class of queries."""
+        if not isinstance(query, Instance) or len(query.arguments) < 2:
+            return False
+        files_with, semantics = self.resolver.files_with, query.cls.file.semantics
+        return not any(
+            any(files_with(Token.KEYWORD, option, semantics)) for option in _QUERY_OPTIONS
+        )
 
     def _reexported(self, file: SourceFile, name: str) -> Members:
         """`db.Column` and `db.relationship`."""
@@ -103,7 +111,7 @@ class SqlAlchemyPlugin(Plugin):
         assert isinstance(receiver, Instance | SelfInstance) and isinstance(member.target, Binding)
         if owner is None or not owner.file.is_stub:
             return self._with_models(member.target.symbol.file, value)
-        if owner.name == "Model" and member.target.symbol.name == "query":
+        if owner.name == "DeclarativeBase" and member.target.symbol.name == "query":
             return queries.of_model(self.resolver, receiver)
         if owner.name == "Query" and not receiver.cls.file.is_stub:
             if member.target.symbol.name == expr.ELEMENT:
@@ -137,8 +145,18 @@ class SqlAlchemyPlugin(Plugin):
         candidates = tuple(models.named(self.resolver, site.file, name))
         return Meaning(candidates) if len(candidates) == 1 else Meaning(name_matches=candidates)
 
+    def rules_out(self, member: Symbol, use: Use) -> bool:
+        """`Query.get` refuses a filtered query, so it is called on one that is spelled as such."""
+        receiver = use.receiver
+        if member.name != "get" or not isinstance(receiver, str | expr.Attribute | expr.Subscript):
+            return False
+        owner = classes.owner_of(self.resolver, member)
+        is_of_query = owner is not None and self._derives_from(Instance(owner), "Query")
+        return is_of_query and not _NAMES_A_QUERY.search(expr.last_name(receiver))
+
     def links_to(self, symbol: Symbol) -> Iterable[LinkUse]:
-        return decorated.registrations(symbol, "sqlalchemy.listener", _LISTENERS)
+        yield from callbacks.by_decorator(symbol, LISTENER, _LISTENERS)
+        yield from callbacks.by_call(self.resolver, symbol, LISTENER)
 
 
 def _is_stub(value: Value, name: str) -> bool:

@@ -13,6 +13,7 @@ from ragnav_lsp.facts.position import width
 from ragnav_lsp.facts.receiver import FieldOf, Interpreted
 from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.python_calls import argument, calls_of, keyword, positional, spelled
+from ragnav_lsp.frameworks.sqlalchemy import LISTENER
 from ragnav_lsp.frameworks.sqlalchemy.models import BACKREF, MODEL, RELATED
 from ragnav_lsp.languages.extraction.walk import CallSite
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
@@ -34,8 +35,10 @@ def read(walk: PythonWalk, root: Node) -> None:
     for site in calls_of(walk, "validates"):
         python_calls.use_as_fields(walk, python_calls.own_instance(walk), *positional(site.node))
     for site in calls_of(walk, "listen"):
-        if walk.imported_name(site.call.callee).startswith("sqlalchemy."):
-            python_calls.mark_called(walk, argument(site.node, 2, "fn"))
+        callee = site.call.callee
+        is_qualified = isinstance(callee, expr.Attribute) and expr.last_name(callee.base) == "event"
+        if is_qualified or walk.imported_name(callee).startswith("sqlalchemy."):
+            python_calls.register(walk, LISTENER, argument(site.node, 2, "fn"))
 
 
 def _relationship(walk: PythonWalk, site: CallSite) -> None:
