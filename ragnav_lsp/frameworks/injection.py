@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.inference import calls, members
+from ragnav_lsp.inference import calls, externals, members
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.values import Instance, Value, Values, union
 
 _GENERATORS = ("Iterable", "Iterator", "Generator")
 
 
-def provided_by(resolver: Resolver, providers: Values) -> Values:
-    """What they return or, for generators, what they yield."""
+def provided_by(resolver: Resolver, providers: Values, is_annotated: bool) -> Values:
+    """What they return or, for generators, yield. Only our own types add to an annotation."""
     values: list[Value] = []
     for result in calls.results(resolver, providers):
         if (
@@ -22,4 +22,4 @@ def provided_by(resolver: Resolver, providers: Values) -> Values:
             values += members.operate(resolver, (result,), expr.ELEMENT)
         else:
             values.append(result)
-    return union(values)
+    return union(each for each in values if not is_annotated or externals.holds_ours((each,)))

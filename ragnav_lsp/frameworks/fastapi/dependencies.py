@@ -48,13 +48,13 @@ def _depend(walk: PythonWalk, site: CallSite, filled: Def | None) -> None:
     )
     if filled and filled.kind == Kind.PARAMETER:
         _mark_called(walk, named, filled.scope)
-        filled.value = expr.Computed(PROVIDED, (dependency,))
+        filled.value = expr.Computed(PROVIDED, (dependency, filled.type))
         filled.type = filled.type or expr.TypeOf(filled.value)
         return
     handler = python_calls.decorated_by(walk, site.node)
     _mark_called(walk, named, handler.body if handler else site.scope)
     if filled and filled.kind == Kind.TYPE:
-        filled.type = filled.type or expr.TypeOf(expr.Computed(PROVIDED, (dependency,)))
+        filled.type = filled.type or expr.TypeOf(expr.Computed(PROVIDED, (dependency, filled.type)))
         link = Link(
             ALIAS, filled.name, filled.position, filled.scope, (expr.Keyword("on", dependency),)
         )

@@ -20,8 +20,9 @@ _CALLED = re.compile("on_event|middleware|exception_handler")
 
 class FastApiPlugin(Plugin):
     def evaluate(self, site: Site, value: expr.Computed) -> Values:
-        dependencies = evaluate.as_value(self.resolver, site, value.operands[0])
-        return injection.provided_by(self.resolver, dependencies)
+        dependency, annotation = value.operands
+        providers = evaluate.as_value(self.resolver, site, dependency)
+        return injection.provided_by(self.resolver, providers, annotation is not None)
 
     def link_targets(self, file: SourceFile, link: Link) -> Meaning:
         if link.kind != ANNOTATED:

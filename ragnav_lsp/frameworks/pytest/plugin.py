@@ -50,9 +50,12 @@ class PytestPlugin(Plugin):
         (defined,) = value.operands
         assert isinstance(defined, expr.Defined)
         resolver, parameter = self.resolver, symbol_of(site.file, defined.index)
+        is_annotated = parameter.first().type is not None
         if fixture := fixtures.requested(resolver, site.file, site.scope, parameter.name):
             provider = bindings.value_of(resolver, Binding(fixture, fixture.indexes()[-1:]))
-            return injection.provided_by(resolver, provider)
+            return injection.provided_by(resolver, provider, is_annotated)
+        if is_annotated:
+            return ()
         is_foreign = parameter.name in _NOT_OURS and is_test(site.file.path)
         if is_foreign and not fixtures.all_named(resolver, parameter.name):
             return (External("pytest", parameter.name, Reach.NEVER, is_instance=True),)
