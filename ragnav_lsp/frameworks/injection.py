@@ -5,7 +5,7 @@ from __future__ import annotations
 from ragnav_lsp.facts import expr
 from ragnav_lsp.inference import calls, externals, members
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.values import Instance, Value, Values, union
+from ragnav_lsp.inference.values import OVER_BUDGET, Instance, Value, Values, union
 
 _GENERATORS = ("Iterable", "Iterator", "Generator")
 
@@ -22,4 +22,6 @@ def provided_by(resolver: Resolver, providers: Values, is_annotated: bool) -> Va
             values += members.operate(resolver, (result,), expr.ELEMENT)
         else:
             values.append(result)
-    return union(each for each in values if not is_annotated or externals.holds_ours((each,)))
+    if is_annotated:
+        values = [each for each in values if each == OVER_BUDGET or externals.holds_ours((each,))]
+    return union(values)

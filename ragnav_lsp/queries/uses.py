@@ -8,6 +8,7 @@ from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.results import Cursor, UseItem, WhereUsedResult
 from ragnav_lsp.search import Analysis
+from ragnav_lsp.search.aliased_calls import calls_through_variables
 from ragnav_lsp.search.references import GUESSED, RESOLVED, Reference, references
 
 
@@ -23,9 +24,9 @@ def where_used(
     level = GUESSED if with_possible else RESOLVED
     uses: list[Reference] = []
     listed = set()
-    for reference in references(
-        analysis, symbols, level, targets.outside_project(analysis, target)
-    ):
+    named = references(analysis, symbols, level, targets.outside_project(analysis, target))
+    aliased = calls_through_variables(analysis, named, level)
+    for reference in sorted([*named, *aliased], key=lambda reference: reference.level):
         place = (reference.file, reference.use.position)
         # A place that is surely one definition's is not offered as another's, nor a guess twice.
         is_repeat = reference.level != RESOLVED and place in listed

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.encoded import NamedUse
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind, Role, Use
 from ragnav_lsp.inference import evaluate
@@ -21,6 +20,7 @@ from ragnav_lsp.inference.symbols import (
 )
 from ragnav_lsp.inference.values import Function
 from ragnav_lsp.search import links, overrides
+from ragnav_lsp.search.aliased_calls import calls_through_variables
 from ragnav_lsp.search.analysis import Analysis
 from ragnav_lsp.search.references import (
     DISPATCHED,
@@ -44,13 +44,9 @@ class Edge(NamedTuple):
 
 
 def callers(analysis: Analysis, symbols: Sequence[Symbol], level: int) -> list[Edge]:
-    """What is not called, such as a variable or a module, has its users for callers.
-
-    A call of a variable or a field is a possible call of each function that is assigned to it.
-    """
-    edges = []
-    holders: dict[Symbol, dict[Symbol, int]] = {}
-    for reference in references(analysis, symbols, level):
+    """What is not called, such as a variable or a module, has its users for callers."""
+    edges, uses = [], references(analysis, symbols, level)
+    for reference in uses:
         symbol, use = reference.symbol, reference.use
         if (kind := symbol.kind()) in FUNCTIONS or kind == Kind.CLASS:
             is_wanted = is_call(use, symbol) or reference.is_registration
@@ -58,37 +54,9 @@ def callers(analysis: Analysis, symbols: Sequence[Symbol], level: int) -> list[E
             is_wanted = kind == Kind.MODULE or use.role not in (Role.IMPORT, Role.STRING)
         if is_wanted:
             edges.append(Edge(symbol, enclosing_symbol(reference.file, use.scope), reference))
-        elif level >= DISPATCHED and kind in FUNCTIONS and use.role == Role.READ:
-            for variable in _variables_given(analysis, reference):
-                holders.setdefault(variable, {})[symbol] = max(reference.level, DISPATCHED)
-    for call in references(analysis, list(holders), level):
-        if call.use.role == Role.CALL:
-            caller = enclosing_symbol(call.file, call.use.scope)
-            for function, own_level in holders[call.symbol].items():
-                site = call._replace(symbol=function, level=max(call.level, own_level))
-                edges.append(Edge(function, caller, site))
+    for call in calls_through_variables(analysis, uses, level):
+        edges.append(Edge(call.symbol, enclosing_symbol(call.file, call.use.scope), call))
     return edges
-
-
-def _variables_given(analysis: Analysis, read: Reference) -> Iterator[Symbol]:
-    """The variables and fields that are assigned the function which `read` names."""
-    for index in _assignments_by_value(analysis, read.file).get(read.name, ()):
-        assignment = read.file.facts.definition(index)
-        if assignment.start <= read.use.position < assignment.end:
-            yield symbol_of(read.file, index)
-
-
-@cached
-def _assignments_by_value(analysis: Analysis, file: SourceFile) -> dict[str, list[int]]:
-    """For a name, the definitions such as `x = a.name` or `x = given or a.name`."""
-    table: dict[str, list[int]] = {}
-    for index, definition in enumerate(file.facts.definitions()):
-        if definition.kind in VARIABLES:
-            value = definition.value
-            value = value.inner if isinstance(value, expr.At) else value
-            for arm in value.alternatives if isinstance(value, expr.Union) else (value,):
-                table.setdefault(expr.last_name(arm), []).append(index)
-    return table
 
 
 def _functions_held(analysis: Analysis, symbols: Sequence[Symbol]) -> Iterator[Symbol]:
