@@ -150,7 +150,7 @@ def test_a_bound_method_is_called_through_the_attribute_that_holds_it():
                 self.fetch("a").run()
     """
     assert callers(fixture, "Job.run") == ["a.Worker.work"]
-    assert "a.Worker.work?" in callers(fixture, "Queue.take")
+    assert "a.Worker.work" in callers(fixture, "Queue.take")
 
 
 def test_a_construction_is_a_reference_to_the_constructor():
