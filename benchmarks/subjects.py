@@ -13,7 +13,12 @@ from typing import Protocol
 from benchmarks.cases import Truth
 from benchmarks.client import Client, LspError, Site
 
-_SUFFIXES = {"python": (".py", ".pyi"), "typescript": (".ts", ".tsx"), "go": (".go",)}
+_SUFFIXES = {
+    "python": (".py", ".pyi"),
+    "typescript": (".ts", ".tsx"),
+    "go": (".go",),
+    "rust": (".rs",),
+}
 _WORD = {"typescript": r"[\w$]+"}
 
 

@@ -157,6 +157,10 @@ class Semantics:
         """The dotted name that qualifies the file's symbols."""
         return self.rules.qualifier(file.path)
 
+    def qualifiers(self, file: SourceFile) -> list[str]:
+        """The qualifier, then the language's other ways to spell it, which a target may use."""
+        return [self.qualifier(file)]
+
     def module_name(self, file: SourceFile) -> str:
         """The dotted name of the file itself. Override it where files share their qualifier."""
         return self.qualifier(file)

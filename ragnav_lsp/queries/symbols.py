@@ -60,7 +60,7 @@ def containers(analysis: Analysis, match: Match) -> list[list[str]]:
     semantics = analysis.semantics(language)
     qualifiers = [analysis.view.rules(language).qualifier(match.path)]
     if semantics.declares_modules:
-        qualifiers.insert(0, semantics.qualifier(analysis.file(match.path)))
+        qualifiers[:0] = semantics.qualifiers(analysis.file(match.path))
     return [list(filter(None, f"{each}.{match.container}".split("."))) for each in qualifiers]
 
 

@@ -236,3 +236,43 @@ def test_a_report_fits_however_large_the_change(repo):
     assert "`` [a](b)`<i>.cfg ``" in report
     with Navigator(repo.root) as navigator:
         assert len(navigator.impact().untested) == 50
+
+
+def test_cargo_runs_the_tests_that_are_reached_in_each_crate(repo):
+    cargo = require("cargo")
+    write(
+        repo,
+        """
+        //- .gitignore
+        target
+        Cargo.lock
+        //- Cargo.toml
+        [workspace]
+        members = ["tax"]
+        //- tax/Cargo.toml
+        [package]
+        name = "sales-tax"
+        version = "0.1.0"
+        edition = "2021"
+        [features]
+        slow = []
+        [[test]]
+        name = "table"
+        required-features = ["slow"]
+        //- tax/src/lib.rs
+        mod checks;
+        pub fn rate() -> u8 { 1 }
+        //- tax/src/checks.rs
+        #[cfg(test)]
+        mod tests {
+            #[test] fn rate() { crate::rate(); }
+            #[test] fn rate_is_not_called() { panic!() }
+        }
+        //- tax/tests/table.rs
+        macro_rules! case { ($name:ident, $value:expr) => { #[test] fn $name() { $value; } } }
+        case!(generated, sales_tax::rate());
+        """,
+    )
+    repo.write({"tax/src/lib.rs": "mod checks;\npub fn rate() -> u8 { 2 }\n"})
+    output = run(repo, printed(repo, "--commands"), cargo)
+    assert "checks::tests::rate ... ok" in output and "generated ... ok" in output

@@ -6,18 +6,6 @@ from markers import callees, callers, check_references, outline, where_used
 from ragnav_lsp.languages.tags import TAGGED
 
 PROJECTS = {
-    "rust": """
-        //- cart.rs
-        pub struct Cart { total: u32 }
-        impl Cart {
-            pub fn total(&self) -> u32 { self.total }
-            pub fn $0add(&mut self, n: u32) { self.check() }
-            fn check(&self) {}
-        }
-        //- shop.rs
-        fn buy(c: &mut Cart, add: u32) { assert!(c.add(add), "add"); Vec::add(1); }
-        //                                         ^
-    """,
     "c": """
         //- cart.c
         struct cart { int total; };
@@ -98,7 +86,6 @@ PROJECTS = {
     """,
 }
 OUTLINES = {
-    "rust": "struct Cart,  field total,method total,method add,method check",
     "c": "struct cart,  field total,function check,function add",
     "cpp": "method add,method check",
     "c_sharp": "class Cart,  property Total,  method add,  method check",
@@ -139,8 +126,8 @@ def test_a_call_within_the_file_is_resolved(language):
 def test_names_never_link_unrelated_languages():
     check_references(
         """
-        //- a.rs
-        pub fn $0start() {}
+        //- a.lua
+        function $0start() end
         //- b.c
         void run(void) { start(); }
         //- c.py
@@ -148,18 +135,6 @@ def test_names_never_link_unrelated_languages():
         """,
         possible="always",
     )
-
-
-def test_a_rust_binding_starts_after_its_value():
-    check_references("""
-        //- a.rs
-        fn f($0x: Option<u8>) {
-            if let Some(x) = x { g(x) }
-            //               ^
-            match x { Some(y) => y, None => x }
-            //    ^                         ^
-        }
-    """)
 
 
 def test_a_macro_body_has_calls():

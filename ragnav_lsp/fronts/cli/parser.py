@@ -19,7 +19,7 @@ _OTHER_FLAGS = {
 # So that a fetch_ref can be pasted after `fetch` without quotes.
 _REFERENCE_FLAGS = ("file", "id", "query")
 _FORMATS = ("text", "json", "mermaid", "dot")
-_RUNNERS = ("pytest", "unittest", "go", "jest", "vitest")
+_RUNNERS = ("pytest", "unittest", "go", "cargo", "jest", "vitest")
 
 
 class Invocation(NamedTuple):

@@ -21,7 +21,6 @@ class Dialect(NamedTuple):
 
 
 DIALECTS = {
-    "rust": Dialect(".rs", calls_only_methods=True),
     "c": Dialect(".c"),
     "cpp": Dialect(".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", "c", implicit_receiver=True),
     "c_sharp": Dialect(".cs", implicit_receiver=True),

@@ -20,7 +20,6 @@ _C = (_SLASH_COMMENT, _DIRECTIVE, rb'R"(?P<tag>\w*)\(.*?\)(?P=tag)"', _ONE_LINE_
 _JVM = (_SLASH_COMMENT, _TEXT_BLOCK, _ONE_LINE_STRING)
 _SCRIPT = (_HASH_COMMENT, _HEREDOC, _DOUBLE_QUOTED, _SINGLE_QUOTED)
 _STRINGS_AND_COMMENTS = {
-    "rust": (_SLASH_COMMENT, rb'r(?P<tag>#+)".*?"(?P=tag)', _DOUBLE_QUOTED, rb"'\\?.'"),
     "c": _C,
     "cpp": _C,
     "c_sharp": (*_JVM, _DIRECTIVE, rb'@"(?:""|[^"])*+"'),

@@ -1,0 +1,204 @@
+"""Rust's rules of meaning: namespaces, modules declared in source, and `impl` blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import Flag, Kind, Role, Use
+from ragnav_lsp.inference import classes, members, overloads
+from ragnav_lsp.inference.arguments import Arguments
+from ragnav_lsp.inference.semantics import Semantics
+from ragnav_lsp.inference.substitution import substitute
+from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol, symbols_in
+from ragnav_lsp.inference.values import (
+    UNKNOWN,
+    External,
+    Instance,
+    Module,
+    Reach,
+    SelfInstance,
+    Signature,
+    TypeVar,
+    Value,
+    Values,
+    is_unknown,
+)
+from ragnav_lsp.languages.rust import (
+    evaluation,
+    forms,
+    impls,
+    methods,
+    module_tree,
+    scopes,
+    selection,
+)
+
+_ASSOCIATED_TYPES = {expr.ELEMENT: "Item", expr.INDEXED: "Output"}
+
+
+class RustSemantics(Semantics):
+    tuple_class = "tuple"
+    declares_modules = True
+
+    def lookup(self, site: Site, name: str) -> Values:
+        return scopes.lookup(self.resolver, site, name, forms.TYPES)
+
+    def evaluate(self, site: Site, computed: expr.Computed) -> Values:
+        return evaluation.evaluate_form(self.resolver, site, computed)
+
+    def is_test_file(self, file: SourceFile) -> bool:
+        return super().is_test_file(file) or module_tree.is_only_for_tests(self.resolver, file)
+
+    def redeclarations(self, symbol: Symbol) -> list[Symbol]:
+        """A method's twins under other `cfg`: in its block, or in one with the same heading."""
+        if (impl := impls.impl_around(symbol)) is None:
+            return [symbol]
+        own = impl.definition
+        blocks = map(symbol.file.facts.definition, symbol.file.facts.bindings(own.name)[own.scope])
+        bodies = {block.body for block in blocks}
+        named = symbol.file.facts.bindings(symbol.name)
+        twins = (
+            each
+            for scope in sorted(bodies)
+            for each in symbols_in(symbol.file, named.get(scope, ()))
+        )
+        return list(dict.fromkeys([symbol, *twins]))
+
+    # Modules
+
+    def find_module(self, importer: SourceFile, specifier: str) -> Value:
+        resolver = self.resolver
+        if specifier in ("", forms.SELF):
+            return Module(importer.path, self)
+        if specifier == forms.CRATE:
+            return Module(module_tree.root_of(resolver, importer).path, self)
+        if specifier == forms.EXTERN:
+            return self.external(forms.EXTERN, "")
+        if specifier.startswith(forms.EXTERN):
+            name = specifier.removeprefix(forms.EXTERN)
+            return (*scopes.extern_crate(resolver, importer, name), self.external(name, ""))[0]
+        if specifier.startswith(forms.SUPER):
+            module: Body | None = Body(importer, 0)
+            for _ in specifier.split("/"):
+                module = module_tree.parent_of(resolver, module) if module else None
+            return module_tree.as_value(module) if module else UNKNOWN
+        path = self.rules.find(importer.path, specifier)
+        return Module(path, self) if path else self.external(specifier, "")
+
+    def qualifier(self, file: SourceFile) -> str:
+        """The crate's name and the modules in it. A file of no crate goes by its path."""
+        root = module_tree.root_of(self.resolver, file)
+        crate = None if file.is_stub else module_tree.rules_of(file).crate_at(root.path)
+        if crate is None:
+            return super().qualifier(file).removesuffix(".mod")
+        return ".".join([crate.identifier, *module_tree.path_in_crate(self.resolver, file)])
+
+    def qualifiers(self, file: SourceFile) -> list[str]:
+        from_root = [forms.CRATE, *module_tree.path_in_crate(self.resolver, file)]
+        return [self.qualifier(file), ".".join(from_root)]
+
+    def module_member(self, module: Module, name: str) -> Values:
+        (body,) = scopes.bodies_of(self.resolver, module)
+        return scopes.member_of(self.resolver, Site(body.file, 0, 0), body, name, forms.IMPORTS)
+
+    def external(self, specifier: str, name: str) -> External:
+        """Other crates declare their types, so they hand back one of ours only by generics."""
+        return External(specifier, name, Reach.NEVER)
+
+    def names_class(self, name: str) -> bool:
+        return False
+
+    # Types and traits
+
+    def bodies(self, cls: Symbol) -> list[Body]:
+        if cls.kind() not in (Kind.STRUCT, Kind.ENUM) or cls.file.is_stub:
+            return super().bodies(cls)
+        return super().bodies(cls) + [Body(*impl) for impl in impls.of_class(self.resolver, cls)]
+
+    def whole_of(self, part: Symbol) -> Symbol:
+        """An `impl` for a type that is not ours stands for that type."""
+        first = part.first()
+        if first.kind == Kind.CLASS:
+            for type in impls.type_of(self.resolver, impls.Impl(part.file, first.body)):
+                if isinstance(type, Instance) and impls.is_ours(type) and not impls.is_trait(type):
+                    return type.cls
+        return part
+
+    def has_subtypes(self, cls: Symbol) -> bool:
+        return cls.kind() == Kind.INTERFACE
+
+    def may_gain_members(self, cls: Symbol) -> bool:
+        return False
+
+    def implements(self, member: Symbol, required: Symbol) -> bool:
+        """Only a method in an `impl` of the trait does, whatever else has its name."""
+        if member == required or (impl := impls.impl_around(member)) is None:
+            return member == required
+        trait = classes.owner_of(self.resolver, required)
+        implemented = impls.trait_of(self.resolver, impl)
+        return any(isinstance(each, Instance) and each.cls == trait for each in implemented)
+
+    # Members and calls
+
+    def members_in_scope(
+        self, site: Site, receiver: Value, name: str, own: members.Members
+    ) -> members.Members:
+        if isinstance(receiver, selection.Namespace):
+            return selection.select(self.resolver, site, receiver, name)
+        return own
+
+    def may_mean(self, site: Site, use: Use, member: Symbol) -> bool:
+        if not isinstance(use.receiver, expr.Computed):
+            return True
+        if not use.receiver.operands:  # a macro may make a member of a bare name, but not of a call
+            return use.role == Role.READ
+        namespace = use.receiver.rule
+        if namespace in (forms.FIELDS, forms.PARTS):
+            return member.kind() == Kind.FIELD
+        if namespace == forms.METHODS and not member.has_flag(Flag.RECEIVER):
+            return False
+        return member.kind() != Kind.FIELD and super().may_mean(site, use, member)
+
+    def operate(self, operand: Instance | SelfInstance, operator: str) -> Values | None:
+        if operator == expr.AWAITED:
+            return None
+        for step in methods.steps(self.resolver, self, (operand,)):
+            if operator == expr.CALLED:
+                found: Values = tuple(each for each in step if isinstance(each, Signature))
+            else:
+                found = methods.associated_type(
+                    self.resolver, self, step, _ASSOCIATED_TYPES[operator]
+                )
+            if found:
+                return found
+        return None
+
+    def choose_overloads(
+        self, candidates: Sequence[overloads.Overload], arguments: Arguments
+    ) -> Sequence[overloads.Overload]:
+        """Of one name in several `impl` blocks, those that the arguments fit, exactly if any do."""
+        if arguments.call.has_spread:
+            return candidates
+        fitting = [each for each in candidates if self._fits(each, arguments)]
+        is_sure = not any(is_unknown(arguments[key]) for key in arguments)
+        exact = [each for each in fitting if is_sure and not self._is_generic(each)]
+        return exact or fitting or candidates
+
+    def _fits(self, overload: overloads.Overload, arguments: Arguments) -> bool:
+        declared = self._parameter_types(overload)
+        given = [arguments[key] for key in arguments]
+        pairs = zip(declared, given, strict=False)
+        return len(declared) == len(given) and all(impls.matches(*pair, {}) for pair in pairs)
+
+    def _is_generic(self, overload: overloads.Overload) -> bool:
+        types = (type for declared in self._parameter_types(overload) for type in declared)
+        return any(isinstance(type, TypeVar) or is_unknown((type,)) for type in types)
+
+    def _parameter_types(self, overload: overloads.Overload) -> list[Values]:
+        filled = dict(overload.function.substitution)
+        declared = (overload.parameter_type(self.resolver, i) for i in overload.parameters)
+        return [substitute(type, filled) for type in declared]
+
+    def is_conversion(self, callee: Symbol) -> bool:
+        return True
