@@ -3,7 +3,9 @@
 import pytest
 from markers import check_definition, check_references, outline, where_used
 
+from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages.extraction.run import extract
 from ragnav_lsp.languages.templates import TEMPLATES
 
 
@@ -122,3 +124,8 @@ def test_only_macros_are_listed():
         #- templates/a.html
         {% set title = 1 %}{% block body %}{% macro field(name) %}{% endmacro %}{% endblock %}
     """) == ["function field"]
+
+
+@pytest.mark.parametrize("text", [b"{{ " + b"(" * 5000, b"{% for a in b %}" * 5000], ids=len)
+def test_a_template_that_nests_too_deep_is_skipped_with_the_reason(text):
+    assert "nests more than" in Facts(extract(TEMPLATES, text)).problem

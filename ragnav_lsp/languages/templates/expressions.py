@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ragnav_lsp import limits
-from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Role
@@ -30,8 +28,7 @@ class Arguments(NamedTuple):
 def expression(walk: TemplateWalk) -> Expr:
     """Takes at least one token."""
     walk.depth += 1
-    if walk.depth > limits.NESTING:
-        raise Unreadable(f"its syntax nests more than {limits.NESTING:,} levels deep")
+    walk.check_depth()
     alternatives = [operand(walk)]
     while True:
         if walk.accept("or", "else"):

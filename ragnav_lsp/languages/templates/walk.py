@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import bisect
 import re
+from collections import Counter
 from typing import NamedTuple
 
+from ragnav_lsp import limits
+from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Link, Role, ScopeKind, Use
-from ragnav_lsp.facts.position import Position, position_at, width
+from ragnav_lsp.facts.position import Position, position_at
 from ragnav_lsp.facts.receiver import BARE, Receiver
 from ragnav_lsp.languages.templates.lexer import Tag, Token, Type, tags_of
 from ragnav_lsp.languages.templates.rules import index_words
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 class OpenTag(NamedTuple):
@@ -44,7 +49,8 @@ class TemplateWalk:
         self.tag = Tag("", [], 0, 0)
         self._next = 0
         self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
-        self._is_ascii = text.isascii()
+        self._wide = [character.start() for character in _TWO_UNITS.finditer(text)]
+        self._open_names: Counter[str] = Counter()
 
     # Tokens
 
@@ -75,9 +81,12 @@ class TemplateWalk:
     def position(self, offset: int) -> Position:
         line = bisect.bisect(self._line_starts, offset) - 1
         start = self._line_starts[line]
-        return position_at(
-            line, offset - start if self._is_ascii else width(self.text[start:offset])
-        )
+        wide = bisect.bisect_left(self._wide, offset) - bisect.bisect_left(self._wide, start)
+        return position_at(line, offset - start + wide)
+
+    def check_depth(self) -> None:
+        if self.depth + len(self.open_tags) > limits.NESTING:
+            raise Unreadable(f"its syntax nests more than {limits.NESTING:,} levels deep")
 
     # Facts
 
@@ -113,11 +122,13 @@ class TemplateWalk:
     def open(self, name: str, kind: int = ScopeKind.BLOCK, owner: int = -1) -> None:
         """Starts the scope that `{% end<name> %}` closes."""
         self.open_tags.append(OpenTag(name, self.scope))
+        self._open_names[name] += 1
+        self.check_depth()
         self.scope = self.facts.add_scope(kind, self.scope, owner)
 
     def close(self, name: str) -> None:
         """Also closes the tags that were left open inside it."""
-        if any(tag.name == name for tag in reversed(self.open_tags)):
+        if self._open_names[name]:
             while self._close_innermost() != name:
                 pass
 
@@ -125,4 +136,5 @@ class TemplateWalk:
         if (owner := self.facts.scopes[self.scope].owner) >= 0:
             self.facts.defs[owner].end = self.position(self.tag.end)
         name, self.scope = self.open_tags.pop()
+        self._open_names[name] -= 1
         return name
