@@ -316,3 +316,54 @@ def test_pinia_stores():
         best.value.«name»
     """
     )
+
+
+def test_declared_global_components_are_resolved():
+    declared = """
+        //- components.d.ts
+        export {}
+        declare module "vue" {
+          interface GlobalComponents {
+            SeedTray: typeof import("./components/SeedTray.vue")["default"]
+          }
+        }
+    """
+    assert "Barn.vue:1 call resolved" in where_used(TRAYS.replace("<Tray", "<Tr$0ay") + declared)
+    assert where_used(TRAYS.replace("maxSize", "max$0Size") + declared) == [
+        "Barn.vue:1 write resolved"
+    ]
+
+
+@pytest.mark.parametrize("specifier", ["$lib/units", "@/lib/units", "~/lib/units"])
+def test_the_aliases_that_bundlers_set_up(specifier):
+    check(f"""
+        //- web/package.json
+        {{}}
+        //- web/src/lib/units.ts
+        export function met$0res() {{}}
+        //- web/src/routes/+page.svelte
+        <script>import {{ «metres» }} from "{specifier}"</script>
+    """)
+
+
+def test_store_members_in_strings():
+    assert where_used("""
+        //- store.js
+        import { defineStore } from "pinia"
+        export const useCart = defineStore("cart", { actions: { em$0pty() {} } })
+        //- use.js
+        import { useCart } from "./store"
+        mapActions(useCart, ["empty"])
+        store.dispatch("cart/empty")
+        events.dispatch("empty")
+    """) == ["use.js:2 call resolved", "use.js:3 call possible"]
+
+
+def test_callers_follow_a_function_out_of_a_composable():
+    assert callers("""
+        //- form.ts
+        export function useForm() { function sa$0ve() {}; return { save } }
+        //- Form.vue
+        <script setup>import { useForm } from "./form"; const { save } = useForm()</script>
+        <template><button @click="save" /></template>
+    """) == ["Form?"]

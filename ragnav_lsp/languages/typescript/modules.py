@@ -26,6 +26,11 @@ from ragnav_lsp.languages.typescript.tsconfig import TsConfigs
 from ragnav_lsp.paths import folder_of, name_of
 
 _DECLARED_IN = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
+_CONVENTIONAL_ALIASES = {
+    "$lib": ("src/lib",),
+    **dict.fromkeys(("@", "~"), ("src", "app", ".")),
+    **dict.fromkeys(("@@", "~~"), (".",)),
+}
 _CONDITIONS = frozenset({"source", "types", "node", "module-sync", "default"})
 # Those that need no `node:` prefix. Node adds new modules only with the prefix.
 _NODE_BUILTINS = {
@@ -151,7 +156,21 @@ class ScriptModules(ModuleRules):
             first(map(finder.file_or_folder, aliased))
             or first(map(finder.unbuilt, aliased))
             or resolve(finder, importer, specifier)
+            or (None if aliased else self._conventional_alias(finder, importer, specifier))
         )
+
+    def _conventional_alias(
+        self, finder: SourceFinder, importer: str, specifier: str
+    ) -> str | None:
+        """Bundlers set these up in code or in generated files. No package can have such a name."""
+        alias, _, rest = specifier.partition("/")
+        if alias not in _CONVENTIONAL_ALIASES or not (around := self._packages.around(importer)):
+            return None
+        home = around[0].folder
+        paths = (
+            locate(home, f"{folder}/{rest}".rstrip("/")) for folder in _CONVENTIONAL_ALIASES[alias]
+        )
+        return first(map(finder.file_or_folder, paths))
 
     def _subpath_import(self, finder: SourceFinder, importer: str, specifier: str) -> str | None:
         """Resolves `#name` through the `imports` of the importer's own package."""

@@ -76,10 +76,10 @@ class ScriptSemantics(Semantics):
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
         """It may be the global of a script that runs beside this one. The nearest comes first."""
-        if site.file.language is VUE and (implied := implicit.name_matches(site, name, use)):
-            return Meaning(name_matches=tuple(implied), is_likely=len(implied) == 1)
-        if isinstance(use.receiver, NameMatch):
-            return Meaning()
+        if site.file.language is VUE:
+            implied = implicit.unbound_meaning(site, name, use)
+            if implied.name_matches or isinstance(use.receiver, NameMatch):
+                return implied
         matches = merging.globals_named(self, name)
         fitting = [symbol for symbol in matches if name_matching.fits_role(symbol, use.role)]
         nearest = name_matching.nearest_first(site.file, fitting)
