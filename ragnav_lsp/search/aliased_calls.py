@@ -17,22 +17,33 @@ def calls_through_variables(
 ) -> list[Reference]:
     """Given the uses of some functions, the calls of the variables that those uses assign to.
 
-    Such a call is sure only if nothing else is ever put into the variable.
+    Such a call is sure only if nothing else is ever put into the variable. A variable that takes
+    one over under the same name counts too: `return { save }`, then `const { save } = useForm()`.
     """
     reads: dict[Symbol, list[Reference]] = {}
     for read in uses:
         if read.use.role == Role.READ and read.symbol.kind() in FUNCTIONS - {Kind.PROPERTY}:
             for variable in _variables_given(analysis, read):
                 reads.setdefault(variable, []).append(read)
-    of_variables = references(analysis, list(reads), max(level, DISPATCHED))
-    rewritten = {each.symbol for each in of_variables if each.use.role == Role.WRITE}
-    calls = []
-    for call in (each for each in of_variables if each.use.role == Role.CALL):
-        is_fixed = call.symbol not in rewritten and _has_one_value(call.symbol)
-        for read in reads[call.symbol]:
-            own_level = max(call.level, read.level, RESOLVED if is_fixed else DISPATCHED)
-            if own_level <= level:
-                calls.append(call._replace(symbol=read.symbol, level=own_level))
+    calls: list[Reference] = []
+    pending = list(reads)
+    while pending:
+        of_variables, pending = references(analysis, pending, max(level, DISPATCHED)), []
+        rewritten = {each.symbol for each in of_variables if each.use.role == Role.WRITE}
+        for use in of_variables:
+            is_fixed = use.symbol not in rewritten and _has_one_value(use.symbol)
+            least = max(use.level, RESOLVED if is_fixed else DISPATCHED)
+            held = [
+                use._replace(symbol=read.symbol, level=max(least, read.level))
+                for read in reads[use.symbol]
+            ]
+            if use.use.role == Role.CALL:
+                calls += (call for call in held if call.level <= level)
+            elif use.use.role == Role.READ and use.level == RESOLVED:
+                for variable in _variables_given(analysis, use):
+                    if variable.name == use.name and variable not in reads:
+                        reads[variable] = held
+                        pending.append(variable)
     return calls
 
 

@@ -366,4 +366,17 @@ def test_callers_follow_a_function_out_of_a_composable():
         //- Form.vue
         <script setup>import { useForm } from "./form"; const { save } = useForm()</script>
         <template><button @click="save" /></template>
-    """) == ["Form?"]
+    """) == ["Form"]
+
+
+def test_an_index_component_has_its_folders_name():
+    assert where_used(
+        """
+        //- Tray/index.vue
+        <template><p /></template>
+        //- routes.js
+        export const short = () => import("./Tray")
+        export const long = () => import("./Tray/index.vue")
+    """,
+        "Tray",
+    ) == ["routes.js:1 import resolved", "routes.js:2 import resolved"]

@@ -18,7 +18,6 @@ from ragnav_lsp.languages.typescript.extract.walk import ScriptWalk
 _CHAINED = (*VERBS, "use", "route")
 _ROUTER_NAME = re.compile(r"app|routes?|\w*[Rr]outer")
 """A router that the file imports or is passed is known by such a name."""
-_MAY_ROUTE = re.compile(rb"outer\b|\b(?:app|routes?)\b")
 _PATH_NAME = re.compile(r"(?i:.*(?:prefix|path|url|base|root|version))|[A-Z_]+")
 _PATH_NODES = ("string", "template_string", "binary_expression")
 
@@ -37,7 +36,8 @@ def read(walk: ScriptWalk, root: Node) -> None:
 
 
 def _may_have_routers(walk: ScriptWalk) -> bool:
-    return "express" in walk.calls or _MAY_ROUTE.search(walk.source) is not None
+    words = (b"express", b"oute", b"app.", b"app\n")
+    return any(word in walk.source for word in words)
 
 
 class Routers:

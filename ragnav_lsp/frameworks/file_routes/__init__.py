@@ -9,7 +9,8 @@ FRAMEWORK = Framework(
         Reader(
             "typescript",
             f"{_MODULE}:read_method_exports",
-            pattern=rb"export [^(=;]{0,200}\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b",
+            pattern=rb"export (?:(?:async )?function |const |(?:const )?\{[^}]*\b)"
+            rb"(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b",
         ),
         Reader(
             "typescript",

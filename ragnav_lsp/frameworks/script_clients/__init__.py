@@ -10,8 +10,14 @@ FRAMEWORK = Framework(
         Reader(
             "typescript",
             "ragnav_lsp.frameworks.script_clients.read:read",
-            calls=frozenset({*VERBS, *FETCHERS, "axios", "request", "setConfig"}),
-            pattern=rb"/(?<=['\"`}]/)\w|\.BASE =|\.baseURL =",
+            calls=frozenset({*VERBS, *FETCHERS, "axios", "request"}),
+            pattern=rb"/(?<=['\"`}]/)\w",
+        ),
+        Reader(
+            "typescript",
+            "ragnav_lsp.frameworks.script_clients.read:read_base_urls",
+            calls=frozenset({"setConfig"}),
+            pattern=rb"\.(?:BASE|baseURL) =",
         ),
     ),
     expand_text="ragnav_lsp.frameworks.script_clients.expand:expand_text",

@@ -26,7 +26,7 @@ URL = "script_clients.url"
 METHOD = "script_clients.method"
 """The method that an object of options asks for."""
 
-_PATH_START = re.compile(rb"""['"`](?=/\w)|\}(?=/\w)""")
+_PATH_START = re.compile(rb"""['"`}](?=/\w)""")
 _CLIENT_NAME = re.compile(r"(?i)axios|api|http|client|request|agent|instance|service|\bky\b")
 _ROUTER_NAME = re.compile(r"app|routes?|\w*[Rr]outer")
 _NOT_HELPERS = frozenset(
@@ -36,7 +36,7 @@ _NOT_HELPERS = frozenset(
     }
 )
 _SETS_BASE = re.compile(rb"\.(?:defaults\.baseURL|BASE) =[^=]")
-_GENERATED_PATH = re.compile(rb"\bconst localVarPath = `")
+_GENERATED_PATH = re.compile(rb"const localVarPath = `")
 _GENERATED_METHOD = re.compile(rb"localVarRequestOptions = \{ method: '(\w+)'")
 _GET = record.literal("GET")
 
@@ -48,7 +48,6 @@ def read(walk: ScriptWalk, root: Node) -> None:
     for call in ({call.node.id: call for call in watched} | with_paths).values():
         if call.arguments and call.name not in _NOT_HELPERS and not _is_route(sites, call):
             _call(sites, call, has_path=call.node.id in with_paths)
-    _base_urls(sites, root)
     _generated_for_axios(sites, root)
 
 
@@ -121,9 +120,9 @@ def _request(sites: Sites, call: CallAt, client: Node | None, path: Node, method
     record.request(sites.facts, sites.place(call, path), url, method)
 
 
-def _base_urls(sites: Sites, root: Node) -> None:
+def read_base_urls(walk: ScriptWalk, root: Node) -> None:
     """`client.setConfig({ baseUrl })`, `axios.defaults.baseURL = …` and `OpenAPI.BASE = …`."""
-    walk = sites.walk
+    sites = Sites(walk)
     for call in sites.calls_named(["setConfig"]):
         for option in BASE_OPTIONS if call.arguments else ():
             if url := property_value(walk, call.arguments[0], option):

@@ -91,7 +91,9 @@ class ScriptModules(ModuleRules):
         return {max(specifier_words(name), key=len) for name in names if name}
 
     def qualifier(self, path: str) -> str:
-        return split_extension(path)[0].replace("/", ".")
+        stem, extension = split_extension(path)
+        is_component = extension in (".vue", ".svelte")  # which is known by its folder's name
+        return (stem.removesuffix("/index") if is_component else stem).replace("/", ".")
 
     @functools.cached_property
     def _module_suffixes(self) -> set[str]:

@@ -33,6 +33,7 @@ from ragnav_lsp.inference.values import (
 )
 from ragnav_lsp.languages.typescript import DYNAMIC, PARAMETERS, REQUIRED, VUE, WHOLE, merging
 from ragnav_lsp.languages.typescript.components import implicit, kebab_case
+from ragnav_lsp.paths import name_of
 
 _GLOBAL_OBJECT = "\0global"
 """The name of the module that stands for `globalThis`."""
@@ -89,7 +90,8 @@ class ScriptSemantics(Semantics):
         """Vue's templates write `MyCard` as `my-card`. A module is its own default export."""
         spellings = [name]
         if symbol.is_module() and symbol.file.language.is_embedded:
-            spellings += ["default", *implicit.tag_names(symbol.file.path)]
+            stem = name_of(symbol.file.path).rpartition(".")[0]
+            spellings += ["default", stem, *implicit.tag_names(symbol.file.path)]
         return [*spellings, *(kebab for kebab in map(kebab_case, spellings) if "-" in kebab)]
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
