@@ -19,6 +19,7 @@ VERBS = tuple(method.lower() for method in record.METHODS)
 MEMBER_PER_METHOD = tuple(zip(record.METHODS, VERBS, strict=True))
 
 _DEFINES_NAMES = re.compile(rb"\blambda\b|\bfor\b|:=")
+_URL_SIGN = re.compile("[/?]")
 _AROUND_AN_ARGUMENT = (
     *("string", "interpolation", "concatenated_string", "parenthesized_expression"),
     *("attribute", "binary_operator", "keyword_argument", "call"),
@@ -125,7 +126,11 @@ def record_helper_call(walk: Walk, call: Node) -> None:
         given = node.children[-1] if node.type == "keyword_argument" else node
         is_data = given.type in ("dictionary", "list", "list_splat", "dictionary_splat")
         value = None if is_data else value_of(walk, given, scope)
-        if not shown and not is_data and (given.type == "call" or "/" in walk.text(given)):
+        if (
+            not shown
+            and not is_data
+            and (given.type == "call" or _URL_SIGN.search(walk.text(given)))
+        ):
             shown = given
         if given is node:
             arguments.append(value)
