@@ -134,6 +134,8 @@ class Token:
     """...has a global definition of that name."""
     MODULE: Final = "w"
     """...imports a module whose specifier has that word."""
+    NAMESPACE: Final = "n"
+    """...adds to a namespace whose full name has that word."""
     LINK: Final = "l"
     """...has a link that is indexed under that word. The link's kind and a colon come between."""
 
@@ -257,3 +259,5 @@ class Imports(Struct, array_like=True, omit_defaults=True):
     """The package that the file declares itself part of."""
     unnamed: list[str] = []
     """The specifiers of imports that bind whatever name the imported package declares."""
+    namespaces: list[str] = []
+    """The full names of the namespaces that the file adds to."""

@@ -15,7 +15,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Flag, Kind, ScopeKind, Token, Use
 from ragnav_lsp.facts.receiver import BARE, Denotes, KeyOf, KeywordOf, Receiver
 
-_MAY_MEAN_ANOTHER = Flag.VISIBLE_AFTER_END | Flag.AMBIENT
+_MAY_MEAN_ANOTHER = Flag.VISIBLE_AFTER_END | Flag.AMBIENT | Flag.GLOBAL
 _NOT_SPELLED = Flag.ANONYMOUS | Flag.SYNTHETIC
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def tokens_of(facts: FactsBuilder, renamed: Iterable[str], bases: Iterable[str])
     tokens.update(Token.ATTACHED + name for name in facts.attached)
     for specifier in facts.specifiers:
         tokens.update(Token.MODULE + word for word in specifier_words(specifier))
+    for namespace in facts.imports.namespaces:
+        tokens.update(Token.NAMESPACE + word for word in specifier_words(namespace))
     for definition in facts.defs:
         if definition.flags & Flag.GLOBAL:
             tokens.add(Token.GLOBAL + definition.name)

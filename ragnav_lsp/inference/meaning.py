@@ -89,6 +89,10 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
         case KeywordOf():
             callees = evaluate.as_value(resolver, site, receiver.callee)
             parameters = calls.keyword_targets(resolver, callees, name)
+            if use.call and len(parameters) > 1:
+                chosen = overloads_called(resolver, site, use.call)
+                theirs = {symbol_of(f.file, i) for f in chosen for i in f.first().parameters}
+                parameters = [parameter for parameter in parameters if parameter in theirs]
             return Meaning(_without_stubs(parameters), unknown=_budget_in(callees))
         case KeyOf():
             containers = evaluate.as_value(resolver, site, receiver.container)

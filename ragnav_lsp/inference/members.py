@@ -223,7 +223,9 @@ def _operate(resolver: Resolver, operand: Value, operator: str) -> Values:
     ):
         return values
     if isinstance(operand, External):
-        return (operand,) if operand.reach == Reach.NEVER else (UNKNOWN,)
+        if operand.reach != Reach.NEVER:
+            return (UNKNOWN,)
+        return (externals.member_of(operand, operator) if operand.is_instance else operand,)
     # An async function is taken to return its result at once.
     return (operand,) if operator == expr.AWAITED else (as_unknown(operand),)
 

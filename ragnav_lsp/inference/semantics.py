@@ -42,6 +42,8 @@ class Semantics:
     """The word by which a constructor calls the one that it overrides."""
     sibling_constructor: ClassVar[str] = ""
     """The word by which a constructor calls another of its own class."""
+    inferred_constructor: ClassVar[str] = ""
+    """The word by which any code calls a constructor of the type that its place expects."""
     declares_modules: ClassVar[bool] = False
     """`qualifier` is overridden to read the source. Targets may still be spelled by path."""
     tuple_class: ClassVar[str] = ""

@@ -7,6 +7,7 @@ import functools
 import re
 
 from ragnav_lsp.inference.language import Language
+from ragnav_lsp.languages.csharp import CSHARP
 from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.jvm import JAVA, KOTLIN
 from ragnav_lsp.languages.python import PYTHON
@@ -15,7 +16,17 @@ from ragnav_lsp.languages.tags import TAGGED
 from ragnav_lsp.languages.templates import TEMPLATES
 from ragnav_lsp.languages.typescript import SCRIPTS
 
-LANGUAGES: tuple[Language, ...] = (PYTHON, GO, RUST, JAVA, KOTLIN, *SCRIPTS, *TAGGED, TEMPLATES)
+LANGUAGES: tuple[Language, ...] = (
+    PYTHON,
+    GO,
+    RUST,
+    JAVA,
+    KOTLIN,
+    CSHARP,
+    *SCRIPTS,
+    *TAGGED,
+    TEMPLATES,
+)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _IN_FOLDERS = {

@@ -117,6 +117,9 @@ def _constructions(
     pending, seen = [owner] if owner else [], set()
     file = constructor.file
     yield from _delegations(analysis, file, file.semantics.sibling_constructor, constructor, symbol)
+    if word := file.semantics.inferred_constructor:
+        for user in analysis.files_with(Token.USE, word, file.semantics):
+            yield from _delegations(analysis, user, word, constructor, symbol)
     while pending:
         cls = pending.pop()
         own = (member.target for member in cls.file.semantics.constructors(cls))

@@ -28,18 +28,6 @@ PROJECTS = {
         void buy(Cart *c, int add) { c->add(add); std::add(1); }
         //                              ^
     """,
-    "c_sharp": """
-        //- Cart.cs
-        namespace Store;
-        class Cart {
-            public int Total { get; set; }
-            public void $0add(int n) { this.check(); }
-            void check() {}
-        }
-        //- Shop.cs
-        class Shop { void buy(Cart c, int add) { c?.add(add); } }
-        //                                          ^
-    """,
     "ruby": """
         #- cart.rb
         class Cart
@@ -88,7 +76,6 @@ PROJECTS = {
 OUTLINES = {
     "c": "struct cart,  field total,function check,function add",
     "cpp": "method add,method check",
-    "c_sharp": "class Cart,  property Total,  method add,  method check",
     "ruby": "class Cart,  property total,  constructor initialize,  field @items,  method add,"
     "  method check",
     "php": "class Cart,  field total,  method add,  method check",

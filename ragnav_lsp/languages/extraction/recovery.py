@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Tree
@@ -109,7 +109,7 @@ def _best(
         errors = _line_count(_errors(tree.root_node))
         loss = errors * _ERROR_WEIGHT + hidden_lines + repair.lines_blanked(broken.text)
         if errors < errors_to_beat and (best is None or loss < least_loss):
-            names = broken.blanked_names + tuple(_names(broken.text, code, repair))
+            names = broken.blanked_names + tuple(names_in(broken.text, code, repair.blanked))
             best, least_loss = Recovered(text, tree, names), loss
         if best and not errors:
             break
@@ -198,9 +198,10 @@ def _line_count(nodes: list[Node]) -> int:
     return sum(node.end_point.row - node.start_point.row + 1 for node in nodes)
 
 
-def _names(text: bytes, code: bytes, repair: Repair) -> Iterator[BlankedName]:
+def names_in(text: bytes, code: bytes, spans: Iterable[Span]) -> Iterator[BlankedName]:
+    """The names in some spans, which are in order. `code` is `text` without its strings."""
     position, done = 0, 0
-    for span in repair.blanked:
+    for span in spans:
         for match in _NAME.finditer(code, *span):
             start, name = match.start("name"), match["name"]
             if text.startswith(name, start):  # or it is the filler of a string

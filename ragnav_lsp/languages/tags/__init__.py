@@ -23,7 +23,6 @@ class Dialect(NamedTuple):
 DIALECTS = {
     "c": Dialect(".c"),
     "cpp": Dialect(".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", "c", implicit_receiver=True),
-    "c_sharp": Dialect(".cs", implicit_receiver=True),
     "ruby": Dialect(".rb .rake .gemspec", constructor="initialize", implicit_receiver=True),
     "php": Dialect(
         ".php", grammar="language_php", constructor="__construct", calls_only_methods=True

@@ -22,7 +22,6 @@ _SCRIPT = (_HASH_COMMENT, _HEREDOC, _DOUBLE_QUOTED, _SINGLE_QUOTED)
 _STRINGS_AND_COMMENTS = {
     "c": _C,
     "cpp": _C,
-    "c_sharp": (*_JVM, _DIRECTIVE, rb'@"(?:""|[^"])*+"'),
     "ruby": _SCRIPT,
     "php": (_SLASH_COMMENT, *_SCRIPT),
     "lua": (rb"(?:--)?\[(?P<tag>=*)\[.*?\](?P=tag)\]", rb"--[^\n]*", _ONE_LINE_STRING),

@@ -1,0 +1,173 @@
+"""What a simple name means, by the order of the language's specification.
+
+Locals come first. Then, from the inside out, come the members of each type with those that it
+inherits, and the types of each namespace with what its `using` directives import.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import FUNCTIONS, LOCAL_SCOPES, Kind, ScopeKind
+from ragnav_lsp.inference import classes, evaluate, members, names
+from ragnav_lsp.inference.members import Members
+from ragnav_lsp.inference.memo import memoized
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.symbols import Site, SourceFile, site_of, symbol_of
+from ragnav_lsp.inference.values import (
+    OVER_BUDGET,
+    UNKNOWN,
+    Binding,
+    External,
+    Instance,
+    Reach,
+    SelfInstance,
+    Value,
+    Values,
+)
+from ragnav_lsp.languages.csharp import access, keys, namespaces
+from ragnav_lsp.languages.csharp.keys import Key
+
+
+class Found(NamedTuple):
+    targets: Values = ()
+    receivers: Values = ()
+    """For a member other than a type, what it is a member of."""
+
+
+_NOTHING = Found()
+
+
+def find(resolver: Resolver, site: Site, text: str) -> Found:
+    for alternative in keys.alternatives(text):
+        if (found := _find(resolver, site, alternative)).targets:
+            return found
+    key = keys.parse(text)
+    if key.is_type:
+        return Found((External("", keys.of_type(key.name, key.arity), Reach.NEVER),))
+    if key.arity or _may_inherit_ours(resolver, site):
+        return Found((UNKNOWN,))
+    return Found((External("", key.name, Reach.NEVER),))
+
+
+def _find(resolver: Resolver, site: Site, text: str) -> Found:
+    key, file, scope = keys.parse(text), site.file, site.scope
+    if key.member:
+        return _before_a_dot(resolver, site, key)
+    table = file.facts.bindings(key.name)
+    while scope >= 0:
+        around = file.facts.scope(scope)
+        if around.kind in LOCAL_SCOPES:
+            if scope in table and (local := _local(site, table[scope], key)):
+                return Found((local,))
+        elif around.kind != ScopeKind.MEMBERS:
+            return _in_namespaces(resolver, file, scope, text)
+        else:
+            receiver = SelfInstance(symbol_of(file, around.owner))
+            own = access.visible(resolver, site, members.find(resolver, receiver, text))
+            if own:
+                return _of_members(own, (receiver,))
+        scope = around.parent
+    return _NOTHING
+
+
+def _local(site: Site, indexes: tuple[int, ...], key: Key) -> Binding | None:
+    """Sibling statements may each declare the name, so the last before the site is meant."""
+    chosen = None
+    for index in indexes:
+        definition = site.file.facts.definition(index)
+        fits = definition.kind == Kind.TYPE_PARAMETER and not key.arity if key.is_type else True
+        if fits and definition.kind != Kind.ALIAS:
+            is_hoisted = definition.kind != Kind.VARIABLE
+            if is_hoisted or definition.position <= site.position:
+                chosen = index
+    return None if chosen is None else Binding(symbol_of(site.file, chosen), (chosen,))
+
+
+def _of_members(found: Members, receivers: Values) -> Found:
+    first = found[0].target
+    is_type = isinstance(first, Binding) and first.symbol.kind() in namespaces.NAMED_TYPES
+    return Found(tuple(member.target for member in found), () if is_type else receivers)
+
+
+@memoized(on_cycle=_NOTHING, on_limit=Found((OVER_BUDGET,)))
+def _in_namespaces(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Found:
+    key = keys.parse(text)
+    if file.is_stub:
+        own = namespaces.in_stub(file, key) or _through_usings(resolver, file, 0, text).targets
+        return Found(own or namespaces.in_stub(file.semantics.prelude, key))
+    while scope >= 0:
+        for number, namespace in enumerate(namespaces.declared_by(file, scope)):
+            if not key.is_called and (targets := namespaces.member(resolver, file, namespace, key)):
+                return Found(targets)
+            if number == 0 and (found := _through_usings(resolver, file, scope, text)).targets:
+                return found
+        scope = file.facts.scope(scope).parent
+    return _NOTHING if key.is_called else Found(namespaces.in_stub(file.semantics.prelude, key))
+
+
+def _through_usings(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Found:
+    key = keys.parse(text)
+    if scope > 0 and file.facts.scope(scope).parent < 0:
+        return _NOTHING  # where the file's own directives are read
+    if not key.is_called and not key.arity and (aliased := _alias(resolver, file, scope, key.name)):
+        return Found(aliased)
+    imported = namespaces.imported(resolver, file, scope)
+    types = [
+        type
+        for namespace in (() if key.is_called else imported.namespaces)
+        for type in namespaces.types_in(resolver, file, namespace, key)
+        if isinstance(type, Binding)
+    ]
+    if types:  # a namespace that several projects share shows only the ones that this one sees
+        nearest = min(namespaces.distance(file, type.symbol.file) for type in types)
+        return Found(tuple(t for t in types if namespaces.distance(file, t.symbol.file) == nearest))
+    having = tuple(cls for cls in imported.classes if _static_members(resolver, cls, text))
+    found = tuple(member for cls in having for member in _static_members(resolver, cls, text))
+    return _of_members(found, having) if found else _NOTHING
+
+
+def _static_members(resolver: Resolver, cls: Value, text: str) -> Members:
+    return tuple(filter(access.is_static, members.find(resolver, cls, text)))
+
+
+def _alias(resolver: Resolver, file: SourceFile, scope: int, name: str) -> Values:
+    for index in file.facts.bindings(name).get(scope, ()):
+        if namespaces.is_alias(symbol := symbol_of(file, index)):
+            return names.follow(resolver, Binding(symbol, (index,)))
+    return () if scope > 0 or file.is_stub else namespaces.global_alias(resolver, file, name)
+
+
+def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Found:
+    """With a property `Color Color`, the `Color` of `Color.Red` is the type if `Red` is static."""
+    found = _find(resolver, site, key.name)
+    if len(found.targets) != 1 or not isinstance(variable := found.targets[0], Binding):
+        return found
+    definition = variable.symbol.first()
+    is_method = definition.kind in FUNCTIONS and definition.kind != Kind.PROPERTY
+    as_type = keys.of_type(key.name)
+    is_in_itself = (
+        variable.symbol.file is site.file and definition.start <= site.position < definition.end
+    )
+    if is_method or (is_in_itself and expr.last_name(definition.type) == as_type):
+        return _find(resolver, site, as_type)
+    if expr.last_name(definition.type) != as_type:
+        return found
+    types = evaluate.as_type(resolver, site_of(variable.symbol.file, definition), definition.type)
+    named = [
+        member
+        for type in types
+        if isinstance(type, Instance)
+        for member in members.find(resolver, type, key.member)
+    ]
+    return _find(resolver, site, as_type) if named and all(map(access.is_static, named)) else found
+
+
+def _may_inherit_ours(resolver: Resolver, site: Site) -> bool:
+    """Whether a base that we cannot see, such as `Page<Order>`, may hand out one of our types."""
+    return any(
+        base.reach != Reach.NEVER
+        for cls in access.types_around(site)
+        for base in classes.hierarchy(resolver, cls).externals
+    )
