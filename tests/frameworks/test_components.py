@@ -380,3 +380,20 @@ def test_an_index_component_has_its_folders_name():
     """,
         "Tray",
     ) == ["routes.js:1 import resolved", "routes.js:2 import resolved"]
+
+
+@pytest.mark.parametrize("typed", ["const a = f(", 'const a = "open', "a."])
+@pytest.mark.parametrize(
+    ("suffix", "markup"), [("vue", "<template>{{ «last»() }}</template>"), ("svelte", "{«last»()}")]
+)
+def test_a_half_typed_script_spares_its_other_functions_and_the_markup(typed, suffix, markup):
+    check(f"""
+        //- Bed.{suffix}
+        <script setup>
+        function first() {{
+          {typed}
+        }}
+        function la$0st() {{}}
+        </script>
+        {markup}
+    """)

@@ -43,7 +43,9 @@ def outside_edited_definition(facts, line):
 
 
 @pytest.mark.parametrize(
-    "language", [each for each in LANGUAGES if each.grammar], ids=lambda language: language.name
+    "language",
+    [each for each in LANGUAGES if each.grammar and not each.is_embedded],
+    ids=lambda language: language.name,
 )
 def test_a_line_cut_short_or_an_open_string_spares_other_definitions(language):
     sample, chance = SAMPLES[language.name], random.Random(language.name)
