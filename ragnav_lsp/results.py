@@ -38,7 +38,7 @@ Via = Literal[
     "link",
 ]
 GapKind = Literal["budget", "unanalysed", "link", "settings", "dead_end"]
-Runner = Literal["pytest", "go", "cargo", "jest", "other"]
+Runner = Literal["pytest", "go", "cargo", "jest", "maven", "gradle", "other"]
 
 T = TypeVar("T")
 

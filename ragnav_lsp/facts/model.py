@@ -81,6 +81,7 @@ class Flag:
     OUTSIDE_SHAPE: Final = 65536
     """A member that is static or not public, which cannot satisfy a structural type."""
     STATIC: Final = 1 << 20
+    ABSTRACT: Final = 1 << 21
     PRIVATE: Final = 1 << 24
     """Only its own module, and the modules inside that, may name it."""
     MACRO: Final = 1 << 25

@@ -6,7 +6,7 @@ Readers describe routers, routes and requests with the functions of `record.py`.
 
 from ragnav_lsp.inference.framework import Framework, Reader
 
-PROVIDERS = ("python", "typescript", "go")
+PROVIDERS = ("python", "typescript", "go", "jvm")
 """The language groups in which some reader records routes."""
 CONSUMERS = (*PROVIDERS, "templates")
 """Those in which some reader records requests."""
@@ -29,6 +29,7 @@ FRAMEWORK = Framework(
     imported_as={
         "python": ("django", "rest_framework", "flask", "fastapi", "starlette"),
         "typescript": ("express", "nestjs", "next", "react", "svelte", "sveltejs"),
+        "jvm": ("springframework",),
         "go": ("http", "chi", "gin"),
     },
 )

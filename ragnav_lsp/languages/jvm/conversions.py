@@ -83,10 +83,14 @@ def _is_subtype(resolver: Resolver, argument: Instance, parameter: Instance | Ex
 
 def _takes_external(argument: External, parameter: Instance | External) -> Fit:
     """It is an instance of a class that we know by name, or else what a library's member gave."""
-    is_named = argument.is_instance and keys.split(argument.name).namespace == keys.TYPE
+    name, namespace = keys.split(argument.last_name)
+    is_named = argument.is_instance and namespace == keys.TYPE and name[:1].isupper()
     if isinstance(parameter, External):
         return Fit.YES if is_named and argument.last_name == parameter.last_name else Fit.PERHAPS
-    if not parameter.cls.file.is_stub or (is_named and is_built_in(parameter, *_FINAL)):
+    if not parameter.cls.file.is_stub:  # a method such as `<T> T any()` gives what is asked for
+        is_standard = argument == NOT_OURS or argument.module.startswith("java.")
+        return Fit.NO if is_named or is_standard or not argument.is_instance else Fit.PERHAPS
+    if is_named and is_built_in(parameter, *_FINAL):
         return Fit.NO
     return Fit.YES if is_named and is_built_in(parameter, "Object") else Fit.PERHAPS
 

@@ -113,7 +113,8 @@ def _accessor(resolver: Resolver, receiver: Value, owner: Symbol, index: int) ->
     alias = owner.file.facts.definition(index)
     site = site_of(owner.file, alias)
     signature = evaluate.as_type(resolver, site, alias.type)
-    value = substitute(signature, classes.arguments_as(resolver, receiver, owner) or {})
+    given = classes.arguments_as(resolver, receiver, owner) or {}
+    value = substitute(signature, {**given, SelfInstance(owner): (receiver,)})
     target = alias.value
     if isinstance(target, expr.Attribute):  # the field, even if a method shares its name
         target = expr.Attribute(target.base, target.name + keys.VARIABLE)

@@ -105,8 +105,6 @@ def free_name(resolver: Resolver, file: SourceFile, key: str) -> Found:
     if not file.is_stub and (not own or namespace == keys.METHOD):
         in_package = packages.declared_in(resolver, packages.package_of(file), key)
         own = packages.nearest(file, tuple(dict.fromkeys([*own, *in_package])))
-    elif not own and file.framework:
-        own = packages.declared_in(resolver, packages.package_of(file), key)
     if own:
         return Found(own)
     if found := _star_imports(resolver, file, key):

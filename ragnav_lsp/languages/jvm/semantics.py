@@ -42,6 +42,8 @@ from ragnav_lsp.languages.jvm import (
 )
 from ragnav_lsp.languages.jvm.members import binding_of, candidates, functional_method
 
+_OF_EVERY_OBJECT = ("toString()", "hashCode()", "getClass()")
+
 
 class JvmSemantics(Semantics):
     constructor_names = (keys.CONSTRUCTOR,)
@@ -170,6 +172,10 @@ class JvmSemantics(Semantics):
         is_method = name.endswith(keys.METHOD)
         if isinstance(receiver, ClassOf) and is_method:  # `Type::method` is dispatched
             own = tuple([member._replace(is_exact=False) for member in own])
+        if isinstance(receiver, (External, Unknown)) and name in _OF_EVERY_OBJECT:
+            root = Instance(Symbol(self.prelude, 0, "Object"))
+            value = members.read_named(self.resolver, root, name)
+            return tuple([member._replace(value=value) for member in own])
         if site.file.language is KOTLIN:
             return self._in_kotlin(site, receiver, name, own)
         if not own and is_method and self._has_kotlin:

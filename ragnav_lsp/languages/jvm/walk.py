@@ -55,9 +55,9 @@ class JvmWalk(Walk):
         return self.definition(name, kind, extent, flags)
 
     def add_local(self, name: Node, extent: Node, type: Expr, value: Expr = None) -> int:
-        """A declared type says all there is to know, so `value` counts only without one."""
+        """A declared type says all there is to know, but a string may be a request's URL."""
         local = self.define(name, Kind.VARIABLE, extent, Flag.VISIBLE_AFTER_END)
-        local.type, local.value = type, None if type else value
+        local.type, local.value = type, value if type in (None, "String") else None
         return self.facts.add(local)
 
     def in_class_body(self) -> bool:

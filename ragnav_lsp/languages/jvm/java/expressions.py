@@ -93,7 +93,7 @@ def character(walk: JvmWalk, node: Node) -> Expr:
 
 @handlers.on("true", "false")
 def boolean(walk: JvmWalk, node: Node) -> Expr:
-    return BOOLEAN
+    return expr.Literal(node.type, "_boolean")
 
 
 @handlers.on("null_literal")
@@ -162,9 +162,15 @@ def binary(walk: JvmWalk, node: Node) -> Expr:
     return _arithmetic(operands)
 
 
+def _is_string(value: Expr) -> bool:
+    return value is STRING or (
+        isinstance(value, (expr.Literal, expr.Joined)) and value.builtin == "String"
+    )
+
+
 def _arithmetic(operands: list[Expr]) -> Expr:
     """A string if any operand is one, and else the widest number."""
-    if any(isinstance(each, (expr.Literal, expr.Joined)) or each is STRING for each in operands):
+    if any(map(_is_string, operands)):
         return expr.Joined(tuple(operands), "String")
     distinct = tuple(dict.fromkeys(operands))
     if len(distinct) == 1 and distinct[0] in (BOOLEAN, _INT, _LONG, _FLOAT, _DOUBLE):

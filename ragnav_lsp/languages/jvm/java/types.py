@@ -19,7 +19,7 @@ from ragnav_lsp.languages.jvm.walk import (
 
 handlers: Handlers[JvmWalk] = Handlers()
 
-_FLAGS = {"static": Flag.STATIC, "private": Flag.PRIVATE}
+_FLAGS = {"static": Flag.STATIC, "private": Flag.PRIVATE, "abstract": Flag.ABSTRACT}
 
 
 @handlers.on("integral_type", "floating_point_type", "boolean_type", "void_type")

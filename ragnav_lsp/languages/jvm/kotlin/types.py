@@ -19,6 +19,7 @@ from ragnav_lsp.languages.jvm.walk import (
 
 handlers: Handlers[JvmWalk] = Handlers()
 
+_FLAGS = {"private": Flag.PRIVATE, "abstract": Flag.ABSTRACT, "vararg": Flag.VARIADIC}
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
 
 
@@ -79,8 +80,6 @@ def modifiers_of(walk: JvmWalk, declaration: Node) -> Modifiers:
     for modifier in parts(part_of(declaration, "modifiers")):
         if modifier.type == "annotation":
             annotations.append(walk.visit(modifier))
-        elif walk.text(modifier) == "private":
-            flags |= Flag.PRIVATE
-        elif walk.text(modifier) == "vararg":
-            flags |= Flag.VARIADIC
+        else:
+            flags |= _FLAGS.get(walk.text(modifier), 0)
     return Modifiers(flags, tuple(annotations))
