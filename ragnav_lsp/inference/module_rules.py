@@ -58,6 +58,10 @@ class ModuleRules:
         """The module that `name` means inside the package `module`, if there is one."""
         return None
 
+    def roots_named(self, name: str) -> Sequence[str]:
+        """The top files of the libraries that the configuration calls so, such as a crate's."""
+        return ()
+
     def is_importable(self, path: str, facts: Facts) -> bool:
         """Whether importers of the file's module see its names."""
         return True

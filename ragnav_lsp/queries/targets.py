@@ -12,6 +12,7 @@ from ragnav_lsp.facts.model import Kind
 from ragnav_lsp.facts.position import Position, column_of, line_of, width
 from ragnav_lsp.inference import bindings, members
 from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.meaning import symbols_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol, symbol_of
 from ragnav_lsp.inference.values import Binding, Values
 from ragnav_lsp.languages import language_of
@@ -158,13 +159,19 @@ def _at_place(analysis: Analysis, typed: str, line: int, column: int | None) -> 
 
 
 def _by_name(analysis: Analysis, parts: list[str]) -> list[Symbol]:
-    """Definitions whose qualified names end so; else a module; else an inherited name."""
+    """Definitions whose qualified names end so; else a module; else what a path leads to."""
     for known in reversed(range(1, len(parts) + 1)):
-        if named := _definitions(analysis, parts[:known]) or _modules(analysis, parts[:known]):
-            for name in parts[known:]:
-                named = [member for holder in named for member in _members(analysis, holder, name)]
-            return named
-    return []
+        if holders := _definitions(analysis, parts[:known]) or _modules(analysis, parts[:known]):
+            if named := _inside(analysis, holders, parts[known:]):
+                return named
+            break
+    return _inside(analysis, _libraries(analysis, parts[0]), parts[1:]) if parts else []
+
+
+def _inside(analysis: Analysis, holders: list[Symbol], names: list[str]) -> list[Symbol]:
+    for name in names:
+        holders = [member for holder in holders for member in _members(analysis, holder, name)]
+    return holders
 
 
 def _definitions(analysis: Analysis, parts: list[str]) -> list[Symbol]:
@@ -189,16 +196,27 @@ def _members(analysis: Analysis, holder: Symbol, name: str) -> list[Symbol]:
     if not holder.is_module():
         receivers = bindings.value_of(analysis, Binding(holder, holder.indexes()))
     found = (member.target for each in receivers for member in members.find(analysis, each, name))
-    declared = (target for target in found if isinstance(target, Binding))
-    return [symbol for own in declared for symbol in own.symbols() if not symbol.file.is_stub]
+    return list(symbols_of(analysis, found))
 
 
 def _modules(analysis: Analysis, parts: list[str]) -> list[Symbol]:
+    """The files whose names end so, by their paths or as the source declares."""
     view, modules = analysis.view, []
-    for path in sorted(
-        (path for path in view.snapshot.keys if parts[-1] in path), key=reading_order
-    ):
-        language = language_of(path)
-        if language and view.rules(language).qualifier(path).split(".")[-len(parts) :] == parts:
+    for path in sorted((p for p in view.snapshot.keys if parts[-1] in p), key=reading_order):
+        if (language := language_of(path)) is None:
+            continue
+        names, semantics = [view.rules(language).qualifier(path)], analysis.semantics(language)
+        if semantics.declares_modules:
+            names.append(semantics.module_name(analysis.file(path)))
+        if any(name.split(".")[-len(parts) :] == parts for name in names):
             modules.append(module_symbol(analysis.file(path)))
     return modules
+
+
+def _libraries(analysis: Analysis, name: str) -> list[Symbol]:
+    languages = dict.fromkeys(filter(None, map(language_of, analysis.view.snapshot.keys)))
+    paths = {path for each in languages for path in analysis.view.rules(each).roots_named(name)}
+    return [
+        module_symbol(analysis.file(path))
+        for path in sorted(paths & analysis.view.snapshot.keys.keys())
+    ]

@@ -268,6 +268,12 @@ def test_cargo_runs_the_tests_that_are_reached_in_each_crate(repo):
             #[test] fn rate() { crate::rate(); }
             #[test] fn rate_is_not_called() { panic!() }
         }
+        //- tax/src/main.rs
+        fn main() { sales_tax::rate(); }
+        //- tax/tests/program.rs
+        #[test] fn starts() {
+            std::process::Command::new(env!("CARGO_BIN_EXE_sales-tax")).status().unwrap();
+        }
         //- tax/tests/table.rs
         macro_rules! case { ($name:ident, $value:expr) => { #[test] fn $name() { $value; } } }
         case!(generated, sales_tax::rate());
@@ -275,4 +281,6 @@ def test_cargo_runs_the_tests_that_are_reached_in_each_crate(repo):
     )
     repo.write({"tax/src/lib.rs": "mod checks;\npub fn rate() -> u8 { 2 }\n"})
     output = run(repo, printed(repo, "--commands"), cargo)
-    assert "checks::tests::rate ... ok" in output and "generated ... ok" in output
+    assert all(
+        f"{name} ... ok" in output for name in ("checks::tests::rate", "generated", "starts")
+    )

@@ -386,20 +386,31 @@ def test_a_name_that_a_macro_may_make_a_member_of_is_possible():
     assert where_used(text.replace("lib.rs", "lib.rs\n")) == ["src/lib.rs:3 read possible"]
 
 
-def test_names_are_qualified_by_crate_and_still_by_path():
-    text = crate("""
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        ("my_shop::cart::Cart::add", "my_shop.cart.Cart.add"),
+        ("my_shop::Cart::add", "my_shop.cart.Cart.add"),
+        ("crate::cart::Cart::add", "my_shop.cart.Cart.add"),
+        ("src.impl.basket.Cart.add", "my_shop.cart.Cart.add"),
+        ("my_shop::cart", "my_shop.cart"),
+        ("Priced::price", "my_shop.Priced.price"),
+    ],
+)
+def test_a_target_is_a_rust_path_or_a_file_path(target, name):
+    fixture = Fixture(
+        crate("""
         #[path = "impl/basket.rs"] pub mod cart;
+        pub use cart::Cart;
+        trait Priced { fn price(&self); }
+        impl<T: Priced> Priced for &T { fn price(&self) {} }
         //- src/impl/basket.rs
         pub struct Cart;
         impl Cart { pub fn add(&self) {} }
-    """)
-    for target in (
-        "my_shop::cart::Cart::add",
-        "crate::cart::Cart::add",
-        "src.impl.basket.Cart.add",
-    ):
-        result = Fixture(text).ask(lambda navigator, target=target: navigator.where_used(target))
-        assert [each.symbol for each in result.definitions] == ["my_shop.cart.Cart.add"]
+        """)
+    )
+    result = fixture.ask(lambda navigator: navigator.where_used(target))
+    assert [each.symbol for each in result.definitions] == [name]
 
 
 TESTED = crate("""

@@ -41,6 +41,10 @@ def for_runner(result: ImpactResult, runner: str | None) -> Text:
         lines += [flag for flag in go[0].argv if flag.startswith("-")]
     elif go and kind in (None, "go"):
         notes.append("These lie in other Go modules or need different build tags. Use --commands.")
+    if any(test.runner == "cargo" and test.id.endswith(".rs") for test in tests):
+        notes.append(
+            "A file stands for all the tests of its crate, which no filter selects. Use --commands."
+        )
     if len(kinds := sorted({test.runner for test in tests})) > 1:
         notes.append(f"These are for {' and '.join(kinds)}. --runner picks one.")
     return lines, notes

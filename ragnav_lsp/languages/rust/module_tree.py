@@ -33,7 +33,8 @@ def declaration_of(resolver: Resolver, file: SourceFile) -> Declaration | None:
     rules = rules_of(file)
     if file.is_stub or rules.crate_at(file.path):
         return None
-    likely = [resolver.file(path) for path in rules.likely_parents(file.path)]
+    paths = filter(resolver.codebase.language_of, rules.likely_parents(file.path))
+    likely = [resolver.file(path) for path in paths]
     words = sorted(rules.import_words(file.path))
     others = (f for word in words for f in resolver.files_with(Token.MODULE, word, file.semantics))
     declaration = _declaration_among(file, likely) or _declaration_among(file, others)

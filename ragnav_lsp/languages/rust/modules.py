@@ -9,7 +9,7 @@ from __future__ import annotations
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -153,6 +153,24 @@ class RustModules(ModuleRules):
     def crate_at(self, path: str) -> Crate | None:
         """The crate whose root the file is."""
         return self._crates.get(path)
+
+    def crates_of(self, folder: str, kind: CrateKind) -> list[str]:
+        """The root files of a package's crates of one kind."""
+        own = (
+            path
+            for path, crate in self._crates.items()
+            if (crate.folder, crate.kind) == (folder, kind)
+        )
+        return sorted(own)
+
+    def roots_named(self, name: str) -> Sequence[str]:
+        roots = {
+            path: crate for path, crate in self._crates.items() if crate.kind in ("lib", "bin")
+        }
+        libraries = [p for p in self._libraries.values() if roots[p].identifier == name]
+        return libraries or [
+            p for p, crate in roots.items() if name in (crate.identifier, forms.CRATE)
+        ]
 
     def externs(self, path: str) -> Mapping[str, str | None]:
         """The crates that a file may name, each with its root file if it is the repository's."""

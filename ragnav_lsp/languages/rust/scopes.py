@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, ScopeKind
-from ragnav_lsp.inference import classes, evaluate, name_matching, names
+from ragnav_lsp.inference import classes, evaluate, modules, name_matching, names
 from ragnav_lsp.inference.memo import memoized
-from ragnav_lsp.inference.module_rules import PRELUDE
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol, site_of, symbol_of
 from ragnav_lsp.inference.values import (
@@ -165,8 +164,7 @@ def _glob_sources(resolver: Resolver, file: SourceFile, index: int) -> Values:
 def bodies_of(resolver: Resolver, module: Value) -> list[Body]:
     """The scopes of a module: none if the value is no module, and several under several `cfg`."""
     if isinstance(module, Module):
-        is_prelude = module.name == PRELUDE
-        return [Body(module.semantics.prelude if is_prelude else resolver.file(module.name), 0)]
+        return [Body(file, 0) for file in modules.files_of(resolver, module)]
     if isinstance(module, ClassOf) and isinstance(inline := module.instance, Instance):
         is_module = inline.cls.kind() == Kind.NAMESPACE
         return classes.bodies(resolver, inline.cls) if is_module else []

@@ -99,8 +99,11 @@ class RustSemantics(Semantics):
         return [self.qualifier(file), ".".join(from_root)]
 
     def module_member(self, module: Module, name: str) -> Values:
-        (body,) = scopes.bodies_of(self.resolver, module)
-        return scopes.member_of(self.resolver, Site(body.file, 0, 0), body, name, forms.IMPORTS)
+        return tuple(
+            target
+            for body in scopes.bodies_of(self.resolver, module)
+            for target in scopes.in_module(self.resolver, body, name, forms.IMPORTS, True)
+        )
 
     def external(self, specifier: str, name: str) -> External:
         """Other crates declare their types, so they hand back one of ours only by generics."""

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Def, Kind
 from ragnav_lsp.facts.position import END_OF_FILE
-from ragnav_lsp.inference.symbols import Symbol, enclosing_symbol, local_name, symbol_of
+from ragnav_lsp.inference.symbols import (
+    Symbol,
+    enclosing_symbol,
+    local_name,
+    module_symbol,
+    symbol_of,
+)
 from ragnav_lsp.languages.rust import forms, impls, module_tree
 from ragnav_lsp.languages.rust.modules import Crate
 from ragnav_lsp.languages.testing import Test, TestConventions, commands_for
+from ragnav_lsp.paths import folder_of
 from ragnav_lsp.results import TestCommand
 
 _MODULES = (Kind.MODULE, Kind.NAMESPACE)
+_STARTS_PROGRAMS = re.compile(r"\bCommand\b|CARGO_BIN_EXE|cargo_bin|\btrycmd\b")
 
 
 class _Run(NamedTuple):
@@ -28,13 +37,31 @@ class RustTests(TestConventions):
     def tests_in(self, symbol: Symbol) -> list[Test]:
         """A module of test code is run whole, since macros may declare tests in it."""
         if symbol.kind() not in _MODULES:
-            return [_test(symbol)] if _is_test(symbol.first()) else []
+            return [_test(symbol)] if _is_test(symbol.first()) else self._tests_that_start(symbol)
         inside = _tests_inside(symbol)
         if symbol.is_test() and (inside or _calls_macros(symbol)):
             return [_test(symbol)]
         return [_test(function) for function in inside]
 
+    def _tests_that_start(self, function: Symbol) -> list[Test]:
+        """For a program's `main`, the package's integration tests, if any of them starts a process."""
+        rules = module_tree.rules_of(function.file)
+        crate = rules.crate_at(function.file.path)
+        if (function.name, function.scope) != ("main", 0) or not crate or crate.kind != "bin":
+            return []
+        roots = list(
+            filter(self.resolver.codebase.language_of, rules.crates_of(crate.folder, "test"))
+        )
+        folders = tuple(f"{folder_of(root)}/" for root in roots)
+        paths = (p for p in self.search.files() if p.startswith(folders) and p.endswith(".rs"))
+        if not any(_STARTS_PROGRAMS.search(self.search.text(path)) for path in paths):
+            return []
+        return [_test(module_symbol(self.resolver.file(root))) for root in roots]
+
     def test_id(self, test: Test, path: str) -> str:
+        return self._filter(test) or path
+
+    def _filter(self, test: Test) -> str:
         """The test's path in its crate, or for a module, how the paths of its tests start."""
         modules = module_tree.path_in_crate(self.resolver, test.symbol.file)
         names = [*modules, *test.names, *([""] if test.symbol.kind() in _MODULES else [])]
@@ -47,7 +74,7 @@ class RustTests(TestConventions):
             crate = module_tree.rules_of(root).crate_at(root.path)
             if crate and crate.kind != "build":
                 is_exact = test.symbol.kind() not in _MODULES and _keeps_its_name(test.symbol)
-                runs.setdefault(_Run(crate, is_exact), []).append(self.test_id(test, ""))
+                runs.setdefault(_Run(crate, is_exact), []).append(self._filter(test))
         for (crate, is_exact), filters in runs.items():
             program = [
                 "cargo",

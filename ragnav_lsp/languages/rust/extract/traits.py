@@ -1,7 +1,7 @@
 """Traits and `impl` blocks.
 
 An `impl` is a hidden class. Its `type` is the type that it is for, its one base is its trait, and
-its members' scope is attached to the name of the type, or of the trait if it is for any type.
+it is indexed under the name of the type, or of the trait if it is for any type, a slice or a tuple.
 """
 
 from __future__ import annotations
@@ -55,9 +55,10 @@ def impl(walk: RustWalk, node: Node) -> None:
         is_negative = has_keyword(node, "!")
         implemented = walk.visit_as(field("trait"), Role.TYPE if is_negative else Role.INHERIT)
         name = head_name(target)
-        if not name or generics in facts.bindings.get(name, ()):
-            name = head_name(implemented)
-        walk.scope = facts.add_scope(ScopeKind.MEMBERS, generics, index, name)
+        is_for_many = not name or generics in facts.bindings.get(name, ())
+        key = head_name(implemented) if is_for_many else name
+        walk.scope = facts.add_scope(ScopeKind.MEMBERS, generics, index, key)
+        facts.scopes[walk.scope].attached_to = name or "_"
         walk.visit(field("body"))
         if implemented and not is_negative:
             definition.bases = (walk.here(_with_associated_types(walk, implemented), node),)
