@@ -197,7 +197,7 @@ def _by_arguments(resolver: Resolver, site: Site, use: Use, meaning: Meaning) ->
     if not chosen:
         return meaning
     ours = tuple(symbol for symbol in meaning.symbols if symbol in chosen)
-    if len(chosen) > 1 and not set(chosen[0].file.semantics.redeclarations(chosen[0])) >= {*chosen}:
+    if len(chosen) > 1 and not site.file.semantics.are_all_meant(chosen):
         return meaning._replace(symbols=(), name_matches=ours, is_likely=True)
     return meaning._replace(symbols=ours) if ours or chosen[0].file.is_stub else meaning
 

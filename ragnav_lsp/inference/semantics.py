@@ -310,6 +310,10 @@ class Semantics:
         """The definitions that a call may run, out of all that its callee may be."""
         return overloads.first_that_fits(self.resolver, candidates, arguments)
 
+    def are_all_meant(self, chosen: Sequence[Symbol]) -> bool:
+        """Whether a call that fits these overloads means each of them, and not just one."""
+        return set(chosen[0].file.semantics.redeclarations(chosen[0])) >= set(chosen)
+
     def call_result(self, function: Function, arguments: Arguments) -> Values | None:
         """The result of a stub's function, where no signature can express it."""
         return None

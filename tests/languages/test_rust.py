@@ -190,6 +190,8 @@ FLOWS = [
     "async fn get() -> Item { Item } async fn f() { get().await.clone().price() }",
     "fn f(x: Option<Item>) { assert!(matches!(x, Some(item) if item.price())) }",
     "fn f(x: Result<Item, ()>) { attempt!(x).price() }",
+    "thread_local!(static ONE: Item = Item); fn f() { ONE.with(|item| item.price()) }",
+    "fn f(x: std::pin::Pin<&mut Wrapper>) { x.project().0.price() }",
     "fn f() { make!().price() }",
     "fn f(x: Item) { custom!(key => x.price(); other) }",
 ]
@@ -379,6 +381,28 @@ def test_items_in_a_macro_call_are_declared():
         impl File { pub fn $0close(&self) {} }
         """)
     )
+
+
+def test_bitflags_declares_its_struct_and_constants():
+    check_references(
+        crate("""
+        bitflags! { pub struct Mode: u8 { const $0READ = 1; const ALL = Self::READ.bits(); } }
+        //                                                                  ^^^^
+        fn f() { Mode::READ; other::Mode::READ; }
+        //             ^^^^
+        """)
+    )
+
+
+def test_a_type_that_depends_on_cfg_has_the_method_of_each():
+    text = crate("""
+        mod a { pub struct Lock; impl Lock { pub fn $0take(&self) {} } }
+        mod b { pub struct Lock; impl Lock { pub fn take(&self) {} } }
+        #[cfg(unix)] use a::Lock;
+        #[cfg(not(unix))] use b::Lock;
+        fn f(lock: Lock) { lock.take() }
+    """)
+    assert where_used(text) == ["src/lib.rs:5 call resolved"]
 
 
 def test_a_name_that_a_macro_may_make_a_member_of_is_possible():

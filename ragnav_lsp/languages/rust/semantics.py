@@ -51,18 +51,18 @@ class RustSemantics(Semantics):
         return super().is_test_file(file) or module_tree.is_only_for_tests(self.resolver, file)
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
-        """A method's twins under other `cfg`: in its block, or in one with the same heading."""
-        if (impl := impls.impl_around(symbol)) is None:
+        """Its twins under other `cfg`: in its scope, or in an `impl` with the same heading."""
+        facts, bodies = symbol.file.facts, [symbol.scope]
+        if impl := impls.impl_around(symbol):
+            blocks = facts.bindings(impl.definition.name)[impl.definition.scope]
+            bodies = [facts.definition(block).body for block in blocks]
+        elif symbol.only < 0 or symbol.is_local():
             return [symbol]
-        own = impl.definition
-        blocks = map(symbol.file.facts.definition, symbol.file.facts.bindings(own.name)[own.scope])
-        bodies = {block.body for block in blocks}
-        named = symbol.file.facts.bindings(symbol.name)
-        twins = (
-            each
-            for scope in sorted(bodies)
-            for each in symbols_in(symbol.file, named.get(scope, ()))
+        named, namespace = facts.bindings(symbol.name), forms.namespace_of(symbol.first())
+        others = (
+            each for scope in bodies for each in symbols_in(symbol.file, named.get(scope, ()))
         )
+        twins = (each for each in others if forms.namespace_of(each.first()) == namespace)
         return list(dict.fromkeys([symbol, *twins]))
 
     # Modules
@@ -187,6 +187,17 @@ class RustSemantics(Semantics):
         is_sure = not any(is_unknown(arguments[key]) for key in arguments)
         exact = [each for each in fitting if is_sure and not self._is_generic(each)]
         return exact or fitting or candidates
+
+    def are_all_meant(self, chosen: Sequence[Symbol]) -> bool:
+        """A receiver has several types only under several `cfg`, and then one method for each."""
+        by_type: dict[Symbol | None, list[Symbol]] = {}
+        for method in chosen:
+            block = impls.impl_around(method)
+            types = impls.type_of(self.resolver, block) if block else ()
+            own = next((type.cls for type in types if isinstance(type, Instance)), None)
+            by_type.setdefault(own, []).append(method)
+        is_by_type = None not in by_type or len(by_type) == 1
+        return is_by_type and all(Semantics.are_all_meant(self, each) for each in by_type.values())
 
     def _fits(self, overload: overloads.Overload, arguments: Arguments) -> bool:
         declared = self._parameter_types(overload)

@@ -44,7 +44,7 @@ class RustTests(TestConventions):
         return [_test(function) for function in inside]
 
     def _tests_that_start(self, function: Symbol) -> list[Test]:
-        """For a program's `main`, the package's integration tests, if any of them starts a process."""
+        """For a program's `main`, the package's integration tests, if any starts a process."""
         rules = module_tree.rules_of(function.file)
         crate = rules.crate_at(function.file.path)
         if (function.name, function.scope) != ("main", 0) or not crate or crate.kind != "bin":

@@ -109,6 +109,6 @@ def separate_namespaces(facts: FactsBuilder) -> None:
 
 def _separate(definitions: list[Def]) -> None:
     namespaces = {forms.namespace_of(definition) for definition in definitions}
-    if len(namespaces) > 1:
+    if len(namespaces - {forms.IMPORTS}) > 1:
         for definition in definitions:
             definition.flags |= Flag.DISTINCT

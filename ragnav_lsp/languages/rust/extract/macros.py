@@ -7,6 +7,7 @@ count as declared where the macro is called.
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -17,13 +18,14 @@ from ragnav_lsp.facts.position import position_after
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.rust import forms
-from ragnav_lsp.languages.rust.extract import attributes, expressions, paths, tokens
+from ragnav_lsp.languages.rust.extract import attributes, expressions, paths, tokens, traits
 from ragnav_lsp.languages.rust.extract.walk import RustWalk
 
 handlers = Handlers[RustWalk]()
 
 _MATCHING = ("matches", "assert_matches", "debug_assert_matches")
 _QUOTING = ("quote", "quote_spanned", "parse_quote", "parse_quote_spanned")
+_PASSING_ON = ("dbg", "pin", "ready")
 _NOT_CODE = ("cfg", "stringify")
 _NOT_FORMATTING = ("concat", "env", "option_env", "include_str", "include_bytes", "json", "dbg")
 _OPERANDS_BEFORE_FORMAT = {
@@ -33,7 +35,7 @@ _OPERANDS_BEFORE_FORMAT = {
 _PLACEHOLDER = re.compile(r"\\u\{\w*\}|\{\{|\{(?P<name>[^\W\d]\w*)?(?::(?P<spec>[^{}]*))?\}")
 _COUNT = re.compile(r"[^\W\d]\w*(?=\$)")
 _UNWRAPS = re.compile(
-    rb"[{(\s]*match\s+\$\w+\s*\{\s*[\w:$]*\b(?:Ok|Some)\((\w+)\)\s*=>\s*\1\s*,", re.ASCII
+    rb"[{(\s]*(?:use\s[^;]*;\s*)*match\s+\$\w+\s*\{\s*[\w:$]*\b(?:Ok|Some)\((\w+)\)\s*=>\s*\1\s*,"
 )
 _DECLARES_ITEMS = re.compile(rb"\b(?:fn|impl|struct|enum|trait|mod|type|static|macro_rules)\s")
 
@@ -46,9 +48,16 @@ def invocation(walk: RustWalk, node: Node) -> Expr:
     if path is None or group.type != "token_tree":
         return None
     name = path.child_by_field_name("name") or path
+    word, first_declared = walk.text(name), len(walk.facts.defs)
     given = _read_arguments(walk, group, name)
-    if walk.text(name) == "vec":
+    if word.endswith("thread_local"):
+        for static in walk.facts.defs[first_declared:]:
+            if static.kind == Kind.VARIABLE and static.scope == walk.scope and static.type:
+                static.type = expr.builtin_type("LocalKey", static.type)
+    if word == "vec":
         return expr.builtin_instance("Vec", given)
+    if word in _PASSING_ON:
+        return forms.namespace(forms.UNWRAPPED, given) if word == "ready" else given
     return walk.shared(expr.Call(macro, (given,)), node) if macro else None
 
 
@@ -59,6 +68,9 @@ def _read_arguments(walk: RustWalk, group: Node, macro: Node | None) -> Expr:
         return None
     if name in _QUOTING:
         _read_interpolations(walk, group)
+        return None
+    if name == "bitflags":
+        _define_flags(walk, group)
         return None
     if macro and name in _MATCHING and (arm := walk.fragments.match(macro, group)):
         walk.visit(arm)
@@ -123,6 +135,19 @@ def _use_captures(walk: RustWalk, arguments: list[Node], macro: str, named: set[
                 paths.value_name(walk, word, position, Role.READ)
 
 
+def _define_flags(walk: RustWalk, group: Node) -> None:
+    """`struct Name: u8 { const A = 1; }` declares a struct with constants of its own type."""
+    name = None
+    for before, token in pairwise(group.children):
+        if before.type == "struct" and token.type == "identifier":
+            name = token
+        elif name and token.type == "token_tree" and walk.source[token.start_byte] == ord("{"):
+            struct = walk.definition(name, Kind.STRUCT, name)
+            struct.end = walk.end(token)
+            traits.define_constants(walk, walk.facts.add(struct), token)
+            name = None
+
+
 def _read_interpolations(walk: RustWalk, template: Node) -> None:
     """A template is code for another crate. Only `#name` is ours."""
     pending = [template]
@@ -149,7 +174,7 @@ def definition(walk: RustWalk, node: Node) -> None:
     with walk.function_body(index):
         walk.locals.update(around)
         macro.value = walk.shared(forms.same_type([_read_rule(walk, b) for b in bodies]), node)
-    if len(bodies) == 1 and _UNWRAPS.match(walk.source, *bodies[0].byte_range):
+    if any(_UNWRAPS.match(walk.source, *body.byte_range) for body in bodies):
         macro.value = forms.UNWRAPS
 
 

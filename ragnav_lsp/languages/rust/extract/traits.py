@@ -6,6 +6,8 @@ it is indexed under the name of the type, or of the trait if it is for any type,
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
@@ -14,7 +16,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Flag, Kind, Role, ScopeKind
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import has_keyword
-from ragnav_lsp.languages.rust.extract import types
+from ragnav_lsp.languages.rust.extract import tokens, types
 from ragnav_lsp.languages.rust.extract.walk import RustWalk
 
 handlers = Handlers[RustWalk]()
@@ -63,6 +65,22 @@ def impl(walk: RustWalk, node: Node) -> None:
         if implemented and not is_negative:
             definition.bases = (walk.here(_with_associated_types(walk, implemented), node),)
     walk.self_type = outer_self
+
+
+def define_constants(walk: RustWalk, struct: int, group: Node) -> None:
+    """Gives a struct an `impl` with each `const NAME = ..;` among the tokens, of its own type."""
+    facts, name, outer = walk.facts, walk.facts.defs[struct].name, (walk.scope, walk.self_type)
+    definition = walk.hidden(f"impl {name}", Kind.CLASS, group)
+    definition.flags |= Flag.DISTINCT
+    walk.self_type = definition.type = expr.Defined(struct)
+    walk.scope = facts.add_scope(ScopeKind.MEMBERS, walk.scope, facts.add(definition), name)
+    for keyword, token in pairwise(group.children):
+        if keyword.type == "const" and token.type == "identifier":
+            constant = walk.definition(token, Kind.CONSTANT, token)
+            constant.type = definition.type
+            facts.add(constant)
+    tokens.scan(walk, group.children)
+    walk.scope, walk.self_type = outer
 
 
 def head_name(type: Expr) -> str:
