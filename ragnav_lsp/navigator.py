@@ -15,6 +15,7 @@ from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import (
     arguments,
     call_hierarchy,
+    definitions,
     endpoints,
     fetch,
     lineage,
@@ -35,15 +36,18 @@ from ragnav_lsp.results import (
     EndpointsResult,
     FetchResult,
     ImpactResult,
+    ImplementationsResult,
     LineageResult,
     OutlineNode,
     Problem,
     ProposalsResult,
     RecordKind,
     RecordResult,
+    RecordsResult,
     Result,
     RouteResult,
     SearchResult,
+    SourceResult,
     Span,
     Status,
     SymbolInfo,
@@ -173,6 +177,8 @@ class Navigator:
         depth: int = 1,
         limit: int = 50,
         guesses: bool = False,
+        tests: bool = True,
+        possible: bool = True,
     ) -> LineageResult:
         """Callers (`upstream`) or callees. A mere name match is followed only with `guesses`."""
         arguments.target(target)
@@ -180,8 +186,22 @@ class Navigator:
         arguments.count("depth", depth, limits.LINEAGE_DEPTH)
         arguments.count("limit", limit)
         return self._ask(
-            lambda analysis: lineage.lineage(analysis, target, way, depth, limit, guesses)
+            lambda analysis: lineage.lineage(
+                analysis, target, way, depth, limit, guesses, tests, possible
+            )
         )
+
+    def source(self, target: Target, limit: int = 10) -> SourceResult:
+        """The code of each definition that `target` names."""
+        arguments.target(target)
+        arguments.count("limit", limit)
+        return self._ask(lambda analysis: definitions.source(analysis, target, limit))
+
+    def implementations(self, target: Target, limit: int = 50) -> ImplementationsResult:
+        """The subtypes of a type at every depth, or the overrides of a member."""
+        arguments.target(target)
+        arguments.count("limit", limit)
+        return self._ask(lambda analysis: definitions.implementations(analysis, target, limit))
 
     def impact(
         self,
@@ -254,6 +274,11 @@ class Navigator:
         """Proposes a record. With `direct`, which is for a person, it is approved at once."""
         given = content, kind, scope, scope_path, confidence, direct
         return self._write(lambda snapshot: records.store(snapshot.root, *given))
+
+    def records(self, path: str = "") -> RecordsResult:
+        """The approved records: all, or those that bear on a file or folder."""
+        arguments.text("path", path, blank=True)
+        return self._ask(lambda analysis: records.approved(analysis.view, path))
 
     def proposals(self) -> ProposalsResult:
         """The records that await a verdict, oldest first."""

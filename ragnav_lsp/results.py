@@ -225,6 +225,36 @@ class LineageResult(Result, kw_only=True):
     gaps: list[Gap] = []
 
 
+class SourceItem(Definition, frozen=True):
+    """`text` is the whole lines from `start_line` to `end_line`, with the comment above."""
+
+    text: str
+    start_line: int
+    end_line: int
+
+
+class SourceResult(Result, kw_only=True):
+    symbol: str
+    items: list[SourceItem]
+    truncated: bool
+    total: int
+    suggestions: list[str]
+    skipped_files: list[SkippedFile]
+
+
+class ImplementationsResult(Result, kw_only=True):
+    """`items` are the subtypes or overrides of the `definitions` that the target named."""
+
+    symbol: str
+    items: list[Definition]
+    truncated: bool
+    total: int
+    definitions: list[Definition]
+    suggestions: list[str]
+    skipped_files: list[SkippedFile]
+    gaps: list[Gap]
+
+
 class Changed(Definition, frozen=True):
     """A deleted definition has its place at the base. `previous` is a renamed one's old name."""
 
@@ -302,6 +332,8 @@ class ImpactResult(Result, kw_only=True):
     gaps: list[Gap] = []
     commands: list[TestCommand] = []
     untested: list[Definition] = []
+    markdown: str | UnsetType = UNSET
+    """The report for people, where a command asked for it."""
 
 
 class Status(Result, kw_only=True):
@@ -392,6 +424,19 @@ class Proposal(Struct, kw_only=True):
 
 class ProposalsResult(Result, kw_only=True):
     items: list[Proposal]
+    problems: list[Problem]
+
+
+class ApprovedRecord(Proposal, kw_only=True):
+    title: str
+    fetch_ref: str
+
+
+class RecordsResult(Result, kw_only=True):
+    """The records in force that bear on `path`, or all of them if that is empty."""
+
+    path: str
+    items: list[ApprovedRecord]
     problems: list[Problem]
 
 

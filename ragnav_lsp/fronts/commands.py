@@ -7,13 +7,13 @@ and ranges by the Navigator. Nothing heavy is imported, so that `--help` is quic
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from ragnav_lsp.errors import ArgumentError
 
 if TYPE_CHECKING:
     from ragnav_lsp.navigator import Navigator
-    from ragnav_lsp.results import Cursor, Result
+    from ragnav_lsp.results import Cursor, ImpactResult, Result
 
 Kind = Literal["text", "target", "integer", "number", "switch", "words"]
 Progress = Callable[[int, int], None]
@@ -92,17 +92,25 @@ class Command(NamedTuple):
                 keywords["target"] = cursor or argument.decode(given.get(argument.name))
             else:
                 keywords[argument.keyword] = argument.decode(given.get(argument.name))
-        return Call(self, keywords)
+        wants_report = keywords.pop(_MARKDOWN.name, False)
+        return Call(self, keywords, wants_report)
 
 
 class Call(NamedTuple):
     command: Command
     keywords: dict[str, Any]
+    wants_report: bool = False
 
     def run(self, navigator: Navigator, **from_front: object) -> Result:
         """`from_front` holds the keywords that the front chooses, not its user."""
         method: Callable[..., Result] = getattr(navigator, self.command.method)
-        return method(**self.keywords, **from_front)
+        result = method(**self.keywords, **from_front)
+        if self.wants_report:
+            from ragnav_lsp.fronts import impact_report
+
+            impact = cast("ImpactResult", result)
+            impact.markdown = impact_report.as_markdown(impact)
+        return result
 
 
 def _limit(default: int) -> Argument:
@@ -120,6 +128,7 @@ _SCOPE = (
     Argument("scope", "text", "file, room, or palace for the whole repository", "palace"),
     Argument("scopePath", "text", "the file's path or the room's name", ""),
 )
+_MARKDOWN = Argument("markdown", "switch", "add the report for people, as Markdown", False)
 _ID = Argument("id", "text", "the id of a proposal", required=True)
 
 COMMANDS = (
@@ -190,7 +199,23 @@ COMMANDS = (
             Argument("depth", "integer", "how many calls away to go", 1),
             _limit(50),
             Argument("guesses", "switch", "also follow calls that match by name alone", False),
+            Argument("tests", "switch", "include callers and callees in tests", True),
+            Argument("possible", "switch", "include calls whose receiver is not certain", True),
         ),
+    ),
+    Command(
+        name="source",
+        subcommand="source",
+        method="source",
+        help="show the code of a definition",
+        arguments=(_TARGET, _limit(10)),
+    ),
+    Command(
+        name="implementations",
+        subcommand="implementations",
+        method="implementations",
+        help="list the subtypes of a type, or the overrides of a member",
+        arguments=(_TARGET, _limit(50)),
     ),
     Command(
         name="impact",
@@ -206,6 +231,7 @@ COMMANDS = (
             ),
             Argument("depth", "integer", "how many steps away to go (default: to the end)"),
             _limit(200),
+            _MARKDOWN,
         ),
     ),
     Command(
@@ -242,6 +268,13 @@ COMMANDS = (
             Argument("confidence", "number", "how sure a learning is, from 0 to 1 (default: 0.7)"),
             Argument("direct", "switch", "approve it at once", False),
         ),
+    ),
+    Command(
+        name="records",
+        subcommand="records",
+        method="records",
+        help="list the approved decisions and learnings",
+        arguments=(Argument("path", "text", "only those that bear on this file or folder", ""),),
     ),
     Command(
         name="proposals",

@@ -71,6 +71,12 @@ def report(result: ImpactResult, style: Style) -> list[str]:
     return lines()
 
 
+def as_markdown(result: ImpactResult) -> str:
+    if result.symbol and not result.definitions:
+        return f"No definition of {MARKDOWN.quote(result.symbol)} found.\n"
+    return "\n".join(report(result, MARKDOWN)) + "\n"
+
+
 def shell_line(command: TestCommand) -> str:
     """The command for a POSIX shell that stands at the root."""
     line = shlex.join(command.argv)

@@ -11,7 +11,7 @@ from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.results import Cursor, Direction, LineageItem, LineageResult
 from ragnav_lsp.search import Analysis, call_graph
 from ragnav_lsp.search.call_graph import Edge
-from ragnav_lsp.search.references import GUESSED
+from ragnav_lsp.search.references import GUESSED, RESOLVED
 
 
 class _Row(NamedTuple):
@@ -26,14 +26,19 @@ def lineage(
     max_depth: int,
     limit: int,
     follow_guesses: bool,
+    with_tests: bool = True,
+    with_possible: bool = True,
 ) -> LineageResult:
     roots = targets.named(analysis, target)
+    level = GUESSED if with_possible else RESOLVED
     followed: list[_Row] = []
     guessed: list[_Row] = []
     seen, frontier = set(roots), roots
     for depth in range(1, max_depth + 1):
-        edges, frontier = step(analysis, frontier, direction, GUESSED), []
+        edges, frontier = step(analysis, frontier, direction, level), []
         for edge in edges:
+            if not with_tests and _leads_into_tests(edge, direction):
+                continue
             if edge.site.level == GUESSED and not follow_guesses:
                 guessed.append(_Row(depth, edge))
                 continue
@@ -84,6 +89,10 @@ def step(analysis: Analysis, symbols: list[Symbol], direction: Direction, level:
             edge.end.sort_key(),
         ),
     )
+
+
+def _leads_into_tests(edge: Edge, direction: Direction) -> bool:
+    return edge.site.is_in_test() if direction == "upstream" else edge.end.is_test()
 
 
 def _has_callers(symbol: Symbol) -> bool:

@@ -1,4 +1,4 @@
-"""Proposes records, lists the proposals, and approves or rejects one.
+"""Lists the records and the proposals, proposes one, and approves or rejects one.
 
 This module checks the arguments and shapes the results. `knowledge.writer` writes the files.
 """
@@ -10,11 +10,20 @@ from typing import Any
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
-from ragnav_lsp.knowledge import Knowledge, Record, load, records
+from ragnav_lsp.knowledge import Knowledge, Record, load, plain_path, records
 from ragnav_lsp.queries import arguments
-from ragnav_lsp.results import Proposal, ProposalsResult, RecordKind, RecordResult, Result
+from ragnav_lsp.results import (
+    ApprovedRecord,
+    Proposal,
+    ProposalsResult,
+    RecordKind,
+    RecordResult,
+    RecordsResult,
+    Result,
+)
 from ragnav_lsp.workspace.view import View
 
+_SCOPES = ("file", "room", "palace")
 _READ_ONLY_ORIGINS = {
     "adr": "is an architecture decision record. Change its status in the file",
     "memory": "is in Mind Palace's database, which is only read. Decide on it there",
@@ -30,6 +39,55 @@ def find_record(knowledge: Knowledge, record_id: str) -> Record:
         if problem.file in (f"{records.FOLDER}/{record_id}.md", record_id):
             raise ArgumentError(f"id: {problem.file}:{problem.line}: {problem.message}")
     raise ArgumentError(f"id: there is no record {record_id!r:.80}.")
+
+
+def approved(view: View, path: str) -> RecordsResult:
+    knowledge, place = load(view), arguments.path_inside("path", path, view.snapshot.root)
+    items = [
+        ApprovedRecord(**_fields(record, ApprovedRecord.__struct_fields__))
+        for record in bearing_on(knowledge, place)
+    ]
+    return RecordsResult(path=place, items=items, problems=list(knowledge.problems))
+
+
+def bearing_on(knowledge: Knowledge, place: str) -> list[Record]:
+    """The records in force for a file or folder, the narrowest scope first.
+
+    They are those about it, a folder above it or anything inside it, then those of its rooms, and
+    then those of the whole repository. The root is the empty string, and has them all.
+    """
+    rooms = {
+        room.name
+        for room in knowledge.rooms
+        if room is knowledge.room_of(place)
+        or any(_holds(place, plain_path(entry)) for entry in room.entry_points)
+    }
+
+    def bears(record: Record) -> bool:
+        if record.scope == "palace" or not place:
+            return True
+        if record.scope == "room" and any(
+            room.name == record.scope_path for room in knowledge.rooms
+        ):
+            return record.scope_path in rooms
+        about = plain_path(record.scope_path)  # a room that nobody wrote is named for its folder
+        return _holds(about, place) or _holds(place, about)
+
+    in_force = (record for record in knowledge.records if record.authoritative and record.current)
+    return sorted(
+        filter(bears, in_force),
+        key=lambda record: (
+            _SCOPES.index(record.scope),
+            record.scope_path != place,
+            record.kind,
+            record.created_at,
+            record.id,
+        ),
+    )
+
+
+def _holds(folder: str, path: str) -> bool:
+    return not folder or f"{path}/".startswith(f"{folder}/")
 
 
 def proposals(view: View) -> ProposalsResult:

@@ -48,6 +48,8 @@ def _answer(invocation: Invocation | McpInvocation) -> None:
             given = {**given, command.target.name: _from_root(target, navigator.root)}
         if given.get("scope") == "file" and isinstance(path := given["scopePath"], str):
             given = {**given, "scopePath": _from_root(path, navigator.root)}
+        if isinstance(path := given.get("path"), str):
+            given = {**given, "path": _place_from_root(path, navigator.root)}
         call = command.decode(given)
         if command.builds:
             with terminal.progress_bar("Indexing") as progress:
@@ -75,6 +77,15 @@ def _from_root(target: str, root: Path) -> str:
         if file.is_relative_to(root):
             return file.relative_to(root).as_posix() + target[len(path) :]
     return target
+
+
+def _place_from_root(path: str, root: Path) -> str:
+    """A file or folder that is named from the current folder, if not from the root."""
+    is_from_root = not path.startswith(".") and os.path.exists(os.path.join(root, path))
+    place = Path(os.path.realpath(path))
+    if not is_from_root and place.exists() and place.is_relative_to(root):
+        return place.relative_to(root).as_posix()
+    return path
 
 
 def _describe(error: Exception) -> str:

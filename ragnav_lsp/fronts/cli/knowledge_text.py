@@ -8,6 +8,7 @@ from ragnav_lsp.results import (
     Proposal,
     ProposalsResult,
     RecordResult,
+    RecordsResult,
     RouteNode,
     RouteResult,
 )
@@ -42,6 +43,12 @@ def record(result: RecordResult) -> Text:
 def proposals(result: ProposalsResult) -> Text:
     lines = [line for proposal in result.items for line in _proposal(proposal)]
     return lines, ["No record awaits a verdict."] * (not lines) + _problems(result.problems)
+
+
+def records(result: RecordsResult) -> Text:
+    lines = [line for item in result.items for line in _proposal(item)]
+    nothing = f"No approved record bears on {result.path or 'this repository'}."
+    return lines, [nothing] * (not lines) + _problems(result.problems)
 
 
 def _stop(node: RouteNode, title: str) -> str:

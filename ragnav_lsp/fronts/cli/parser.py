@@ -139,7 +139,7 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
 
 def _add(parser: argparse.ArgumentParser, argument: Argument) -> None:
     options: dict[str, Any] = {"dest": argument.name, "help": argument.help}
-    if argument.required or argument.kind == "target" or argument.name == "query":
+    if argument.required or argument.kind == "target" or argument.name in ("query", "path"):
         parser.add_argument(argument.name.upper(), nargs="?", help=argument.help)
         options["help"] = f"another way to give {argument.name.upper()}"
     elif argument.kind == "switch":

@@ -13,15 +13,18 @@ from ragnav_lsp.results import (
     EndpointsResult,
     FetchResult,
     ImpactResult,
+    ImplementationsResult,
     Item,
     LineageItem,
     LineageResult,
     ProposalsResult,
     RecordResult,
+    RecordsResult,
     Result,
     RouteResult,
     SearchResult,
     SkippedFile,
+    SourceResult,
     Status,
     SymbolsResult,
     WhereUsedResult,
@@ -46,7 +49,8 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
         case ImpactResult() if result.symbol and not result.definitions:
             lines, notes = [], _unknown(result)
         case ImpactResult() if format in ("text", "markdown"):
-            style = impact_report.TEXT if format == "text" else impact_report.MARKDOWN
+            is_plain = format == "text" and not result.markdown
+            style = impact_report.TEXT if is_plain else impact_report.MARKDOWN
             return impact_report.report(result, style), [_freshness(result)]
         case ImpactResult() if format in ("tests", "commands"):
             is_list = format == "tests"
@@ -73,6 +77,12 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
             lines, notes = _where_used(result)
         case LineageResult():
             lines, notes = _lineage(result)
+        case SourceResult():
+            lines, notes = _source(result)
+        case ImplementationsResult():
+            lines, notes = _implementations(result)
+        case RecordsResult():
+            return knowledge_text.records(result)
         case RouteResult():
             lines, notes = knowledge_text.route(result)
         case FetchResult():
@@ -151,6 +161,23 @@ def _lineage(result: LineageResult) -> Text:
     return lines, _possible(result) + _extent(len(result.items), result.truncated, nothing)
 
 
+def _source(result: SourceResult) -> Text:
+    if not result.items:
+        return [], _unknown(result)
+    lines = [
+        line for item in result.items for line in ("", _definition(item), *item.text.split("\n"))
+    ]
+    return lines[1:], _extent(len(result.items), result.truncated, "")
+
+
+def _implementations(result: ImplementationsResult) -> Text:
+    if not result.definitions:
+        return [], _unknown(result)
+    lines = [_definition(item) for item in result.items]
+    nothing = gap_text.nothing("No subtypes or overrides found", result.gaps)
+    return lines, _extent(len(lines), result.truncated, nothing)
+
+
 def _branches(
     below: dict[tuple[str, int], list[LineageItem]], parent: str, depth: int, indent: str
 ) -> Iterator[str]:
@@ -163,7 +190,9 @@ def _branches(
         yield from _branches(below, item.definition, depth + 1, indent + stem)
 
 
-def _unknown(result: WhereUsedResult | LineageResult | ImpactResult) -> list[str]:
+def _unknown(
+    result: WhereUsedResult | LineageResult | ImpactResult | SourceResult | ImplementationsResult,
+) -> list[str]:
     hint = f" Did you mean {', '.join(result.suggestions)}?" if result.suggestions else ""
     return [f"No definition of {result.symbol} found.{hint}"]
 

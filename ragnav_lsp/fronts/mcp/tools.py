@@ -141,7 +141,7 @@ def _compact(item: object) -> object:
     if not isinstance(item, dict):
         return item
     kept = {key: value for key, value in item.items() if key not in _LEFT_OUT and value is not None}
-    if "text" in kept:
+    if "text" in kept and "end_line" not in kept:
         start = (
             max(0, kept["column"] - _MAX_LINE_LENGTH // 2)
             if len(kept["text"]) > _MAX_LINE_LENGTH
