@@ -16,6 +16,8 @@ from ragnav_lsp.inference.values import (
     Instance,
     Reach,
     SelfInstance,
+    TypeVar,
+    Unknown,
     Values,
 )
 
@@ -49,6 +51,10 @@ def holds_ours(values: Values) -> bool:
     return False
 
 
+def _is_open(values: Values) -> bool:
+    return any(isinstance(part, (Unknown, TypeVar)) for part in all_parts(values))
+
+
 def apply(generic: External, arguments: tuple[Values, ...]) -> Values:
     """An instance of an external generic type, such as `Mapped[Order]`."""
     given = tuple(value for argument in arguments for value in argument)
@@ -66,6 +72,8 @@ def call(callee: External, arguments: Arguments | None) -> Values:
         return apply(instance_of(callee), arguments.all_values())
     if callee.reach != Reach.NEVER:
         return (UNKNOWN,)
-    may_be_generic = not callee.is_instance or arguments.site.file.semantics.has_generic_methods
-    is_generic = may_be_generic and any(map(holds_ours, arguments.all_values()))
+    if arguments.site.file.semantics.has_generic_methods:
+        is_generic = any(holds_ours(each) or _is_open(each) for each in arguments.all_values())
+    else:
+        is_generic = not callee.is_instance and any(map(holds_ours, arguments.all_values()))
     return (UNKNOWN,) if is_generic else (instance_of(callee),)

@@ -120,6 +120,10 @@ class Semantics:
         """What else a use of the symbol may spell, where the symbol is known as `name`."""
         return []
 
+    def names_in_templates(self, symbol: Symbol) -> list[str]:
+        """What else may stand for the symbol in files that we do not analyse."""
+        return []
+
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         """The symbol, then the same one in other files, such as a stub or a prototype."""
         return classes.redeclarations_in_module(self.resolver, symbol)

@@ -11,11 +11,15 @@ from ragnav_lsp.results import Cursor, Gap, SkippedFile
 from ragnav_lsp.search import Analysis
 
 
-def in_uses_of(analysis: Analysis, target: str | Cursor, symbols: Sequence[Symbol]) -> list[Gap]:
+def in_uses_of(
+    analysis: Analysis, target: str | Cursor, symbols: Sequence[Symbol], seems_unused: bool = False
+) -> list[Gap]:
     """The gaps of a search for the target, which names `symbols`. Ask once the search is done."""
     if symbols:
         shared = [symbol for symbol in symbols if not symbol.is_local()]
         names, groups = {symbol.name for symbol in shared}, _groups(shared)
+        for symbol in shared if seems_unused else ():  # such names are too common to seek always
+            names.update(symbol.file.semantics.names_in_templates(symbol))
     else:
         names, groups = set(filter(None, [targets.typed_name(target)])), set()
     return budget(analysis) + (analysis.view.gaps(names, groups) if names else [])

@@ -25,7 +25,11 @@ def references(analysis: Analysis, cursor: Cursor, with_declaration: bool) -> An
     found = find_references(analysis, symbols, level, targets.outside_project(analysis, cursor))
     spans = {describe.span_of(reference) for reference in found if _is_shown(analysis, reference)}
     # The files that we do not analyse are searched only when there is nothing else to show.
-    unseen = gaps.budget(analysis) if spans else gaps.in_uses_of(analysis, cursor, symbols)
+    unseen = (
+        gaps.budget(analysis)
+        if spans
+        else gaps.in_uses_of(analysis, cursor, symbols, seems_unused=True)
+    )
     for symbol in symbols if with_declaration else ():
         for declared in symbol.file.semantics.redeclarations(symbol):
             path = declared.file.path

@@ -47,5 +47,7 @@ def where_used(
         definitions=list(definitions.values()),
         suggestions=[] if symbols else targets.suggestions(analysis, target),
         skipped_files=gaps.skipped_files(analysis, target, symbols),
-        gaps=gaps.in_uses_of(analysis, target, symbols),
+        gaps=gaps.in_uses_of(
+            analysis, target, symbols, seems_unused=all(use.is_in_test() for use in uses)
+        ),
     )

@@ -53,7 +53,8 @@ _CONFIGURATION_NAME = re.compile(
     r"(?:(?:gnu)?make|docker|container|proc|just|rake|gem|jenkins|snake|vagrant)file\b"
     r"|cmakelists\.txt$|entry_points\.txt$|\.env\b|\.\w+rc$|(?:build|workspace)$"
 )
-_LOCK_FILE = re.compile(r"[.-]lock\.\w+$|^npm-shrinkwrap\.json$")
+_NOT_CONFIGURATION = re.compile(r"[.-]lock\.\w+$|^npm-shrinkwrap\.json$|^messages\w*\.properties$")
+"""Lock files, and Java's bundles of translations."""
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules)/|\.min\.\w+$")
 _DATA_FOLDER = re.compile(
     r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|_*snapshots_*|cassettes|\.palace"
@@ -101,7 +102,9 @@ def kind_of(path: str) -> FileKind | None:
         kind = FileKind.SCRIPT
     else:
         return None
-    if kind is FileKind.CONFIGURATION and (_LOCK_FILE.search(name) or _DATA_FOLDER.search(path)):
+    if kind is FileKind.CONFIGURATION and (
+        _NOT_CONFIGURATION.search(name) or _DATA_FOLDER.search(path)
+    ):
         return None
     return None if is_vendored(path) else kind
 

@@ -7,9 +7,12 @@ from markers import (
     callers,
     check_definition,
     check_references,
+    check_spans,
     outline,
     where_used,
 )
+
+from ragnav_lsp import Navigator
 
 CART = """
     //- src/main/java/shop/Cart.java
@@ -340,3 +343,40 @@ def test_what_a_library_makes_from_our_class_may_be_ours():
             }
         }
     """) == ["Use.java:3 call possible"]
+
+
+def test_a_getter_with_no_use_points_to_the_templates_that_have_its_property():
+    fixture = Fixture("""
+        //- Vet.java
+        class Vet { public int getSpecialties() { return 1; } }
+        //- templates/vets.html
+        <td th:text="${vet.specialties}"></td>
+        //- messages_de.properties
+        specialties=Fachgebiete
+    """)
+    result = fixture.ask(lambda navigator: navigator.where_used("Vet.getSpecialties"))
+    assert [gap.files for gap in result.gaps] == [["templates/vets.html"]]
+
+
+def test_an_implementation_has_the_same_parameter_types():
+    check_spans(
+        """
+        //- Sink.java
+        interface Sink<T> { void $0put(T item); }
+        //- Log.java
+        class Log implements Sink<String> {
+            public void put(String item) {}
+            //          ^
+            public void put(int item) {}
+            Object other = new Sink<Log>() { public void put(Log item) {} };
+            //                                           ^
+        }
+        """,
+        Navigator.implementation,
+    )
+
+
+def test_the_type_hierarchy():
+    fixture = Fixture(SINKS.replace("$0", "").replace("interface Sink", "interface $0Sink"))
+    subtypes = fixture.ask(lambda navigator: navigator.subtypes(fixture.cursor)).items
+    assert sorted(each.name for each in subtypes) == ["Base", "Log"]

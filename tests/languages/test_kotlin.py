@@ -134,3 +134,31 @@ def test_java_sees_kotlin():
         class Shop { void buy(Cart cart) { cart.setTotal(cart.getTotal()); } }
         //                                      ^             ^
     """)
+
+
+def test_a_primary_constructor_on_a_line_of_its_own():
+    check_references("""
+        //- Cart.kt
+        class Cart(builder: Builder) {
+            val total = builder.total
+            //                  ^
+            class Builder
+            internal constructor(internal val $0total: Int) : Any() {
+                fun build() = Cart(this)
+            }
+            companion object {
+                fun builder() = Builder(0)
+            }
+        }
+    """)
+
+
+def test_a_member_that_the_declared_type_lacks_is_possible():
+    assert where_used("""
+        //- Cart.kt
+        class Cart(val $0total: Int)
+        fun of(any: Any, unknown: Lib) {
+            if (any is Cart) print(any.total)
+            print(listOf(unknown.map { it }).first().total)
+        }
+    """) == ["Cart.kt:3 read possible", "Cart.kt:4 read possible"]

@@ -62,9 +62,9 @@ def as_kotlin_sees(resolver: Resolver, receiver: Value, key: str, own: Members) 
         return own
     getter = accessor_names(name)[0]
     getters = _properties(resolver, members.find(resolver, receiver, getter + keys.METHOD))
-    if not getters and not declared:  # `size`, or a reference such as `Cart::total`
+    if not getters and not declared:  # such as a collection's `size`
         methods = members.find(resolver, receiver, name + keys.METHOD)
-        return _properties(resolver, methods) or methods
+        getters = _properties(resolver, tuple([m for m in methods if _is_java(m.target)]))
     return getters or own
 
 
@@ -76,8 +76,11 @@ def _is_callable(target: Value) -> bool:
 
 
 def _is_hidden_field(target: Value) -> bool:
-    is_java = isinstance(target, Binding) and target.symbol.file.language is not KOTLIN
-    return is_java and isinstance(target, Binding) and target.symbol.has_flag(Flag.PRIVATE)
+    return isinstance(target, Binding) and _is_java(target) and target.symbol.has_flag(Flag.PRIVATE)
+
+
+def _is_java(target: Value) -> bool:
+    return isinstance(target, Binding) and target.symbol.file.language is not KOTLIN
 
 
 def _properties(resolver: Resolver, methods: Members) -> Members:

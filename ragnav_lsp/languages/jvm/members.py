@@ -6,13 +6,21 @@ from collections.abc import Sequence
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Flag, Kind
-from ragnav_lsp.inference import classes, evaluate, externals, names
+from ragnav_lsp.inference import classes, evaluate, names
 from ragnav_lsp.inference.members import Member, Members, find
 from ragnav_lsp.inference.memo import memoized
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.substitution import substitute
+from ragnav_lsp.inference.substitution import all_parts, substitute
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, site_of, symbol_of
-from ragnav_lsp.inference.values import Binding, External, Instance, Reach, SelfInstance, Value
+from ragnav_lsp.inference.values import (
+    Binding,
+    ClassOf,
+    External,
+    Instance,
+    Reach,
+    SelfInstance,
+    Value,
+)
 from ragnav_lsp.languages.jvm import KOTLIN, keys, signatures
 
 UNSEEN_OVERLOAD = "_unseen"
@@ -50,10 +58,24 @@ def candidates(
         found = _nearest(receiver, ancestors, name, other)
     if not found and namespace != keys.VARIABLE:
         found = _methods(resolver, receiver, ancestors, name)
-    if not found and receiver.cls.file.is_stub and not name.startswith("__"):
-        is_closed = not externals.holds_ours((receiver,)) and receiver.cls.name != "Object"
-        return (Member(NOT_OURS, None, receiver),) if is_closed else ()
+    if not found and name == "Companion":  # its members are taken for those of its class
+        return (Member(ClassOf(Instance(receiver.cls))),)
+    if not found and not name.startswith("__") and _holds_only_library_types(receiver):
+        return (Member(NOT_OURS, None, receiver),)
     return found
+
+
+def _holds_only_library_types(receiver: Value) -> bool:
+    return all(
+        isinstance(part, External)
+        or (
+            isinstance(part, Instance)
+            and part.cls.file.is_stub
+            and part.cls.name != "Object"
+            and len(part.arguments) == len(part.cls.first().type_parameters)
+        )
+        for part in all_parts((receiver,))
+    )
 
 
 def _inherited(ancestors: Sequence[Symbol], owner: Symbol, name: str, namespace: str) -> list[int]:

@@ -40,7 +40,7 @@ from ragnav_lsp.languages.jvm import (
     scopes,
     signatures,
 )
-from ragnav_lsp.languages.jvm.members import binding_of, candidates, functional_method
+from ragnav_lsp.languages.jvm.members import NOT_OURS, binding_of, candidates, functional_method
 
 _OF_EVERY_OBJECT = ("toString()", "hashCode()", "getClass()")
 
@@ -77,6 +77,12 @@ class JvmSemantics(Semantics):
             return []
         if symbol.file.language is KOTLIN:
             return [*kotlin_members.accessor_names(name)] if symbol.kind() in VARIABLES else []
+        return list(filter(None, [kotlin_members.property_name(symbol.name)]))
+
+    def names_in_templates(self, symbol: Symbol) -> list[str]:
+        """A template or a mapping reads a getter as a property."""
+        if symbol.kind() != Kind.METHOD or symbol.has_flag(Flag.PRIVATE | Flag.STATIC):
+            return []
         return list(filter(None, [kotlin_members.property_name(symbol.name)]))
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
@@ -183,7 +189,7 @@ class JvmSemantics(Semantics):
         return own
 
     def _in_kotlin(self, site: Site, receiver: Value, key: str, own: Members) -> Members:
-        """A member wins over an extension."""
+        """A member wins over an extension. With neither, a smart cast may give it the member."""
         name, namespace = keys.split(key)
         own = kotlin_members.as_kotlin_sees(self.resolver, receiver, key, own)
         if namespace == keys.TYPE or any(member.owner for member in own):
@@ -194,7 +200,9 @@ class JvmSemantics(Semantics):
         extensions = kotlin_members.extensions(
             self.resolver, tuple(dict.fromkeys(in_scope)), receiver
         )
-        return (*extensions, *own) if isinstance(receiver, Unknown) else extensions or own
+        if isinstance(receiver, Unknown):
+            return (*extensions, *own)
+        return extensions or own or (Member(UNKNOWN), Member(NOT_OURS, None, receiver))
 
     def may_mean(self, site: Site, use: Use, member: Symbol) -> bool:
         own = member.first()

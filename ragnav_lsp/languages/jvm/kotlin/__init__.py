@@ -9,7 +9,8 @@ from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Source, parse
 from ragnav_lsp.languages.extraction.readers import run_readers
 from ragnav_lsp.languages.jvm.kotlin import classes, expressions, functions, types
-from ragnav_lsp.languages.jvm.walk import RECOVERY, JvmWalk
+from ragnav_lsp.languages.jvm.kotlin.recovery import RECOVERY
+from ragnav_lsp.languages.jvm.walk import JvmWalk
 
 _HANDLERS = Handlers(classes.handlers, functions.handlers, expressions.handlers, types.handlers)
 

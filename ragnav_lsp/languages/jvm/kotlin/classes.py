@@ -92,13 +92,16 @@ def _class(walk: JvmWalk, node: Node, cls: Def, base: Expr = None) -> int:
     index, outer = walk.facts.add(cls), walk.cls
     with walk.in_scope() as around:
         cls.type_parameters = types.type_parameters(walk, node)
-        members = walk.facts.add_scope(ScopeKind.MEMBERS, around, index)
+        members = walk.scope = walk.facts.add_scope(ScopeKind.MEMBERS, around, index)
         for parameter in parts(part_of(part_of(node, "primary_constructor"), "class_parameters")):
             is_property = has_keyword(parameter, "val") or has_keyword(parameter, "var")
             _class_parameter(walk, parameter, members if is_property else around)
+        walk.scope = around
         if cls.kind == Kind.ENUM:
             base = expr.builtin_type("Enum", expr.Defined(index))
-        cls.bases = tuple([walk.here(each, node) for each in (base, *_bases(walk, node)) if each])
+        cls.bases = tuple(
+            [walk.here(each, node) for each in (base, *_bases(walk, node, members)) if each]
+        )
         walk.scope, walk.cls = members, index
         walk.visit(part_of(node, "class_body", "enum_class_body"))
     walk.cls = outer
@@ -109,24 +112,28 @@ def _class_parameter(walk: JvmWalk, node: Node, scope: int) -> None:
     if (name := part_of(node, "identifier")) is None:
         return
     modifiers = types.modifiers_of(walk, node)
-    kind = Kind.PARAMETER if scope == walk.scope else Kind.FIELD
+    kind = Kind.FIELD if scope == walk.scope else Kind.PARAMETER
     own = walk.define(name, kind, node, modifiers.flags)
     own.scope, own.decorators = scope, modifiers.annotations
-    own.type = functions.parameter_type(types.declared_type(walk, node), modifiers.flags)
+    type = functions.parameter_type(types.declared_type(walk, node), modifiers.flags)
+    own.type = walk.here(type, name)
     if has_keyword(node, "="):
         walk.visit(parts(node)[-1])
     walk.facts.add(own)
 
 
-def _bases(walk: JvmWalk, node: Node) -> list[Expr]:
-    bases = []
+def _bases(walk: JvmWalk, node: Node, members: int) -> list[Expr]:
+    """What is passed to a base may name the class's own properties."""
+    bases, outer = [], walk.scope
     for specifier in parts(part_of(node, "delegation_specifiers")):
         holder = part_of(specifier, "constructor_invocation", "explicit_delegation") or specifier
         bases.append(walk.visit_as(part_of(holder, *types.TYPES), Role.INHERIT))
+        walk.scope = members
         if holder.type == "constructor_invocation":
             call_with(walk, bases[-1], [holder])
         elif holder.type == "explicit_delegation":
             walk.visit(parts(holder)[-1])
+        walk.scope = outer
     return bases
 
 
@@ -134,7 +141,7 @@ def _bases(walk: JvmWalk, node: Node) -> list[Expr]:
 def companion(walk: JvmWalk, node: Node) -> Expr:
     """Its members are taken for those of its class, through whose name they are used."""
     types.modifiers_of(walk, node)
-    _bases(walk, node)
+    _bases(walk, node, walk.scope)
     return walk.visit(part_of(node, "class_body"))
 
 

@@ -32,6 +32,7 @@ from ragnav_lsp.languages.jvm.walk import (
 handlers: Handlers[JvmWalk] = Handlers()
 
 _CONSTANTS: dict[str, Expr] = {"null": NULL, "true": BOOLEAN, "false": BOOLEAN}
+_CLASS = expr.Attribute(expr.Module("kotlin.reflect"), "KClass")
 _JUMPS = ("break", "continue")
 _NAME = re.compile(r"[^\W\d]\w*")
 
@@ -48,8 +49,9 @@ def member(walk: JvmWalk, node: Node, role: int = Role.READ) -> Expr:
     holder, *_, last = parts(node)
     receiver = walk.repeatable(walk.visit(holder), holder)
     if has_keyword(node, "::"):
-        if walk.text(last) != "class":
-            walk.use(last, Role.CALL, receiver)
+        if walk.text(last) == "class":
+            return expr.InstanceOf(expr.Subscript(_CLASS, (receiver,)))
+        walk.use(last, Role.CALL, receiver)
         return None
     return expr.Attribute(receiver, variable_key(walk.use(last, role, receiver)))
 
