@@ -3,7 +3,8 @@
 Projects are listed in corpus.json and kept, each as a git repository with one commit, under
 ${RAGNAV_CORPUS:-~/.cache/ragnav-corpus}. The keys of an entry:
 
-    source    "sdist" or "wheel" (pip download), "npm" (npm pack), "deb" (apt-get download)
+    source    "sdist" or "wheel" (pip download), "npm" (npm pack), "deb" (apt-get download),
+              "deb-src" (apt-get source: the upstream archive, without Debian's patches)
     package   the pinned requirement, as that client spells it
     language  the language the project is measured in
     args      more arguments for the client (optional)
@@ -30,6 +31,7 @@ from typing import Any
 Spec = dict[str, Any]
 
 TABLE = Path(__file__).resolve().with_name("corpus.json")
+DEBIAN_KEYS = "/usr/share/keyrings/debian-archive-keyring.gpg"
 PIP = [sys.executable, "-m", "pip", "download", "--no-deps", "--disable-pip-version-check"]
 
 
@@ -63,10 +65,31 @@ def fetch_spec(name: str, spec: Spec) -> Path:
     return target
 
 
-def _run(command: list[str], folder: Path, env: dict[str, str] | None = None) -> None:
+def _run(command: list[str], folder: Path, env: dict[str, str] | None = None) -> str:
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def _source_index(state: Path) -> list[str]:
+    """Indexes the source packages of apt's Debian mirrors under `state`; the options to use it."""
+    entry = f"deb-src [signed-by={DEBIAN_KEYS}] $(REPO_URI) $(RELEASE) $(COMPONENT)"
+    listed = _run(["apt-get", "indextargets", "--format", entry, "Origin: Debian"], state)
+    if not listed.strip():
+        raise RuntimeError("apt knows no Debian mirror: run `apt-get update`")
+    (state / "sources.list").write_text("\n".join(sorted(set(listed.splitlines()))) + "\n")
+    for name in ("parts", "lists/partial", "cache"):
+        (state / name).mkdir(parents=True)
+    places = {
+        "Etc::SourceList": "sources.list",
+        "Etc::SourceParts": "parts",
+        "State::Lists": "lists",
+        "Cache": "cache",
+    }
+    options = [f"-oDir::{key}={state / name}" for key, name in places.items()]
+    _run(["apt-get", *options, "update"], state)
+    return options
 
 
 def _download(spec: Spec, folder: Path) -> Path:
@@ -77,8 +100,11 @@ def _download(spec: Spec, folder: Path) -> Path:
         "wheel": [*PIP, "--only-binary", ":all:"],
         "npm": ["npm", "pack", "--ignore-scripts", "--no-update-notifier"],
         "deb": ["apt-get", "download"],
+        "deb-src": ["apt-get", "source", "--download-only", "--tar-only"],
     }[spec["source"]]
-    _run([*client, *spec.get("args", []), package], folder)
+    with tempfile.TemporaryDirectory() as state:  # the machine's own apt lists stay as they are
+        options = _source_index(Path(state)) if spec["source"] == "deb-src" else []
+        _run([*client, *options, *spec.get("args", []), package], folder)
     (archive,) = folder.iterdir()
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
     if digest != spec.get("sha256", digest):

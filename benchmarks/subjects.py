@@ -18,8 +18,9 @@ _SUFFIXES = {
     "typescript": (".ts", ".tsx"),
     "go": (".go",),
     "rust": (".rs",),
+    "java": (".java",),
 }
-_WORD = {"typescript": r"[\w$]+"}
+_WORD = {"typescript": r"[\w$]+", "java": r"[\w$]+"}
 
 
 class Subject(Protocol):

@@ -7,6 +7,7 @@ type, that of any member.
 
 from __future__ import annotations
 
+import functools
 from typing import Final, NamedTuple
 
 from ragnav_lsp.facts.model import TYPES, VARIABLES, Def, Kind
@@ -27,6 +28,7 @@ class Key(NamedTuple):
     namespace: str
 
 
+@functools.lru_cache(maxsize=4096)
 def split(key: str) -> Key:
     namespace = METHOD if key.endswith(METHOD) else VARIABLE if key.endswith(VARIABLE) else TYPE
     return Key(key.removesuffix(namespace), namespace)

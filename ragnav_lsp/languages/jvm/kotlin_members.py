@@ -113,8 +113,9 @@ def extensions(resolver: Resolver, targets: Values, receiver: Value) -> Members:
     found = []
     for target in targets:
         if isinstance(target, Binding):
-            file = target.symbol.file
-            fitting = [i for i in target.indexes if _extends(resolver, file, i, receiver)]
+            file, scope, name, _ = target.symbol
+            declared = in_namespace(file, scope, name, keys.namespace_of(target.symbol.first()))
+            fitting = [i for i in declared if _extends(resolver, file, i, receiver)]
             found += [Member(binding_of(file, tuple(fitting)))] if fitting else []
     return tuple(found)
 

@@ -33,14 +33,13 @@ class Found(NamedTuple):
 
 def find(resolver: Resolver, site: Site, key: str) -> Found:
     file, scope = site.file, site.scope
-    is_kotlin = file.language is KOTLIN
+    is_kotlin, declaring = file.language is KOTLIN, file.facts.bindings(keys.split(key).name)
     while scope > 0:
         around = file.facts.scope(scope)
         if around.kind == ScopeKind.MEMBERS:
-            own = (SelfInstance(symbol_of(file, around.owner)),)
-            if found := _on_receivers(resolver, file, own, key):
+            if found := _in_class(resolver, file, around.owner, key):
                 return found
-        elif local := _local(site, scope, key, is_kotlin):
+        elif scope in declaring and (local := _local(site, scope, key, is_kotlin)):
             return Found((local,))
         elif is_kotlin and (extended := in_namespace(file, scope, keys.RECEIVER, keys.VARIABLE)):
             receivers = bindings.value_of(resolver, binding_of(file, extended))
@@ -50,11 +49,14 @@ def find(resolver: Resolver, site: Site, key: str) -> Found:
     return free_name(resolver, file, key)
 
 
+@memoized(on_cycle=None, on_limit=Found((OVER_BUDGET,)))
+def _in_class(resolver: Resolver, file: SourceFile, cls: int, key: str) -> Found | None:
+    return _on_receivers(resolver, file, (SelfInstance(symbol_of(file, cls)),), key)
+
+
 def _local(site: Site, scope: int, key: str, is_kotlin: bool) -> Binding | None:
     name, namespace = keys.split(key)
     file = site.file
-    if scope not in file.facts.bindings(name):
-        return None
     indexes = in_namespace(file, scope, name, namespace)
     if not indexes and (namespace == keys.VARIABLE or is_kotlin):
         indexes = in_namespace(file, scope, name, keys.TYPE)

@@ -69,7 +69,8 @@ class JvmSemantics(Semantics):
         return scopes.find(self.resolver, site, name).targets
 
     def implicit_receivers(self, site: Site, name: str) -> Values:
-        return scopes.find(self.resolver, site, name).receivers
+        is_type = keys.split(name).namespace == keys.TYPE
+        return () if is_type else scopes.find(self.resolver, site, name).receivers
 
     def other_spellings(self, symbol: Symbol, name: str) -> list[str]:
         """Java calls a Kotlin property by its accessors, and Kotlin reads a getter as one."""
@@ -86,11 +87,12 @@ class JvmSemantics(Semantics):
         return list(filter(None, [kotlin_members.property_name(symbol.name)]))
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
-        """A Kotlin lambda may have a receiver, which we do not infer."""
+        """In Kotlin a lambda may have a receiver, and an extension may cast its own."""
         facts, scope = site.file.facts, site.scope
         while scope > 0 and site.file.language is KOTLIN and use.role != Role.TYPE:
             owner = facts.scope(scope).owner
-            if owner >= 0 and facts.definition(owner).flags & Flag.ANONYMOUS:
+            is_lambda = owner >= 0 and facts.definition(owner).flags & Flag.ANONYMOUS
+            if is_lambda or scope in facts.bindings(keys.RECEIVER):
                 return Meaning(unknown=Reason.DYNAMIC)
             scope = facts.scope(scope).parent
         return meaning.NOTHING
