@@ -20,6 +20,7 @@ from ragnav_lsp.queries import (
     fetch,
     lineage,
     navigation,
+    overlays,
     records,
     search,
     symbols,
@@ -35,6 +36,9 @@ from ragnav_lsp.results import (
     Cursor,
     EndpointsResult,
     FetchResult,
+    Handler,
+    Highlight,
+    Hover,
     ImpactResult,
     ImplementationsResult,
     LineageResult,
@@ -46,6 +50,7 @@ from ragnav_lsp.results import (
     RecordsResult,
     Result,
     RouteResult,
+    ScopedRecord,
     SearchResult,
     SourceResult,
     Span,
@@ -294,6 +299,12 @@ class Navigator:
         """What is wrong with the rooms and records. Cheap enough to poll."""
         return list(knowledge.load(self._repository.latest_view(self._buffers)).problems)
 
+    def records_version(self) -> int:
+        """A number that changes when the records in force do. Cheap enough to poll."""
+        records = knowledge.load(self._repository.latest_view(self._buffers)).records
+        in_force = (each for each in records if each.authoritative and each.current)
+        return hash(tuple((each.id, each.title, each.scope_path) for each in in_force))
+
     def workspace_symbols(self, query: str, limit: int = 100) -> Answer[SymbolInfo]:
         """`symbols` in an editor's terms. The extent of each is just its name."""
         arguments.text("query", query, blank=True)
@@ -322,6 +333,19 @@ class Navigator:
 
     def outline(self, path: str) -> Answer[OutlineNode]:
         return self._ask(lambda analysis: navigation.outline(analysis.view, path))
+
+    def hover(self, cursor: Cursor) -> Answer[Hover]:
+        return self._ask(lambda analysis: overlays.hover(analysis, cursor))
+
+    def highlights(self, cursor: Cursor) -> Answer[Highlight]:
+        return self._ask(lambda analysis: overlays.highlights(analysis, cursor))
+
+    def decisions_about(self, path: str) -> Answer[ScopedRecord]:
+        """The decisions in force for a file, by its path, its folders or its room."""
+        return self._ask(lambda analysis: overlays.decisions(analysis, path))
+
+    def handlers_in(self, path: str) -> Answer[Handler]:
+        return self._ask(lambda analysis: overlays.handlers(analysis, path))
 
     def callables_at(self, cursor: Cursor) -> Answer[SymbolInfo]:
         """Where a call hierarchy at `cursor` starts."""

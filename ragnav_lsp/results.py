@@ -315,6 +315,27 @@ class ScopedRecord(Struct, frozen=True):
     fetch_ref: str
 
 
+class Hover(Struct):
+    """A symbol that a name may mean. `decisions` are those that apply where it is defined."""
+
+    symbol: SymbolInfo
+    certainty: Certainty
+    language: str
+    signature: str
+    documentation: str
+    decisions: list[ScopedRecord]
+
+
+class Highlight(Struct):
+    span: Span
+    writes: bool
+
+
+class Handler(Struct):
+    symbol: SymbolInfo
+    endpoints: list[EndpointItem]
+
+
 class ImpactResult(Result, kw_only=True):
     """It has a `base` commit, or else the `symbol` that was given. `total` counts the affected."""
 

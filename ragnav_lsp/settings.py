@@ -34,6 +34,11 @@ class Features(Struct, frozen=True, rename="camel"):
     call_hierarchy: bool = True
     type_hierarchy: bool = True
     code_action: bool = True
+    hover: bool = True
+    hover_signature: bool = True
+    """Off, a hover shows only the decisions, which no native server has."""
+    document_highlight: bool = True
+    code_lens: bool = True
 
 
 class Settings(Struct, frozen=True, rename="camel"):

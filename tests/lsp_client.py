@@ -141,7 +141,7 @@ class Client:
 
     def heard(self, method: str, since: int = 0) -> list[Any]:
         """The params of each such message from the server, from `received[since]` on."""
-        return [m["params"] for m in self.received[since:] if m.get("method") == method]
+        return [m.get("params") for m in self.received[since:] if m.get("method") == method]
 
     def wait_until(self, condition: Callable[[], Any], what: str = "the condition") -> Any:
         """Tries `condition` after each message, and gives its first true value."""

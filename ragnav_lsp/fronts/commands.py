@@ -183,7 +183,9 @@ COMMANDS = (
         arguments=(
             _TARGET,
             _limit(50),
-            Argument("roles", "words", "any of call, import, read, write, inherit, type, string"),
+            Argument(
+                "roles", "words", "any of call, import, read, write, inherit, type, string, link"
+            ),
             Argument("tests", "switch", "include uses in tests", True),
             Argument("possible", "switch", "include uses that match by name alone", True),
         ),

@@ -45,13 +45,13 @@ def test_a_query_says_its_source_and_never_builds(shop):
     uses = "shop/till.py:1:22: from shop.tax import rate\nshop/till.py:5:22: return net * rate()\n"
     before = cli(shop.root, "where-used", "rate")
     assert (before.returncode, before.stdout) == (0, uses)
-    assert before.stderr.endswith("UNKNOWN (LOCAL_FALLBACK)\n")
+    assert before.stderr.endswith("Live scan (index UNKNOWN): complete, but slower\n")
     assert not (shop.root / ".llmc").exists()
 
     assert cli(shop.root, "build-graph").returncode == 0
     after = cli(shop.root, "where-used", "rate")
     assert after.stdout == uses
-    assert after.stderr.endswith("FRESH (RAG_GRAPH)\n")
+    assert after.stderr.endswith("Graph (index FRESH)\n")
 
 
 def test_status_follows_the_commits(shop):
@@ -214,3 +214,8 @@ def test_a_warm_query_imports_nothing_slow(shop, monkeypatch):
     imported = {line.rpartition("|")[2].strip() for line in report}
     assert "ragnav_lsp.navigator" in imported
     assert not imported & {"pygls", "lsprotocol", "chardet", "rich"}
+
+
+def test_an_error_names_the_flag(shop):
+    assert "--limit " in cli(shop.root, "symbols", "tax", "--limit", "0").stderr
+    assert "--scope-path " in cli(shop.root, "route", "tax", "--scope", "file").stderr

@@ -11,22 +11,26 @@ from pathlib import Path
 
 from ragnav_lsp.errors import ArgumentError, RagNavError
 from ragnav_lsp.fronts.cli import terminal
-from ragnav_lsp.fronts.cli.parser import Invocation, McpInvocation, parse
+from ragnav_lsp.fronts.cli.parser import Invocation, McpInvocation, parse, with_flag
 from ragnav_lsp.fronts.startup import quick_imports
 
 
 def run(words: list[str]) -> int:
     """Runs one subcommand. Gives 0 for an answer, 2 for a wrong call and 1 for another failure."""
     terminal.prepare()
+    invocation = None
     try:
-        _answer(parse(words))
+        _answer(invocation := parse(words))
     except BrokenPipeError:
         terminal.abandon_output()  # the reader has seen enough, as `head` does
     except Exception as error:
         if os.environ.get("RAGNAV_DEBUG"):
             raise
         terminal.abandon_output()
-        terminal.note([f"ragnav-lsp: {_describe(error)}"])
+        message = _describe(error)
+        if isinstance(error, ArgumentError) and isinstance(invocation, Invocation):
+            message = with_flag(message, invocation.command)
+        terminal.note([f"ragnav-lsp: {message}"])
         return 2 if isinstance(error, ArgumentError) else 1
     return 0
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from typing import Any, NamedTuple, NoReturn
 
 from ragnav_lsp import __version__
@@ -139,7 +140,7 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
 
 def _add(parser: argparse.ArgumentParser, argument: Argument) -> None:
     options: dict[str, Any] = {"dest": argument.name, "help": argument.help}
-    if argument.required or argument.kind == "target" or argument.name in ("query", "path"):
+    if _is_positional(argument):
         parser.add_argument(argument.name.upper(), nargs="?", help=argument.help)
         options["help"] = f"another way to give {argument.name.upper()}"
     elif argument.kind == "switch":
@@ -154,5 +155,19 @@ def _add(parser: argparse.ArgumentParser, argument: Argument) -> None:
         options |= {"type": int, "metavar": "N"}
     elif argument.kind == "number":
         options |= {"type": float, "metavar": "X"}
-    flag = "--" + argument.keyword.replace("_", "-")
-    parser.add_argument(flag, *_OTHER_FLAGS.get(argument.name, ()), **options)
+    parser.add_argument(_flag(argument), *_OTHER_FLAGS.get(argument.name, ()), **options)
+
+
+def _is_positional(argument: Argument) -> bool:
+    return argument.required or argument.kind == "target" or argument.name in ("query", "path")
+
+
+def _flag(argument: Argument) -> str:
+    return "--" + argument.keyword.replace("_", "-")
+
+
+def with_flag(message: str, command: Command) -> str:
+    """An error starts with the name of the argument, which a person here knows by its flag."""
+    flags = {each.name: _flag(each) for each in command.arguments if not _is_positional(each)}
+    flags["repo"] = "--repo"
+    return re.sub(r"^(Invalid )?(\w+)", lambda m: (m[1] or "") + flags.get(m[2], m[2]), message)

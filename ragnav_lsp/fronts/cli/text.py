@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ragnav_lsp.fronts import impact_report
+from ragnav_lsp.fronts import freshness, impact_report
 from ragnav_lsp.fronts.cli import gap_text, impact_text, knowledge_text, pictures
 from ragnav_lsp.results import (
     BuildResult,
@@ -43,7 +43,7 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
     match result:
         case BuildResult():
             summary = f"Indexed {_count(result.files, 'file')}, parsed {result.parsed_files}."
-            return [summary, f"{_freshness(result)}: {result.reason}", *_skipped(result)], []
+            return [summary, _state(result), *_skipped(result)], []
         case Status():
             return _status(result), []
         case ImpactResult() if result.symbol and not result.definitions:
@@ -51,13 +51,13 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
         case ImpactResult() if format in ("text", "markdown"):
             is_plain = format == "text" and not result.markdown
             style = impact_report.TEXT if is_plain else impact_report.MARKDOWN
-            return impact_report.report(result, style), [_freshness(result)]
+            return impact_report.report(result, style), [freshness.in_words(result)]
         case ImpactResult() if format in ("tests", "commands"):
             is_list = format == "tests"
             lines, notes = (
                 impact_text.for_runner(result, runner) if is_list else impact_text.commands(result)
             )
-            return lines, [*notes, _freshness(result)]
+            return lines, [*notes, freshness.in_words(result)]
         case ImpactResult() | LineageResult() if format != "text" and (
             result.definitions or not result.symbol
         ):
@@ -96,7 +96,7 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
     gaps = getattr(result, "gaps", [])
     in_gaps = {file for gap in gaps for file in gap.files}
     skipped = [file for file in getattr(result, "skipped_files", []) if file.file not in in_gaps]
-    return lines, [*notes, *gap_text.notes(gaps), *_unseen(skipped), _freshness(result)]
+    return lines, [*notes, *gap_text.notes(gaps), *_unseen(skipped), freshness.in_words(result)]
 
 
 def _unseen(skipped: list[SkippedFile]) -> list[str]:
@@ -110,7 +110,7 @@ def _status(status: Status) -> list[str]:
     if status.last_indexed_at:
         indexed = f"{status.last_indexed_commit or 'no commit'} at {status.last_indexed_at}"
     return [
-        f"{_freshness(status)}: {status.reason}",
+        _state(status),
         f"root:     {status.root}",
         f"head:     {status.head or 'none'}",
         f"indexed:  {indexed}{' (a build is running)' if status.indexing else ''}",
@@ -250,8 +250,8 @@ def _tags(label: str | None, possible: bool) -> str:
     return (f"  [{label}]" if label else "") + ("  [possible]" if possible else "")
 
 
-def _freshness(result: Result) -> str:
-    return f"{result.freshness_state} ({result.source})"
+def _state(status: Status) -> str:
+    return f"{status.freshness_state} ({status.source}): {status.reason}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -30,5 +30,5 @@ def adjust(offered: lsp.ServerCapabilities, features: Features, editor: Editor) 
         kinds = [lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.Empty]
         offered.code_action_provider = lsp.CodeActionOptions(code_action_kinds=kinds)
     for feature, is_on in structs.asdict(features).items():
-        if not is_on:
+        if not is_on and hasattr(offered, f"{feature}_provider"):
             setattr(offered, f"{feature}_provider", None)

@@ -27,6 +27,8 @@ class Editor(NamedTuple):
     gives_settings: bool = False
     nests_symbols: bool = False
     takes_action_literals: bool = False
+    hovers_markdown: bool = False
+    refreshes_lenses: bool = False
     document_symbol_kinds: frozenset[int] = BASIC_SYMBOL_KINDS
     workspace_symbol_kinds: frozenset[int] = BASIC_SYMBOL_KINDS
 
@@ -40,6 +42,7 @@ class Editor(NamedTuple):
 
         pid = params.get("processId")
         is_helix = _lookup(params, "clientInfo", "name") == "helix"
+        hover_formats = capability("textDocument", "hover", "contentFormat")
         return cls(
             pid=pid if isinstance(pid, int) and 0 < pid < 2**31 else None,
             folders=_folders(params),
@@ -55,6 +58,8 @@ class Editor(NamedTuple):
             takes_action_literals=isinstance(
                 capability("textDocument", "codeAction", "codeActionLiteralSupport"), Mapping
             ),
+            hovers_markdown=isinstance(hover_formats, list) and "markdown" in hover_formats,
+            refreshes_lenses=can("workspace", "codeLens", "refreshSupport"),
             document_symbol_kinds=_symbol_kinds(capability("textDocument", "documentSymbol")),
             workspace_symbol_kinds=_symbol_kinds(capability("workspace", "symbol")),
         )

@@ -40,6 +40,7 @@ class FolderMonitor:
         self._server = server
         self._folder = folder
         self._announced: Status | None = None
+        self._records_version: int | None = None
         self._indexer = BackgroundIndexer(
             folder.root,
             read_status=lambda: folder.navigator.status(idle=True),
@@ -87,6 +88,7 @@ class FolderMonitor:
         self.diagnostics.set_status(status)
         if time.monotonic() >= self._problems_due:
             self._publish_knowledge_problems()
+            self._refresh_lenses()
             self._problems_due = time.monotonic() + _KNOWLEDGE_POLL_SECONDS
 
     def _publish_knowledge_problems(self) -> None:
@@ -94,3 +96,13 @@ class FolderMonitor:
         wanted = settings.diagnostics and folder.origin is Origin.WORKSPACE
         with suppress(RagNavError):  # the status says why the folder cannot be read
             self._problems.show(folder.navigator.knowledge_problems() if wanted else ())
+
+    def _refresh_lenses(self) -> None:
+        """A lens names the decisions about its file, which change while the file does not."""
+        if not (self._server.editor.refreshes_lenses and self._server.features.code_lens):
+            return
+        with suppress(RagNavError):
+            version = self._folder.navigator.records_version()
+            if version != self._records_version:
+                self._records_version = version
+                self._server.workspace_code_lens_refresh(None)

@@ -19,6 +19,7 @@ from ragnav_lsp.fronts.lsp.handlers import (
     commands,
     lifecycle,
     navigation,
+    overlays,
     symbols,
     sync,
 )
@@ -29,7 +30,7 @@ RequestHandler = Callable[[RagNavServer, Any], Awaitable[object]]
 
 def create_server() -> RagNavServer:
     server = RagNavServer()
-    for module in (lifecycle, sync, navigation, symbols, commands, code_actions):
+    for module in (lifecycle, sync, navigation, overlays, symbols, commands, code_actions):
         for method, handler in module.HANDLERS.items():
             is_request = inspect.iscoroutinefunction(handler)
             server.feature(method)(_with_error_codes(handler) if is_request else handler)

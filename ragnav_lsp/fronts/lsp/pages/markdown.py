@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from ragnav_lsp.fronts import freshness
 from ragnav_lsp.fronts.lsp import gaps
 from ragnav_lsp.results import Gap, LineageItem, LineageResult, Location, Result, RouteResult
 
@@ -113,7 +114,7 @@ def _summary(title: str, entries: list[str], more: bool) -> str:
 
 
 def _text(lines: list[str], result: Result) -> str:
-    return "\n".join([*lines, "", f"Index: {result.freshness_state} ({result.source})", ""])
+    return "\n".join([*lines, "", freshness.in_words(result), ""])
 
 
 def _link(place: Location, uri_of: UriOf) -> str:
