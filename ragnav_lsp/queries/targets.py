@@ -170,7 +170,12 @@ def _by_name(analysis: Analysis, parts: list[str]) -> list[Symbol]:
 
 def _inside(analysis: Analysis, holders: list[Symbol], names: list[str]) -> list[Symbol]:
     for name in names:
-        holders = [member for holder in holders for member in _members(analysis, holder, name)]
+        parts = (
+            part for holder in holders for part in holder.file.semantics.redeclarations(holder)
+        )
+        holders = list(
+            dict.fromkeys(own for part in parts for own in _members(analysis, part, name))
+        )
     return holders
 
 

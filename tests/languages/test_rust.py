@@ -35,11 +35,12 @@ def test_the_outline():
             const MAX: u8 = 1;
             pub fn total(&self) -> u32 { let local = 1; self.total }
         }
+        mod tax;
         mod inner { macro_rules! log { () => {} } }
     """) == [
         *("struct Cart", "  field total", "enum Kind", "  constant Plain", "  constant Gift"),
         *("    field note", "  constant Pair", "constant MAX", "method total"),
-        *("namespace inner", "  function log"),
+        *("namespace tax", "namespace inner", "  function log"),
     ]
 
 
@@ -67,6 +68,21 @@ def test_use_trees_renames_globs_and_reexports():
         //                   ^^^                      ^^^^
         """)
     )
+
+
+def test_a_module_is_its_declaration_and_its_file():
+    text = crate("""
+        #[path = "rates.rs"] mod $0tax;
+        mod till;
+        //- src/rates.rs
+        pub fn rate() {}
+        //- src/till.rs
+        fn f() { crate::tax::rate() }
+    """)
+    assert where_used(text, "tax") == ["src/till.rs:1 read resolved"]
+    fixture = Fixture(text)
+    spans = fixture.ask(lambda navigator: navigator.definition(fixture.cursor)).items
+    assert [span.path for span in spans] == ["src/rates.rs"]
 
 
 def test_a_glob_takes_no_private_item():
@@ -264,6 +280,20 @@ def test_implementations_of_a_trait_and_of_its_method():
     check_spans(text.replace("Scale {", "$0Scale {"), Navigator.implementation)
     unmarked = text.replace("//         ^^^^^^\n", "").replace("weigh(&self);", "$0weigh(&self);")
     check_spans(f"{unmarked}//{' ' * 30}^^^^^", Navigator.implementation)
+
+
+def test_a_pointer_that_forwards_a_trait_leads_to_its_target():
+    check_definition(
+        crate("""
+        use std::pin::Pin;
+        trait Flush { fn flush_all(self: Pin<&mut Self>); }
+        impl<P: Flush> Flush for Pin<P> { fn flush_all(self: Pin<&mut Self>) {} }
+        struct File;
+        impl Flush for File { fn flush_all(self: Pin<&mut Self>) {} }
+        //                       ^^^^^^^^^
+        fn f(file: Pin<&mut File>) { file.$0flush_all() }
+        """)
+    )
 
 
 def test_arguments_choose_among_impls():

@@ -123,13 +123,10 @@ def _unwrapped(value: Value) -> Values:
 
 def _dereferenced(resolver: Resolver, site: Site, operands: Values) -> Values:
     """`*x` may undo a reference or a `Deref`. The operand has the members of both results."""
-    is_pointer = all(isinstance(v, Instance) and v.cls.name in _POINTERS for v in operands)
+    is_pointer = all(isinstance(v, Instance) and v.cls.name in methods.POINTERS for v in operands)
     semantics = site.file.semantics
     targets = methods.associated_type(resolver, semantics, operands, "Target") if is_pointer else ()
     return targets or operands
-
-
-_POINTERS = ("Box", "Rc", "Arc")
 
 
 def _arithmetic(resolver: Resolver, site: Site, operands: Values, method: str) -> Values:

@@ -118,10 +118,10 @@ def _matches(shape: Value, value: Value, filled: dict[Value, Values]) -> bool:
         return len(shape.items) == len(value.items) and all(matches(*p, filled) for p in pairs)
     if isinstance(shape, Signature):
         return isinstance(value, (Signature, Function, Unknown, TypeVar))
-    return _is_open(shape) or _is_open(value) or is_same_type(shape, value)
+    return is_open(shape) or is_open(value) or is_same_type(shape, value)
 
 
-def _is_open(value: Value) -> bool:
+def is_open(value: Value) -> bool:
     """Whether it may be of any type, as what another crate's function returns may be."""
     is_result = isinstance(value, External) and not value.last_name[:1].isupper()
     return is_result or isinstance(value, (Unknown, TypeVar)) or is_trait(value)

@@ -37,6 +37,8 @@ from ragnav_lsp.languages.rust.impls import Impl
 if TYPE_CHECKING:
     from ragnav_lsp.inference.semantics import Semantics
 
+POINTERS = ("Box", "Rc", "Pin")
+"""The prelude has `Arc` as another name for `Rc`."""
 _CONVERSIONS = {"from": "From", "try_from": "TryFrom"}
 
 
@@ -51,6 +53,8 @@ class Candidate(NamedTuple):
 
     member: Member
     trait: Value | None = None
+    forwards: bool = False
+    """It is a pointer's, as in `impl<T> Trait for Box<T>`, and passes the call on to its target."""
 
 
 Candidates = tuple[Candidate, ...]
@@ -140,7 +144,10 @@ def _from_traits(resolver: Resolver, query: Query, type: Value, blocks: list[Blo
             not any(map(impls.is_ours, (type, *traits))) and not block.impl.file.is_stub
         )
         if traits and (not is_one_of_many or query.name in _CONVERSIONS):
-            found += in_block(resolver, query, block, type)
+            forwards = _is_for_any_pointer(resolver, block.impl)
+            found += (
+                own._replace(forwards=forwards) for own in in_block(resolver, query, block, type)
+            )
     if found and not impls.is_ours(type) and query.name in _CONVERSIONS:
         conversion = Instance(Symbol(query.semantics.prelude, 0, _CONVERSIONS[query.name]))
         found += of_trait(resolver, query, conversion, type, True)
@@ -150,6 +157,13 @@ def _from_traits(resolver: Resolver, query: Query, type: Value, blocks: list[Blo
                 for derived in evaluate.as_type(resolver, site_of(type.cls.file, struct), base):
                     found += _inherited(resolver, query, derived, type, True)
     return tuple(found)
+
+
+def _is_for_any_pointer(resolver: Resolver, impl: Impl) -> bool:
+    match impls.type_of(resolver, impl):
+        case [Instance(cls, [[TypeVar()]])] if cls.file.is_stub and not impl.file.is_stub:
+            return cls.name in POINTERS
+    return False
 
 
 def in_block(resolver: Resolver, query: Query, block: Block, type: Value) -> Candidates:

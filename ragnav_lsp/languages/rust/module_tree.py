@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from typing import NamedTuple, cast
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.listing import container_name
-from ragnav_lsp.facts.model import Def, ScopeKind, Token
+from ragnav_lsp.facts.model import Def, Kind, ScopeKind, Token
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import Body, SourceFile, symbol_of
@@ -37,23 +38,37 @@ def declaration_of(resolver: Resolver, file: SourceFile) -> Declaration | None:
     likely = [resolver.file(path) for path in paths]
     words = sorted(rules.import_words(file.path))
     others = (f for word in words for f in resolver.files_with(Token.MODULE, word, file.semantics))
-    declaration = _declaration_among(file, likely) or _declaration_among(file, others)
+    declaration = _declaration_among(resolver, file, itertools.chain(likely, others))
     if declaration or not likely or name_of(file.path) in ("lib.rs", "main.rs"):
         return declaration
     return Declaration(likely[0], None)
 
 
-def _declaration_among(file: SourceFile, parents: Iterable[SourceFile]) -> Declaration | None:
-    stem, find = stem_of(file.path), file.semantics.rules.find
+def _declaration_among(
+    resolver: Resolver, file: SourceFile, parents: Iterable[SourceFile]
+) -> Declaration | None:
     for parent in parents:
-        facts = parent.facts
-        named = [index for indexes in facts.bindings(stem).values() for index in indexes]
-        renamed = [*facts.renames.get(stem, ()), *facts.renames.get("mod", ())]
-        for item in map(facts.definition, named + renamed):
-            module = item.value
-            if isinstance(module, expr.Module) and find(parent.path, module.specifier) == file.path:
-                return Declaration(parent, item)
+        if item := _files_declared_in(resolver, parent).get(file.path):
+            return Declaration(parent, item)
     return None
+
+
+@cached
+def _files_declared_in(resolver: Resolver, parent: SourceFile) -> dict[str | None, Def]:
+    facts, find = parent.facts, parent.semantics.rules.find
+    names = (
+        {own.name for own in facts.listed() if own.kind == Kind.NAMESPACE}
+        if facts.specifiers()
+        else ()
+    )
+    indexes = sorted(
+        index for name in names for in_scope in facts.bindings(name).values() for index in in_scope
+    )
+    return {
+        find(parent.path, item.value.specifier): item
+        for item in map(facts.definition, reversed(indexes))
+        if item.kind == Kind.NAMESPACE and isinstance(item.value, expr.Module)
+    }
 
 
 @cached

@@ -107,6 +107,8 @@ def in_module(
             continue
         if definition.kind == Kind.ALIAS:
             aliased += names.follow(resolver, Binding(symbol_of(file, index), (index,)))
+        elif isinstance(definition.value, expr.Module):
+            aliased.append(file.semantics.find_module(file, definition.value.specifier))
         elif _is_in(definition, namespace):
             own.setdefault(symbol_of(file, index), []).append(index)
     targets: list[Value] = [Binding(symbol, tuple(indexes)) for symbol, indexes in own.items()]

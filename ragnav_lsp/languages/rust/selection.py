@@ -6,7 +6,7 @@ to say when they find nothing.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from ragnav_lsp.facts.model import Kind, Token
 from ragnav_lsp.inference import bindings, evaluate, externals, names
@@ -146,15 +146,18 @@ def _on_value(resolver: Resolver, site: Site, query: Query, receivers: Values) -
     return tuple(own) or _on_steps(resolver, site, query, steps)
 
 
-def _on_steps(
-    resolver: Resolver, site: Site, query: Query, steps: Iterator[Values] | list[Values]
-) -> Members:
+def _on_steps(resolver: Resolver, site: Site, query: Query, steps: Iterable[Values]) -> Members:
     tried: list[Value] = []
+    chosen: Candidates = ()
     for types in steps:
         candidates = tuple(c for type in types for c in methods.on_type(resolver, query, type))
-        if candidates := _usable(resolver, site, candidates, any(map(impls.is_ours, types))):
-            return tuple(dict.fromkeys(candidate.member for candidate in candidates))
+        chosen = _usable(resolver, site, candidates, any(map(impls.is_ours, types))) or chosen
         tried += types
+        if not all(candidate.forwards for candidate in chosen):
+            break
+    is_forwarded_blindly = all(c.forwards for c in chosen) and impls.is_open(tried[-1])
+    if chosen and not is_forwarded_blindly:
+        return tuple(dict.fromkeys(candidate.member for candidate in chosen))
     if query.namespace != forms.FIELDS and (found := _of_any_type(resolver, site, query, tried)):
         return tuple(candidate.member for candidate in found)
     return _unfound(query, tuple(tried))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Flag, Kind, Role, Use
-from ragnav_lsp.inference import classes, members, overloads
+from ragnav_lsp.inference import classes, meaning, members, overloads
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.substitution import substitute
@@ -56,6 +56,12 @@ class RustSemantics(Semantics):
         if impl := impls.impl_around(symbol):
             blocks = facts.bindings(impl.definition.name)[impl.definition.scope]
             bodies = [facts.definition(block).body for block in blocks]
+        elif symbol.kind() == Kind.NAMESPACE:  # `mod name;` and its file are one module
+            files = (
+                own.value for own in symbol.definitions() if isinstance(own.value, expr.Module)
+            )
+            declared = (self.find_module(symbol.file, each.specifier) for each in files)
+            return [symbol, *meaning.symbols_of(self.resolver, declared)]
         elif symbol.only < 0 or symbol.is_local():
             return [symbol]
         named, namespace = facts.bindings(symbol.name), forms.namespace_of(symbol.first())
@@ -184,7 +190,7 @@ class RustSemantics(Semantics):
         if arguments.call.has_spread:
             return candidates
         fitting = [each for each in candidates if self._fits(each, arguments)]
-        is_sure = not any(is_unknown(arguments[key]) for key in arguments)
+        is_sure = not any(impls.is_open(value) for key in arguments for value in arguments[key])
         exact = [each for each in fitting if is_sure and not self._is_generic(each)]
         return exact or fitting or candidates
 

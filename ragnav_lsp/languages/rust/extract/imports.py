@@ -19,7 +19,7 @@ handlers = Handlers[RustWalk]()
 
 @handlers.on("mod_item")
 def module(walk: RustWalk, node: Node) -> None:
-    """`mod name;` imports a file: one for each `#[path]` that some `cfg` may give it."""
+    """The `value` of `mod name;` is a file: one for each `#[path]` that some `cfg` may give it."""
     if (name := node.child_by_field_name("name")) is None:
         walk.visit_children(node)
         return
@@ -36,10 +36,10 @@ def module(walk: RustWalk, node: Node) -> None:
     if not any(attribute.name == "path" for attribute in walk.attributes):
         specifiers.append(forms.BY_NAME + "/".join([*outer, word]))
     for specifier in specifiers:
-        alias = walk.item(name, Kind.ALIAS, node)
-        alias.value = walk.facts.module(specifier)
-        walk.use(name, Role.IMPORT, Denotes(alias.value))
-        walk.facts.add(alias)
+        declaration = walk.item(name, Kind.NAMESPACE, node)
+        declaration.value = walk.facts.module(specifier)
+        walk.use(name, Role.IMPORT, Denotes(declaration.value))
+        walk.facts.add(declaration)
 
 
 @handlers.on("extern_crate_declaration")
