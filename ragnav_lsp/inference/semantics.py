@@ -267,6 +267,10 @@ class Semantics:
         """Whether a use of its name on a receiver that we cannot see into may mean `member`."""
         return member.only < 0 or overloads.may_take(self.resolver, site, use.call, member)
 
+    def stands_for(self, member: Symbol) -> Sequence[Symbol]:
+        """The members that every use of this one is also a use of, as a trait's is of an impl's."""
+        return ()
+
     def mixed_into(self, member: Symbol) -> Sequence[Symbol]:
         """The unrelated classes whose uses of the name reach `member` in a common subclass."""
         return ()

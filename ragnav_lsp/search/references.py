@@ -290,6 +290,13 @@ class _Search:
         if resolved := [self.targets[own] for own in meaning.symbols if own in self.targets]:
             self._found += [Reference(s, file, name, as_use_of(s, file, use)) for s in resolved]
             return
+        stood_for = (above for own in meaning.symbols for above in file.semantics.stands_for(own))
+        if declared := next((each for each in stood_for if each in self.targets), None):
+            # A default body may be what was asked about, and this use does not run it.
+            certainty = RESOLVED if declared.has_flag(Flag.SIGNATURE) else DISPATCHED
+            if certainty <= self._level:
+                self._found.append(Reference(self.targets[declared], file, name, use, certainty))
+            return
         site = Site(file, use.scope, use.position)
 
         def first_that_fits(members: Iterable[Symbol]) -> Symbol | None:

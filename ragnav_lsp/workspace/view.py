@@ -85,6 +85,7 @@ class View:
         self._unindexed: dict[str, list[str]] = {}
         self._lines: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
+        self._tokens: dict[str, frozenset[str]] = {}
 
     def with_texts(self, texts: Mapping[str, bytes]) -> View:
         """The same project, were these files to read so."""
@@ -230,17 +231,27 @@ class View:
 
     def _scan(self, kind: str, name: str, group: str) -> Iterator[str]:
         for path in self._files_mentioning(name, group):
-            if kind == Token.GLOBAL and not _may_define(path, self.scanned_text(path), name):
-                continue
-            if kind + name in self.facts(path).tokens():
+            if path not in self._tokens:
+                if kind == Token.GLOBAL and not _may_define(path, self.scanned_text(path), name):
+                    continue
+                self._tokens[path] = frozenset(self.facts(path).tokens())
+            if kind + name in self._tokens[path]:
                 yield path
 
     def _files_mentioning(self, name: str, group: str) -> list[str]:
-        """The unindexed files of a language group whose text has `name` as a word."""
+        """The unindexed files of a language group whose text may have `name` as a word.
+
+        One whose tokens are at hand is not searched again, or a file of many types would be read
+        once for each.
+        """
         if group not in self._unindexed:
             self._unindexed[group] = [p for p in self.coverage.unindexed if _group_of(p) == group]
         if (name, group) not in self._mentions:
-            paths = [p for p in self._unindexed[group] if has_word(self.scanned_text(p), name)]
+            paths = [
+                p
+                for p in self._unindexed[group]
+                if p in self._tokens or has_word(self.scanned_text(p), name)
+            ]
             self._mentions[name, group] = paths
         return self._mentions[name, group]
 

@@ -253,7 +253,9 @@ def test_lineage_through_a_trait():
     def short(names):
         return sorted(name.rpartition(".")[2] for name in names)
 
-    assert short(callers(TRAITS, "Scale::weigh")) == ["bound", "object", "twice"]
+    assert short(callers(TRAITS, "Scale::weigh")) == [
+        *("bound", "concrete", "foreign", "object", "qualified", "twice")
+    ]
     assert short(callers(TRAITS, "Spring::weigh")) == [
         *("bound?", "concrete", "object?", "qualified", "twice?")
     ]
@@ -494,6 +496,15 @@ def test_a_route_stops_at_a_marked_test_only_if_asked():
 
     assert stop("parse a header with an empty line") == "parse_header"
     assert stop("the test to parse a header with an empty line").endswith("with_empty_line")
+
+
+def test_a_call_of_an_override_is_a_possible_use_of_the_default():
+    text = crate("""
+        trait Scale { fn $0weigh(&self) {} }
+        struct Spring; impl Scale for Spring { fn weigh(&self) {} }
+        fn f(s: Spring) { s.weigh() }
+    """)
+    assert where_used(text) == ["src/lib.rs:3 call possible"]
 
 
 def test_facts_grow_linearly():

@@ -150,6 +150,16 @@ class RustSemantics(Semantics):
 
     # Members and calls
 
+    def stands_for(self, member: Symbol) -> Sequence[Symbol]:
+        impl = impls.impl_around(member)
+        return [
+            required
+            for trait in (impls.trait_of(self.resolver, impl) if impl else ())
+            if isinstance(trait, Instance)
+            for binding in classes.declared(self.resolver, trait.cls, member.name)
+            for required in binding.symbols()
+        ]
+
     def members_in_scope(
         self, site: Site, receiver: Value, name: str, own: members.Members
     ) -> members.Members:

@@ -28,6 +28,8 @@ def function(walk: RustWalk, node: Node) -> None:
         definition = walk.item(name, Kind.METHOD, node, Flag.DISTINCT)
     else:
         definition = walk.item(name, Kind.FUNCTION, node)
+    if field("body") is None and walk.is_in_trait():
+        definition.flags |= Flag.SIGNATURE
     index = walk.facts.add(definition)
     with walk.in_scope(ScopeKind.BLOCK, index):
         definition.type_parameters = types.define_generics(walk, node)

@@ -85,8 +85,9 @@ class RustWalk(Walk):
         if self.scope != self.local_scope:
             value, type = self.here(value, name), self.here(type, name)
         variable.scope, variable.value, variable.type = self.local_scope, value, type
+        index = self.facts.add(variable)  # which names it, if error recovery left it blank
         self._shadowed.append(_Shadowed(variable.name, self.locals.get(variable.name)))
-        index = self.locals[variable.name] = self.facts.add(variable)
+        self.locals[variable.name] = index
         return index
 
     def mark_locals(self) -> int:
