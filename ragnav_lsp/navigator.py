@@ -31,6 +31,7 @@ from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.queries.route import request, route
 from ragnav_lsp.results import (
     Answer,
+    ApprovedRecord,
     BuildResult,
     Calls,
     Cursor,
@@ -50,7 +51,6 @@ from ragnav_lsp.results import (
     RecordsResult,
     Result,
     RouteResult,
-    ScopedRecord,
     SearchResult,
     SourceResult,
     Span,
@@ -340,7 +340,7 @@ class Navigator:
     def highlights(self, cursor: Cursor) -> Answer[Highlight]:
         return self._ask(lambda analysis: overlays.highlights(analysis, cursor))
 
-    def decisions_about(self, path: str) -> Answer[ScopedRecord]:
+    def decisions_about(self, path: str) -> Answer[ApprovedRecord]:
         """The decisions in force for a file, by its path, its folders or its room."""
         return self._ask(lambda analysis: overlays.decisions(analysis, path))
 

@@ -323,7 +323,7 @@ class Hover(Struct):
     language: str
     signature: str
     documentation: str
-    decisions: list[ScopedRecord]
+    decisions: list[ApprovedRecord]
 
 
 class Highlight(Struct):

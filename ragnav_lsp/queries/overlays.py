@@ -8,8 +8,8 @@ from ragnav_lsp.facts.listing import is_listed
 from ragnav_lsp.facts.model import Role
 from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
-from ragnav_lsp.queries import declarations, describe, endpoints, targets
-from ragnav_lsp.results import Answer, Cursor, Handler, Highlight, Hover, ScopedRecord
+from ragnav_lsp.queries import declarations, describe, endpoints, records, targets
+from ragnav_lsp.results import Answer, ApprovedRecord, Cursor, Handler, Highlight, Hover
 from ragnav_lsp.search import Analysis, links
 from ragnav_lsp.search.cursor import name_at
 
@@ -36,10 +36,10 @@ def _hover(analysis: Analysis, symbol: Symbol, is_sure: bool) -> Hover:
     )
 
 
-def decisions(analysis: Analysis, path: str) -> Answer[ScopedRecord]:
-    from ragnav_lsp.queries.impact.report import records
-
-    return Answer(items=[each for each in records(analysis, [path]) if each.kind == "decision"])
+def decisions(analysis: Analysis, path: str) -> Answer[ApprovedRecord]:
+    """Those about the whole repository are left out, since they would show on every file."""
+    in_force = records.approved(analysis.view, path).items
+    return Answer(items=[e for e in in_force if e.kind == "decision" and e.scope != "palace"])
 
 
 def highlights(analysis: Analysis, cursor: Cursor) -> Answer[Highlight]:

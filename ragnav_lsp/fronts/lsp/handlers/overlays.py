@@ -8,7 +8,7 @@ from ragnav_lsp.fronts.lsp import from_lsp, to_lsp
 from ragnav_lsp.fronts.lsp.pages import hover as hover_text
 from ragnav_lsp.fronts.lsp.pages.markdown import one_line
 from ragnav_lsp.fronts.lsp.server import RagNavServer
-from ragnav_lsp.results import EndpointItem, ScopedRecord, Span
+from ragnav_lsp.results import ApprovedRecord, EndpointItem, Span
 
 _MAX_ENDPOINTS_NAMED = 3
 _TITLE_WIDTH = 80
@@ -61,7 +61,7 @@ def _lens(span: Span, title: str, command: str, argument: to_lsp.Json) -> to_lsp
     }
 
 
-def _decisions_title(decisions: list[ScopedRecord]) -> str:
+def _decisions_title(decisions: list[ApprovedRecord]) -> str:
     if len(decisions) > 1:
         return f"{len(decisions)} decisions"
     return f"Decision: {one_line(decisions[0].title, _TITLE_WIDTH)}"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ragnav_lsp.fronts.lsp.pages.markdown import one_line
-from ragnav_lsp.results import Hover, ScopedRecord
+from ragnav_lsp.results import ApprovedRecord, Hover
 
 _MAX_SYMBOLS = 3
 _MAX_DECISIONS = 5
@@ -50,8 +50,8 @@ def _others(items: list[Hover]) -> list[str]:
     return [f"And {more} more. Go to Definition lists them."] if more > 0 else []
 
 
-def _decisions(items: list[Hover], name: Callable[[ScopedRecord], str]) -> list[str]:
-    decisions = list(dict.fromkeys(each for item in items for each in item.decisions))
+def _decisions(items: list[Hover], name: Callable[[ApprovedRecord], str]) -> list[str]:
+    decisions = list({each.id: each for item in items for each in item.decisions}.values())
     rows = [f"- {name(each)}" for each in decisions[:_MAX_DECISIONS]]
     more = len(decisions) - _MAX_DECISIONS
     rows += [f"- and {more} more"] * (more > 0)
