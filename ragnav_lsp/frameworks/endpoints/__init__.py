@@ -6,7 +6,7 @@ Readers describe routers, routes and requests with the functions of `record.py`.
 
 from ragnav_lsp.inference.framework import Framework, Reader
 
-PROVIDERS = ("python", "typescript", "go", "jvm")
+PROVIDERS = ("python", "typescript", "go", "jvm", "c_sharp")
 """The language groups in which some reader records routes."""
 CONSUMERS = (*PROVIDERS, "templates")
 """Those in which some reader records requests."""
@@ -30,6 +30,7 @@ FRAMEWORK = Framework(
         "python": ("django", "rest_framework", "flask", "fastapi", "starlette"),
         "typescript": ("express", "nestjs", "next", "react", "svelte", "sveltejs"),
         "jvm": ("springframework",),
+        "c_sharp": ("AspNetCore", "Mvc", "WebApplication"),
         "go": ("http", "chi", "gin"),
     },
 )

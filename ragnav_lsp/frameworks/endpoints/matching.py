@@ -23,7 +23,7 @@ from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 
-_IGNORE_FINAL_SLASH = (Syntax.BRACES, Syntax.COLONS)
+_IGNORE_FINAL_SLASH = (Syntax.BRACES, Syntax.CONSTRAINTS, Syntax.COLONS)
 
 
 class Match(NamedTuple):
@@ -179,7 +179,7 @@ def _by_path(resolver: Resolver, target: Target) -> list[Match]:
 def _candidates(resolver: Resolver, path: str) -> list[Endpoint]:
     """The endpoints whose first literal segment the path has too, in the table's order."""
     table, by_segment = endpoints(resolver), _by_segment(resolver)
-    numbers = {n for segment in {"", *path.split("/")} for n in by_segment.get(segment, ())}
+    numbers = {n for segment in {"", *path.lower().split("/")} for n in by_segment.get(segment, ())}
     return [table[number] for number in sorted(numbers)]
 
 
@@ -189,7 +189,7 @@ def _by_segment(resolver: Resolver) -> dict[str, list[int]]:
     for number, endpoint in enumerate(endpoints(resolver)):
         spelled = "".join(part if isinstance(part, str) else HOLE for part in endpoint.path)
         whole = [segment for segment in spelled.split("/") if segment and HOLE not in segment]
-        table[whole[0] if whole else ""].append(number)
+        table[whole[0].lower() if whole else ""].append(number)
     return dict(table)
 
 
@@ -198,7 +198,8 @@ def _winners(table: list[Endpoint], target: Target, path: str) -> list[Match]:
     for endpoint in table:
         if UNKNOWN in endpoint.path and not re.search(r"\w", _literal_text(endpoint.path)):
             continue  # it would match anything
-        if match := patterns.compiled(endpoint.path).fullmatch(path):
+        ignores_case = endpoint.route.syntax == Syntax.CONSTRAINTS
+        if match := patterns.compiled(endpoint.path, ignores_case).fullmatch(path):
             by_root[endpoint.root].append((endpoint, match))
     return [winner for matching in by_root.values() for winner in _in_one_root(matching, target)]
 

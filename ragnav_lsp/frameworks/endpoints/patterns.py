@@ -28,8 +28,9 @@ _CUSTOM = "[^/]{1,}"
 _ANGLES = re.compile(r"<(?:(?P<rule>\w+)(?:\([^)]*\))?:)?(?P<name>\w+)>")
 _BRACES = re.compile(
     r"\{\$\}|\{(?P<star>\*{0,2})(?P<name>\w+)(?P<dots>\.\.\.)?"
-    r"(?::(?P<rule>(?:[^{}]|\{[\d,]*\})*))?(?P<optional>\?)?\}|\*+"
+    r"(?::(?P<rule>\w+|(?:[^{}]|\{[\d,]*\})*))?(?P<optional>\?)?\}|\*+"
 )
+_CONSTRAINED = re.compile(r"\{(\*{0,2}\w+)(:\w+)?(?:\(.*?\)|[^{}=?])*+([=?])?[^{}]*\}")
 _COLONS = re.compile(r":(?P<name>\w+)(?:\((?P<rule>[^()]*)\))?(?P<optional>\?)?|\*(?P<rest>\w*)")
 _CLASS = r"\[(?:\\.|[^\]\\])+\]"
 _REGEX_TOKEN = re.compile(rf"{_CLASS}|\\.|.", re.DOTALL)
@@ -47,6 +48,7 @@ class Parameter(NamedTuple):
 
 UNKNOWN: Final = Parameter("…", REST)
 """A part of the path that cannot be read."""
+_SLASH_BEFORE_OPTIONAL: Final = Parameter("", "/?")
 
 Pattern = tuple[str | Parameter, ...]
 
@@ -58,9 +60,16 @@ def parse(text: Text, syntax: Syntax) -> Pattern:
             parts.append(UNKNOWN)
         elif syntax == Syntax.REGEX:
             parts += _of_regex(part)
+        elif syntax == Syntax.CONSTRAINTS:
+            parts += _of_template(_CONSTRAINED.sub(_as_braces, part), Syntax.BRACES)
         else:
             parts += _of_template(part, syntax)
     return _merged(parts)
+
+
+def _as_braces(parameter: re.Match[str]) -> str:
+    """Only the first constraint is kept, and a parameter with a default is optional."""
+    return f"{{{parameter[1]}{parameter[2] or ''}{'?' if parameter[3] else ''}}}"
 
 
 def join(prefix: Pattern, path: Pattern, syntax: Syntax) -> Pattern:
@@ -71,7 +80,8 @@ def join(prefix: Pattern, path: Pattern, syntax: Syntax) -> Pattern:
 
 def shown(pattern: Pattern) -> str:
     """As in `/pay/{n}`."""
-    return "".join(part if isinstance(part, str) else _shown(part) for part in pattern)
+    parts = ("/" if part == _SLASH_BEFORE_OPTIONAL else part for part in pattern[:-1])
+    return "".join(p if isinstance(p, str) else _shown(p) for p in (*parts, *pattern[-1:]))
 
 
 def _shown(parameter: Parameter) -> str:
@@ -93,7 +103,7 @@ def specificity(pattern: Pattern) -> tuple[int, ...]:
 
 
 @functools.lru_cache(maxsize=4096)
-def compiled(pattern: Pattern) -> re.Pattern[str]:
+def compiled(pattern: Pattern, ignores_case: bool = False) -> re.Pattern[str]:
     """Matches a requested path. The group `p3` holds what fills the pattern's fourth part."""
     pieces = []
     for index, part in enumerate(pattern):
@@ -102,7 +112,7 @@ def compiled(pattern: Pattern) -> re.Pattern[str]:
         else:
             or_hole = f"|[^/{HOLE}]*{HOLE}[^/]*" if part.name else ""
             pieces.append(f"(?P<p{index}>{part.regex}{or_hole})")
-    return re.compile("".join(pieces))
+    return re.compile("".join(pieces), re.IGNORECASE if ignores_case else 0)
 
 
 def _merged(parts: Iterable[str | Parameter]) -> Pattern:
@@ -128,7 +138,7 @@ def _of_template(text: str, syntax: Syntax) -> Iterator[str | Parameter]:
         else:
             regex = _CONVERTERS.get(rule) or (_CUSTOM if rule.isidentifier() else _checked(rule))
             if groups.get("optional") and before.endswith("/"):
-                yield from (before[:-1], Parameter("", "/?"), Parameter(name, f"(?:{regex})?"))
+                yield from (before[:-1], _SLASH_BEFORE_OPTIONAL, Parameter(name, f"(?:{regex})?"))
             else:
                 yield from (before, Parameter(name, regex))
     yield text[end:]

@@ -57,6 +57,8 @@ class Syntax(enum.StrEnum):
 
     BRACES = "braces"
     """`{id}`, `{id:int}`, `{id:[0-9]+}`, `{rest:path}`, `{rest...}`, `{*rest}`, and `*`."""
+    CONSTRAINTS = "constraints"
+    """As BRACES, with `{id:int:min(1)}`, `{id:int?}` and `{page=1}`, in any letter case."""
     COLONS = "colons"
     """`:id`, `:id?`, `:id([0-9]+)`, `*rest` and `*`."""
     ANGLES = "angles"

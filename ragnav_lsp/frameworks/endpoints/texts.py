@@ -69,7 +69,7 @@ def _made_by(resolver: Resolver, origin: Origin, name: str) -> list[Text]:
         return _product([texts(resolver, origin.part(part)) for part in value.parts])
     if isinstance(value, expr.Call) and (results := _of_call(resolver, origin, value, name)):
         return results
-    if isinstance(value, expr.Computed):
+    if isinstance(value, expr.Computed) and "." in value.rule:
         framework = resolver.codebase.framework(value.rule.partition(".")[0])
         if framework.expand_text:
             return list(load(framework.expand_text)(resolver, origin))

@@ -138,19 +138,22 @@ def redeclarations(resolver: Resolver, member: Symbol) -> list[Symbol]:
     """The two halves of a partial method, or the same member in other `#if` branches."""
     if (owner := classes.owner_of(resolver, member)) is None:
         return [member]
-    own = member.first()
     return [
         other
         for other in named(resolver, owner, member.name)
-        if _form(other.first()) == _form(own)
+        if _form(other) == _form(member)
         if other == member or have_one_signature(resolver, member, other, owner)
     ]
 
 
-def _form(definition: Def) -> Hashable:
-    is_conversion = definition.name.endswith(" operator")
+def _form(member: Symbol) -> object:
+    """What tells members apart, besides the types of their parameters."""
+    definition = member.first()
+    is_unique = definition.bases or definition.name.endswith(" operator")
     is_static = modifiers.STATIC in definition.decorators
-    return definition.kind, is_static, definition.bases, is_conversion and definition.position
+    written = (parameter.first().decorators for parameter in parameters_of(member))
+    nullable = [modifiers.NULLABLE in decorators for decorators in written]
+    return member if is_unique else (definition.kind, is_static, nullable)
 
 
 def have_one_signature(resolver: Resolver, first: Symbol, second: Symbol, cls: Symbol) -> bool:

@@ -95,7 +95,7 @@ def _of_members(found: Members, receivers: Values) -> Found:
 def _in_namespaces(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Found:
     key = keys.parse(text)
     if file.is_stub:
-        own = namespaces.in_stub(file, key) or _through_usings(resolver, file, 0, text).targets
+        own = namespaces.in_stub(file, key) or _through_usings(resolver, file, scope, text).targets
         return Found(own or namespaces.in_stub(file.semantics.prelude, key))
     while scope >= 0:
         for number, namespace in enumerate(namespaces.declared_by(file, scope)):

@@ -9,6 +9,7 @@ from ragnav_lsp.facts.model import Def
 from ragnav_lsp.languages.csharp import keys
 
 STATIC: Final = expr.Literal("static")
+PUBLIC: Final = expr.Literal("public")
 PRIVATE: Final = expr.Literal("private")
 ABSTRACT: Final = expr.Literal("abstract")
 OVERRIDE: Final = expr.Literal("override")
@@ -20,6 +21,7 @@ NULLABLE: Final = expr.Literal("?")
 """A parameter's type is written with a `?`."""
 
 BY_KEYWORD: Final = {
+    "public": PUBLIC,
     "static": STATIC,
     "const": STATIC,
     "abstract": ABSTRACT,

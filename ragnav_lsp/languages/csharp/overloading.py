@@ -68,7 +68,9 @@ def choose(
     explicit = arguments.types()
     matches = (_match(resolver, each, given, explicit) for each in seen)
     applicable = [match for match in matches if match]
-    applicable = [each for each in applicable if not each.overload.function.is_bound] or applicable
+    own = [each for each in applicable if not each.overload.function.is_bound]
+    if any(map(_is_trusted, own)):
+        applicable = own
     if applicable:
         return [
             match.overload
@@ -78,6 +80,12 @@ def choose(
     if len(seen) < len(candidates):
         return [each for each in candidates if each not in seen]
     return [each for each in seen if overloads.fits_in_number(each, arguments)] or seen
+
+
+def _is_trusted(match: _Applicable) -> bool:
+    """A stub's method that only may apply leaves the extension methods in the running."""
+    is_sure = all(each.fit >= Fit.IMPLICIT for each in match.passed)
+    return is_sure or not match.overload.function.file.is_stub
 
 
 def _given(resolver: Resolver, arguments: Arguments) -> dict[Key, _Argument] | None:
@@ -203,6 +211,8 @@ def _fit(resolver: Resolver, argument: _Argument, parameter: Symbol, type: Value
 
 
 def _beats(resolver: Resolver, winner: _Applicable, loser: _Applicable) -> bool:
+    if winner.overload.function.is_bound != loser.overload.function.is_bound:
+        return False
     pairs = [
         (own, other)
         for own, other in zip(winner.passed, loser.passed, strict=False)

@@ -25,7 +25,8 @@ handlers = Handlers[CSharpWalk]()
 def object_creation(walk: CSharpWalk, node: Node) -> Expr:
     slot, field = walk.reserve(node), node.child_by_field_name
     type = types.visit_type(walk, field("type"), Role.CALL, slot)
-    calls.complete_call(walk, slot, type, parts(field("arguments")))
+    call = calls.complete_call(walk, slot, type, parts(field("arguments")))
+    walk.note_call(keys.parse(expr.last_name(type)).name, node, call)
     walk.visit_expecting(field("initializer"), expr.instance_of(type))
     return expr.instance_of(type)
 

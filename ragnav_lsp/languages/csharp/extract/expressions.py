@@ -26,7 +26,6 @@ _OF_ONE_TYPE = {
     "character_literal": intrinsics.instance("Char"),
     "raw_string_literal": intrinsics.STRING,
     "null_literal": expr.NULL,
-    "interpolated_string_expression": intrinsics.STRING,
     "range_expression": intrinsics.instance("Range"),
     "throw_expression": expr.NULL,
 }
@@ -125,6 +124,24 @@ def string(walk: CSharpWalk, node: Node) -> Expr:
     return None if is_bytes else expr.Literal(text.removeprefix("@")[1:-1], "String")
 
 
+@handlers.on("interpolated_string_expression")
+def interpolated_string(walk: CSharpWalk, node: Node) -> Expr:
+    pieces: list[Expr] = []
+    for part in node.named_children:
+        if part.type == "interpolation":
+            values = [walk.visit(operand) for operand in nodes.operands(part)]
+            pieces += values[1:2]  # after the brace
+        elif part.type == "string_content":
+            pieces.append(expr.Literal(walk.text(part), "String"))
+    return _joined(pieces)
+
+
+def _joined(pieces: list[Expr]) -> Expr:
+    """The pieces of a string are kept only if it may be a path, which frameworks will read."""
+    may_be_path = any(isinstance(piece, expr.Literal) and "/" in piece.text for piece in pieces)
+    return expr.Joined(tuple(pieces), "String") if may_be_path else intrinsics.STRING
+
+
 @handlers.on("integer_literal")
 def integer(walk: CSharpWalk, node: Node) -> Expr:
     text = walk.text(node).lower()
@@ -169,6 +186,10 @@ def await_expression(walk: CSharpWalk, node: Node) -> Expr:
 def binary(walk: CSharpWalk, node: Node) -> Expr:
     chain = operator_chain(node)
     value = walk.visit(chain.first)
+    operands = [chain.first, *(step.right for step in chain.steps)]
+    has_string = any(each is not None and "string" in each.type for each in operands)
+    if has_string and all(step.operator == "+" for step in chain.steps):
+        return _joined([value, *map(walk.visit, operands[1:])])
     for left, operator, right in chain.steps:
         value = walk.repeatable(value, left)
         if operator == "??":

@@ -38,7 +38,7 @@ def field(walk: CSharpWalk, node: Node) -> None:
         if name := declarator.child_by_field_name("name"):
             definition = walk.definition(name, Kind.FIELD, node)
             definition.type, definition.decorators = type, decorators
-            if type and isinstance(value, (str, expr.Attribute, expr.Literal)):
+            if type and isinstance(value, (str, expr.Attribute, expr.Literal, expr.Joined)):
                 definition.value = value  # a method that it holds, or a constant's text
             walk.define(definition)
 

@@ -73,7 +73,7 @@ class CSharpWalk(Walk):
         """A variable with a declared type or, if that is `var`, with the type of the value."""
         if self.text(name) != "_":
             variable = self.definition(name, Kind.VARIABLE, name)
-            variable.type, variable.value = type, None if type else value
+            variable.type, variable.value = type, value
             self.define(variable)
 
     def reserve(self, node: Node) -> expr.Shared:
