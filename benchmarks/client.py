@@ -16,7 +16,7 @@ from urllib.parse import unquote, urlparse
 LANGUAGE_IDS = {
     ".py": "python", ".pyi": "python", ".ts": "typescript", ".tsx": "typescriptreact",
     ".js": "javascript", ".jsx": "javascriptreact", ".go": "go", ".rs": "rust",
-    ".java": "java", ".c": "c", ".h": "c", ".cc": "cpp", ".cpp": "cpp",
+    ".java": "java", ".cs": "csharp", ".c": "c", ".h": "c", ".cc": "cpp", ".cpp": "cpp",
 }  # fmt: skip
 
 CAPABILITIES = {

@@ -17,6 +17,7 @@ _SUFFIXES = {
     "python": (".py", ".pyi"),
     "typescript": (".ts", ".tsx"),
     "go": (".go",),
+    "csharp": (".cs",),
     "rust": (".rs",),
     "java": (".java",),
 }

@@ -38,7 +38,7 @@ Via = Literal[
     "link",
 ]
 GapKind = Literal["budget", "unanalysed", "link", "settings", "dead_end"]
-Runner = Literal["pytest", "go", "cargo", "jest", "maven", "gradle", "other"]
+Runner = Literal["pytest", "go", "cargo", "jest", "maven", "gradle", "dotnet", "other"]
 
 T = TypeVar("T")
 

@@ -120,6 +120,8 @@ def _merged(parts: Iterable[str | Parameter]) -> Pattern:
     for part in parts:
         if isinstance(part, str) and merged and isinstance(merged[-1], str):
             merged[-1] += part.removeprefix("/") if merged[-1].endswith("/") else part
+        elif part == _SLASH_BEFORE_OPTIONAL and merged and isinstance(merged[-1], str):
+            merged[-1:] = filter(None, (merged[-1].removesuffix("/"), part))
         elif part != "":
             merged.append(part)
     return tuple(merged)

@@ -110,7 +110,7 @@ def _attributes(symbol: Symbol) -> list[str]:
 
 def _test(cls: Symbol, *names: str, own: Symbol | None = None) -> Test:
     """The test is reported as its method `own`, unless the class only inherits that."""
-    return Test(own if own and own.file is cls.file else cls, "other", names)
+    return Test(own if own and own.file is cls.file else cls, "dotnet", names)
 
 
 def _full_name(test: Test) -> str:
