@@ -380,3 +380,19 @@ def test_the_type_hierarchy():
     fixture = Fixture(SINKS.replace("$0", "").replace("interface Sink", "interface $0Sink"))
     subtypes = fixture.ask(lambda navigator: navigator.subtypes(fixture.cursor)).items
     assert sorted(each.name for each in subtypes) == ["Base", "Log"]
+
+
+def test_a_method_of_two_unrelated_interfaces_may_be_either():
+    assert where_used("""
+        //- Both.java
+        interface Left { int size(); }
+        interface Right { int $0size(); }
+        interface Both extends Left, Right {}
+        class Use { int of(Both both) { return both.size(); } }
+    """) == ["Both.java:4 call possible"]
+
+
+def test_a_long_chain_of_overloaded_calls_is_resolved():
+    chain = "class A { A $0add(int n) { return this; } A add(A a) { return a; } A all = this%s; }"
+    uses = where_used("//- A.java\n" + chain % ("\n.add(1)" * 400), limit=1000)
+    assert [use.partition(" ")[2] for use in uses] == ["call resolved"] * 400

@@ -62,12 +62,13 @@ def _converts(resolver: Resolver, argument: Value, parameter: Value, may_box: bo
 
 def _is_subtype(resolver: Resolver, argument: Instance, parameter: Instance | External) -> Fit:
     hierarchy = classes.hierarchy(resolver, argument.cls)
+    is_complete = is_built_in(argument, *_FINAL)
     if isinstance(parameter, External):
         if any(base.last_name == parameter.last_name for base in hierarchy.externals):
             return Fit.YES
         stubs = (cls for cls in hierarchy.ancestors if cls.file.is_stub)
         is_open = hierarchy.externals or any(cls.name not in ("Object", "Enum") for cls in stubs)
-        return Fit.PERHAPS if is_open and not is_built_in(argument, *_FINAL) else Fit.NO
+        return Fit.PERHAPS if is_open and not is_complete else Fit.NO
     if is_built_in(argument, ARRAY) and is_built_in(parameter, ARRAY) and argument.arguments:
         element, wanted = erasure(resolver, argument.arguments[0]), parameter.arguments[0][0]
         if is_built_in(element, *BOXES):
@@ -75,7 +76,9 @@ def _is_subtype(resolver: Resolver, argument: Instance, parameter: Instance | Ex
         return _converts(resolver, element, wanted, False)
     if parameter.cls in hierarchy.ancestors:
         return Fit.YES
-    may_inherit = parameter.cls.file.is_stub and not is_built_in(parameter, *_FINAL)
+    may_inherit = (
+        not is_complete and parameter.cls.file.is_stub and not is_built_in(parameter, *_FINAL)
+    )
     return (
         Fit.PERHAPS if hierarchy.is_cut_short or (may_inherit and hierarchy.externals) else Fit.NO
     )

@@ -107,7 +107,7 @@ def _methods(
         file, kept = owner.file, []
         for index in _inherited(ancestors, owner, name, keys.METHOD):
             method = symbol_of(file, index)
-            if not any(signatures.overrides(resolver, receiver.cls, own, method) for own in nearer):
+            if not any(_replaces(resolver, receiver.cls, own, method) for own in nearer):
                 kept.append(index)
         nearer += [symbol_of(file, index) for index in kept]
         written = tuple([i for i in kept if file.facts.definition(i).kind != Kind.ALIAS])
@@ -121,6 +121,16 @@ def _methods(
     ):
         found += map(Member, names.builtin(receiver.cls.file.semantics, UNSEEN_OVERLOAD))
     return tuple(found)
+
+
+def _replaces(resolver: Resolver, cls: Symbol, nearer: Symbol, method: Symbol) -> bool:
+    """If two unrelated interfaces declare one method, a call may mean either."""
+    if not signatures.overrides(resolver, cls, nearer, method):
+        return False
+    holder, other = classes.owner_of(resolver, nearer), classes.owner_of(resolver, method)
+    if holder is None or holder.kind() != Kind.INTERFACE:
+        return True
+    return other in classes.hierarchy(resolver, holder).ancestors
 
 
 def _has_unseen_members(resolver: Resolver, cls: Symbol) -> bool:

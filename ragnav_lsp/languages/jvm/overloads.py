@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ragnav_lsp.facts.model import Flag
 from ragnav_lsp.inference import calls, evaluate
 from ragnav_lsp.inference.arguments import Arguments
+from ragnav_lsp.inference.memo import memoized
 from ragnav_lsp.inference.overloads import Overload, fits_in_number
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.substitution import substitute
@@ -119,12 +120,10 @@ def _most_specific(
 def _match(
     resolver: Resolver, overload: Overload, given: list[Values], phase: _Phase
 ) -> _Match | None:
-    function: Function = overload.function
-    declared = signatures.parameter_types(resolver, symbol_of(function.file, overload.def_index))
-    types = [_erased(resolver, type, function) for type in declared]
-    flags = [function.file.facts.definition(index).flags for index in overload.parameters]
+    types = list(_parameter_types(resolver, overload))
+    flags = [overload.function.file.facts.definition(index).flags for index in overload.parameters]
     if phase == _Phase.VARIADIC:
-        array = types[-1] if flags and flags[-1] & Flag.VARIADIC else None
+        array = types[-1] if types and flags[-1] & Flag.VARIADIC else None
         if not isinstance(array, Instance) or len(given) < len(types) - 1:
             return None
         types[-1:] = [array.arguments[0][0]] * max(len(given) - len(types) + 1, 1)
@@ -134,6 +133,13 @@ def _match(
     pairs = zip(given, types, strict=False)
     fit = min((converts(resolver, value, type, may_box) for value, type in pairs), default=Fit.YES)
     return _Match(overload, phase, fit, types) if fit else None
+
+
+@memoized(on_cycle=(), on_limit=())
+def _parameter_types(resolver: Resolver, overload: Overload) -> tuple[Value, ...]:
+    function = overload.function
+    declared = signatures.parameter_types(resolver, symbol_of(function.file, overload.def_index))
+    return tuple([_erased(resolver, type, function) for type in declared])
 
 
 def _erased(resolver: Resolver, type: Values, function: Function) -> Value:
