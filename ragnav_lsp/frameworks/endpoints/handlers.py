@@ -11,7 +11,7 @@ from ragnav_lsp.facts.tokens import link_prefix
 from ragnav_lsp.frameworks.endpoints import record
 from ragnav_lsp.frameworks.endpoints.origins import Origin, frames, origins, returned
 from ragnav_lsp.inference import classes, members
-from ragnav_lsp.inference.meaning import symbols_of
+from ragnav_lsp.inference.meaning import meaning_of, symbols_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, symbol_of
@@ -130,8 +130,25 @@ def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
     file = symbol.file
     if not _defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
         return True
-    names = [symbol.name, *_other_names(symbol)]
-    return any(_has_link(resolver, name, file.language.group) for name in names)
+    group = file.language.group
+    routing = resolver.codebase.files_with(link_prefix(record.ROUTE), symbol.name, group)
+    return any(_may_name(resolver, resolver.file(path), symbol) for path in routing) or any(
+        _has_link(resolver, name, group) for name in _other_names(symbol)
+    )
+
+
+def _may_name(resolver: Resolver, file: SourceFile, symbol: Symbol) -> bool:
+    """False if each time that the file spells the symbol's name, it means another function."""
+    uses = file.facts.uses(symbol.name)
+    if file is symbol.file or not uses or symbol.is_member():
+        return True
+    meanings = (meaning_of(resolver, file, symbol.name, use) for use in uses)
+    return any(
+        symbol in meaning.symbols
+        or meaning.unknown
+        or any(other.kind() not in FUNCTIONS | CLASSES for other in meaning.symbols)
+        for meaning in meanings
+    )
 
 
 def _other_names(symbol: Symbol) -> Iterator[str]:

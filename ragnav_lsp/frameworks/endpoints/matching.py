@@ -18,7 +18,7 @@ from ragnav_lsp.frameworks.endpoints.patterns import HOLE, SEGMENT, UNKNOWN, Par
 from ragnav_lsp.frameworks.endpoints.record import ANY_METHOD, Syntax
 from ragnav_lsp.frameworks.endpoints.requests import Target
 from ragnav_lsp.frameworks.endpoints.table import Endpoint, Route, Router, endpoints
-from ragnav_lsp.frameworks.endpoints.texts import Text, as_string
+from ragnav_lsp.frameworks.endpoints.texts import as_string
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
@@ -130,8 +130,7 @@ def _by_name(resolver: Resolver, target: Target) -> list[Match]:
     elif name in table:
         named, is_certain = table[name], True
     else:
-        every = endpoints(resolver)
-        named = [each for each in every if any(_may_spell(each, n, name) for n in each.names)]
+        named = [each for each, spelling in _vague_names(resolver) if spelling.fullmatch(name)]
         is_certain = False
     return [Match(each, is_certain) for each in named if _takes(each.route, target.method)]
 
@@ -145,13 +144,21 @@ def _by_full_name(resolver: Resolver) -> dict[str, list[Endpoint]]:
     return dict(table)
 
 
-def _may_spell(endpoint: Endpoint, name: Text, wanted: str) -> bool:
-    """Whether a name with holes, or in a namespace that is not known, may be the one wanted."""
-    is_unmounted = endpoint.path[0] == UNKNOWN
-    if not is_unmounted and as_string(name) is not None:
-        return False
-    regex = "".join(re.escape(part) if isinstance(part, str) else ".*" for part in name)
-    return bool(re.fullmatch(f"(?:.*[:.])?{regex}" if is_unmounted else regex, wanted))
+@cached
+def _vague_names(resolver: Resolver) -> list[tuple[Endpoint, re.Pattern[str]]]:
+    """The endpoints with a name that has holes, or lies in a namespace that is not known."""
+    vague = []
+    for endpoint in endpoints(resolver):
+        is_unmounted = endpoint.path[0] == UNKNOWN
+        spellings = [
+            "".join(re.escape(part) if isinstance(part, str) else ".*" for part in name)
+            for name in endpoint.names
+            if is_unmounted or as_string(name) is None
+        ]
+        if spellings:
+            namespace = "(?:.*[:.])?" if is_unmounted else ""
+            vague.append((endpoint, re.compile(f"{namespace}(?:{'|'.join(spellings)})")))
+    return vague
 
 
 def _by_path(resolver: Resolver, target: Target) -> list[Match]:
