@@ -210,6 +210,17 @@ def test_initialisers_patterns_and_with_name_properties():
     """)
 
 
+def test_a_nullable_struct_has_its_own_value():
+    check_references("""
+        //- a.cs
+        struct Money { public int $0Value; }
+        class A {
+            int Go(Money? m) => m.Value.Value + m?.Value + (m is { Value: 1 } ? 1 : 0);
+        //                              ^          ^               ^
+        }
+    """)
+
+
 def test_an_event_is_used_like_a_field():
     check_references("""
         //- a.cs

@@ -64,6 +64,13 @@ def built_in(value: Value) -> str:
     return value.cls.name if isinstance(value, Instance) and value.cls.file.is_stub else ""
 
 
+def underlying(value: Value) -> Values:
+    """The `T` of a `Nullable<T>`. Nothing for any other value."""
+    if isinstance(value, Instance) and value.arguments and built_in(value) == "Nullable":
+        return value.arguments[0]
+    return ()
+
+
 def of(resolver: Resolver, given: Values, wanted: Values, is_standard: bool = False) -> Fit:
     """With `is_standard`, no operator that a type declares may convert it."""
     fits = {_of(resolver, value, type, is_standard) for value in given for type in wanted}
@@ -72,7 +79,7 @@ def of(resolver: Resolver, given: Values, wanted: Values, is_standard: bool = Fa
 
 def of_null(resolver: Resolver, wanted: Values) -> Fit:
     for type in wanted:
-        if inheritance.is_value_type(type):
+        if inheritance.is_value_type(type) and not underlying(type):
             return Fit.MAYBE if _operators(resolver, type) else Fit.NO
     is_known = all(isinstance(type, (Instance, Signature)) for type in wanted)
     return Fit.IMPLICIT if is_known else Fit.MAYBE
@@ -93,6 +100,10 @@ def _standard(resolver: Resolver, value: Value, type: Value) -> Fit:
         return Fit.EXACT
     if built_in(type) == "Object":
         return Fit.IMPLICIT
+    if inner := underlying(type):
+        return min(of(resolver, underlying(value) or (value,), inner, True), Fit.IMPLICIT)
+    if (inner := underlying(value)) and not inheritance.is_value_type(type):  # it is boxed
+        return min(of(resolver, inner, (type,), True), Fit.IMPLICIT)
     if isinstance(value, Literal):
         return _of_constant(resolver, value, type)
     if isinstance(value, Function):
@@ -148,7 +159,11 @@ def _is_sealed(type: Instance) -> bool:
 def _to_external(resolver: Resolver, value: Instance, type: External) -> Fit:
     if classes.derives_from_external(resolver, value.cls, type.last_name):
         return Fit.IMPLICIT
-    may_derive = classes.hierarchy(resolver, value.cls).leaves_repository
+    hierarchy = classes.hierarchy(resolver, value.cls)
+    stubbed = (cls for cls in hierarchy.ancestors if cls.file.is_stub)
+    may_derive = hierarchy.externals or any(
+        cls == value.cls or cls.kind() != Kind.INTERFACE for cls in stubbed
+    )
     is_boxed = keys.parse(type.last_name).name in ("Enum", "ValueType")
     return Fit.MAYBE if may_derive or is_boxed or value.cls.has_flag(Flag.ANONYMOUS) else Fit.NO
 

@@ -138,22 +138,30 @@ def redeclarations(resolver: Resolver, member: Symbol) -> list[Symbol]:
     """The two halves of a partial method, or the same member in other `#if` branches."""
     if (owner := classes.owner_of(resolver, member)) is None:
         return [member]
-    return [
-        other
-        for other in named(resolver, owner, member.name)
-        if _form(other) == _form(member)
-        if other == member or have_one_signature(resolver, member, other, owner)
-    ]
+    return _by_declaration(resolver, owner, member.name).get(member, [member])
 
 
-def _form(member: Symbol) -> object:
+@memoized(on_cycle={}, on_limit={})
+def _by_declaration(resolver: Resolver, cls: Symbol, name: str) -> dict[Symbol, list[Symbol]]:
+    namesakes = list(named(resolver, cls, name))
+    groups: dict[Hashable, list[Symbol]] = {}
+    for member in namesakes if len(namesakes) > 1 else ():
+        groups.setdefault((_form(member), _signature(resolver, member, cls)), []).append(member)
+    return {member: group for group in groups.values() for member in group}
+
+
+def _form(member: Symbol) -> Hashable:
     """What tells members apart, besides the types of their parameters."""
     definition = member.first()
     is_unique = definition.bases or definition.name.endswith(" operator")
     is_static = modifiers.STATIC in definition.decorators
     written = (parameter.first().decorators for parameter in parameters_of(member))
-    nullable = [modifiers.NULLABLE in decorators for decorators in written]
-    return member if is_unique else (definition.kind, is_static, nullable)
+    nullable = tuple(modifiers.NULLABLE in decorators for decorators in written)
+    return (
+        member
+        if is_unique
+        else (definition.kind, is_static, len(definition.type_parameters), nullable)
+    )
 
 
 def have_one_signature(resolver: Resolver, first: Symbol, second: Symbol, cls: Symbol) -> bool:
@@ -176,9 +184,7 @@ def _signature(resolver: Resolver, function: Symbol, cls: Symbol) -> tuple[Hasha
     signature = []
     for parameter in parameters_of(function):
         type = substitute(declared_type(resolver, parameter), filled)
-        written = parameter.first().decorators
-        is_nullable = modifiers.NULLABLE in written and any(map(is_value_type, type))
-        signature.append((identity(type), modifiers.BY_REFERENCE in written, is_nullable))
+        signature.append((identity(type), modifiers.BY_REFERENCE in parameter.first().decorators))
     return tuple(signature)
 
 

@@ -15,6 +15,9 @@ from ragnav_lsp.languages.csharp import keys
 BINARY: Final = "binary"
 COMMON_TYPE: Final = "common type"
 PART: Final = "part"
+NULLABLE_TYPE: Final = "nullable type"
+LIFTED: Final = "lifted"
+UNWRAPPED: Final = "unwrapped"
 
 
 def instance(name: str) -> Expr:
@@ -43,9 +46,34 @@ def binary(left: Expr, operator: str, right: Expr) -> Expr:
 
 def common_type(alternatives: Iterable[Expr]) -> Expr:
     """A value of the one type that all of these convert to, as the arms of `?:` must."""
-    known = (_widened(each) for each in alternatives if each is not None and each != expr.NULL)
-    distinct = tuple(dict.fromkeys(known))
-    return expr.Computed(COMMON_TYPE, distinct) if distinct[1:] else next(iter(distinct), None)
+    every = dict.fromkeys(map(_widened, alternatives))
+    known = tuple(each for each in every if each is not None and each != expr.NULL)
+    common = expr.Computed(COMMON_TYPE, known) if known[1:] else next(iter(known), None)
+    return lifted(common) if expr.NULL in every else common
+
+
+def nullable_type(type: Expr) -> Expr:
+    """`T?`, which is `Nullable<T>` for a value type and `T` for any other."""
+    return expr.Computed(NULLABLE_TYPE, (type,)) if type else None
+
+
+def without_question_mark(type: Expr) -> Expr:
+    match type:
+        case expr.At(scope, position, inner):
+            return expr.At(scope, position, without_question_mark(inner))
+        case expr.Computed(rule, (inner,)) if rule == NULLABLE_TYPE:
+            return inner
+    return type
+
+
+def lifted(value: Expr) -> Expr:
+    """The value, or null."""
+    return expr.Computed(LIFTED, (value,)) if value else None
+
+
+def unwrapped(value: Expr) -> Expr:
+    """The value, once it is known not to be null."""
+    return expr.Computed(UNWRAPPED, (value,)) if value else None
 
 
 def part(whole: Expr, number: int) -> Expr:

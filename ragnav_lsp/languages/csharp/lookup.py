@@ -6,6 +6,7 @@ inherits, and the types of each namespace with what its `using` directives impor
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
@@ -26,7 +27,7 @@ from ragnav_lsp.inference.values import (
     Value,
     Values,
 )
-from ragnav_lsp.languages.csharp import access, keys, namespaces
+from ragnav_lsp.languages.csharp import access, intrinsics, keys, namespaces
 from ragnav_lsp.languages.csharp.keys import Key
 
 
@@ -74,15 +75,15 @@ def _find(resolver: Resolver, site: Site, text: str) -> Found:
 
 def _local(site: Site, indexes: tuple[int, ...], key: Key) -> Binding | None:
     """Sibling statements may each declare the name, so the last before the site is meant."""
-    chosen = None
-    for index in indexes:
-        definition = site.file.facts.definition(index)
-        fits = definition.kind == Kind.TYPE_PARAMETER and not key.arity if key.is_type else True
-        if fits and definition.kind != Kind.ALIAS:
-            is_hoisted = definition.kind != Kind.VARIABLE
-            if is_hoisted or definition.position <= site.position:
-                chosen = index
-    return None if chosen is None else Binding(symbol_of(site.file, chosen), (chosen,))
+    definition_of = site.file.facts.definition
+    before = bisect_right(indexes, site.position, key=lambda index: definition_of(index).position)
+    index = indexes[max(before - 1, 0)]
+    kind = definition_of(index).kind
+    if key.is_type:
+        fits = kind == Kind.TYPE_PARAMETER and not key.arity
+    else:
+        fits = kind != Kind.ALIAS and (before > 0 or kind != Kind.VARIABLE)
+    return Binding(symbol_of(site.file, index), (index,)) if fits else None
 
 
 def _of_members(found: Members, receivers: Values) -> Found:
@@ -146,15 +147,15 @@ def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Found:
         return found
     definition = variable.symbol.first()
     is_method = definition.kind in FUNCTIONS and definition.kind != Kind.PROPERTY
-    as_type = keys.of_type(key.name)
+    as_type, declared = keys.of_type(key.name), intrinsics.without_question_mark(definition.type)
     is_in_itself = (
         variable.symbol.file is site.file and definition.start <= site.position < definition.end
     )
-    if is_method or (is_in_itself and expr.last_name(definition.type) == as_type):
+    if is_method or (is_in_itself and expr.last_name(declared) == as_type):
         return _find(resolver, site, as_type)
-    if expr.last_name(definition.type) != as_type:
+    if expr.last_name(declared) != as_type:
         return found
-    types = evaluate.as_type(resolver, site_of(variable.symbol.file, definition), definition.type)
+    types = evaluate.as_type(resolver, site_of(variable.symbol.file, definition), declared)
     named = [
         member
         for type in types

@@ -194,17 +194,21 @@ def _is_aside(part: Symbol) -> bool:
 @memoized(on_cycle=Imported(), on_limit=Imported())
 def imported(resolver: Resolver, file: SourceFile, scope: int) -> Imported:
     """What the `using` directives of one scope import. The file's has the global ones too."""
-    directives = [
-        directive.inner
-        for directive in file.facts.imports.star_imports
-        if isinstance(directive, expr.At) and directive.scope == scope
-    ]
-    own = _read(resolver, file, directives)
+    own = _read(resolver, file, _directives_by_scope(resolver, file).get(scope, []))
     if scope > 0 or file.is_stub:
         return own
     shared = _imported_globally(resolver, file.semantics, project_of(file))
     namespaces = tuple(dict.fromkeys(own.namespaces + shared.namespaces))
     return Imported(namespaces, own.classes + shared.classes + _static_in_project(resolver, file))
+
+
+@cached
+def _directives_by_scope(resolver: Resolver, file: SourceFile) -> dict[int, list[Expr]]:
+    table: dict[int, list[Expr]] = {}
+    for directive in file.facts.imports.star_imports:
+        if isinstance(directive, expr.At):
+            table.setdefault(directive.scope, []).append(directive.inner)
+    return table
 
 
 def _read(resolver: Resolver, file: SourceFile, directives: list[Expr]) -> Imported:

@@ -11,6 +11,7 @@ from ragnav_lsp.inference.substitution import substitute
 from ragnav_lsp.inference.symbols import Site, Symbol
 from ragnav_lsp.inference.values import (
     UNKNOWN,
+    ClassOf,
     External,
     Function,
     Instance,
@@ -48,12 +49,36 @@ def evaluate_intrinsic(resolver: Resolver, site: Site, computed: expr.Computed) 
         case intrinsics.PART, (whole, str(number)):
             wholes = evaluate.as_value(resolver, site, whole)
             return union([part for each in wholes for part in _part(resolver, each, int(number))])
+        case intrinsics.NULLABLE_TYPE, (type,):
+            return tuple(map(ClassOf, _lifted(site, evaluate.as_type(resolver, site, type))))
+        case intrinsics.LIFTED, (value,):
+            return _lifted(site, evaluate.as_value(resolver, site, value))
+        case intrinsics.UNWRAPPED, (value,):
+            return _unwrapped(evaluate.as_value(resolver, site, value))
     arms = (evaluate.as_value(resolver, site, arm) for arm in computed.operands)
     return _common_type(resolver, union([overloading.widened(v) for arm in arms for v in arm]))
 
 
+def _lifted(site: Site, values: Values) -> Values:
+    nullable = Symbol(site.file.semantics.prelude, 0, "Nullable")
+    return tuple(
+        Instance(nullable, ((value,),)) if inheritance.is_value_type(value) else value
+        for value in _unwrapped(values)
+    )
+
+
+def _unwrapped(values: Values) -> Values:
+    return tuple(inner for value in values for inner in conversions.underlying(value) or (value,))
+
+
 def _binary(resolver: Resolver, operands: Arguments, name: str) -> Values:
+    """If an operand may be null, so may the result."""
     values = tuple(map(overloading.widened, (*operands[0], *operands[1])))
+    result = _binary_result(resolver, operands, _unwrapped(values), name)
+    return _lifted(operands.site, result) if any(map(conversions.underlying, values)) else result
+
+
+def _binary_result(resolver: Resolver, operands: Arguments, values: Values, name: str) -> Values:
     instances = [value for value in values if isinstance(value, (Instance, SelfInstance))]
     declared = [f for each in instances for f in members.read_named(resolver, each, name)]
     if functions := union(each for each in declared if isinstance(each, Function)):
@@ -76,6 +101,7 @@ def _common_type(resolver: Resolver, values: Values) -> Values:
 
 
 def _part(resolver: Resolver, whole: Value, number: int) -> Values:
+    whole = _unwrapped((whole,))[0]
     if not isinstance(whole, (Instance, SelfInstance)):
         is_outside = isinstance(whole, External) and whole.reach == Reach.NEVER
         return (_SOME_VALUE if is_outside else as_unknown(whole),)

@@ -54,6 +54,10 @@ def select(resolver: Resolver, site: Site, receiver: Value, text: str, own: Memb
     key = keys.parse(text)
     if isinstance(receiver, Module):
         return tuple(map(Member, _in_namespace(resolver, site.file, receiver.name, text)))
+    if not own and (inner := conversions.underlying(receiver)):  # as a pattern or `new()` sees it
+        return members.find_at(resolver, site, inner[0], text) or _extensions(
+            resolver, site, receiver, key
+        )
     if isinstance(receiver, External):
         own = _of_external(site.file, receiver, text, own)
     elif isinstance(receiver, Signature) and key.name == "Invoke":
@@ -110,7 +114,10 @@ def _of_external(file: SourceFile, receiver: External, text: str, own: Members) 
     key = keys.parse(text)
     if key.is_called and receiver.reach == Reach.NEVER:
         method = External("", keys.of_call(key.name), Reach.NEVER)
-        return (Member(method, receiver=receiver, value=(UNKNOWN,) if key.arity else None),)
+        value: Values | None = (UNKNOWN,) if key.arity else None
+        if key.name == "ToString":
+            value = (Signature((), (Instance(Symbol(file.semantics.prelude, 0, "String")),)),)
+        return (Member(method, receiver=receiver, value=value),)
     if receiver.is_instance:
         return own
     return tuple(map(Member, _of_library(file, f"{receiver.name}.{text.strip('[?')}")))
@@ -130,7 +137,7 @@ def _unseen(file: SourceFile) -> Member:
 
 
 def _undeclared(resolver: Resolver, receiver: Value, key: Key) -> Members:
-    """A member of `T?`, or one that a stub leaves out or a library's base class has."""
+    """A member of a generic `T?`, or one that a stub leaves out or a library's base class has."""
     outside = External("", keys.of_call(key.name) if key.is_called else key.name, Reach.NEVER)
     if key.name in _OF_NULLABLE and inheritance.is_value_type(receiver):
         value = Signature((), (receiver,)) if key.is_called else receiver

@@ -27,7 +27,7 @@ _OF_ONE_TYPE = {
     "raw_string_literal": intrinsics.STRING,
     "null_literal": expr.NULL,
     "range_expression": intrinsics.instance("Range"),
-    "throw_expression": expr.NULL,
+    "throw_expression": None,
 }
 
 
@@ -85,11 +85,12 @@ def _named(walk: CSharpWalk, name: Node, role: int, receiver: Expr | Bare, expec
 def conditional_access(walk: CSharpWalk, node: Node, role: int = Role.READ) -> Expr:
     """In `a?.b.c()`, all that follows the `?` is one node, which starts with the `.b`."""
     condition = node.child_by_field_name("condition")
-    walk.conditional_receiver = walk.repeatable(walk.visit(condition), condition or node)
+    receiver = intrinsics.unwrapped(walk.visit(condition))
+    walk.conditional_receiver = walk.repeatable(receiver, condition or node)
     walk.descend()
     value = walk.visit_as(nodes.last_operand(node), role)
     walk.ascend()
-    return value
+    return intrinsics.lifted(value)
 
 
 @handlers.on("this", "base")
@@ -193,6 +194,7 @@ def binary(walk: CSharpWalk, node: Node) -> Expr:
     for left, operator, right in chain.steps:
         value = walk.repeatable(value, left)
         if operator == "??":
+            value = intrinsics.unwrapped(value)
             value = intrinsics.common_type([value, walk.visit_expecting(right, value)])
         elif operator in _GIVE_A_BOOLEAN:
             walk.visit(right)

@@ -90,7 +90,7 @@ def list_pattern(walk: CSharpWalk, node: Node) -> None:
 @handlers.on("recursive_pattern")
 def recursive_pattern(walk: CSharpWalk, node: Node) -> None:
     """`Order(var id) { Total: > 0 } order`, in which each piece may be left out."""
-    subject = walk.expected(node)
+    subject = intrinsics.unwrapped(walk.expected(node))
     subject = expr.instance_of(types.visit_type(walk, node.child_by_field_name("type"))) or subject
     for number, item in enumerate(parts(nodes.child(node, "positional_pattern_clause"))):
         walk.visit_expecting(nodes.last_operand(item), intrinsics.part(subject, number))

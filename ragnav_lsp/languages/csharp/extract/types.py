@@ -11,7 +11,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Kind, Role, ScopeKind
 from ragnav_lsp.facts.receiver import Denotes
-from ragnav_lsp.languages.csharp import keys
+from ragnav_lsp.languages.csharp import intrinsics, keys
 from ragnav_lsp.languages.csharp.extract import nodes
 from ragnav_lsp.languages.csharp.extract.walk import CSharpWalk
 from ragnav_lsp.languages.extraction.handlers import Handlers
@@ -104,9 +104,13 @@ def named_type(walk: CSharpWalk, node: Node) -> Expr:
     return visit_type(walk, node)
 
 
-@handlers.on("nullable_type", "ref_type", "scoped_type", "function_pointer_parameter")
+@handlers.on("nullable_type")
+def nullable_type(walk: CSharpWalk, node: Node) -> Expr:
+    return intrinsics.nullable_type(visit_type(walk, node.child_by_field_name("type")))
+
+
+@handlers.on("ref_type", "scoped_type", "function_pointer_parameter")
 def wrapped_type(walk: CSharpWalk, node: Node) -> Expr:
-    """`T?` is taken for `T`, since `?.` gives it the same members."""
     return visit_type(walk, node.child_by_field_name("type"))
 
 
