@@ -44,6 +44,7 @@ from ragnav_lsp.results import (
     ImplementationsResult,
     LineageResult,
     OutlineNode,
+    OverviewResult,
     Problem,
     ProposalsResult,
     RecordKind,
@@ -231,6 +232,13 @@ class Navigator:
             raise ArgumentError("base: give either a base or a symbol.")
         arguments.target(target)
         return self._ask(lambda analysis: impact.of_target(analysis, target, depth, limit))
+
+    def overview(self, path: str = "") -> OverviewResult:
+        """What a newcomer should know about the repository, or about the folder `path`."""
+        from ragnav_lsp.queries.overview import overview
+
+        arguments.text("path", path, blank=True)
+        return self._ask(lambda analysis: overview(analysis, path))
 
     def route(
         self,

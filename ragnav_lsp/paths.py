@@ -15,6 +15,10 @@ _SIDE = re.compile(
     r"|^(?:dist|build)/"
     r"|(?:\.min\.js|\.pb\.go|_pb2(?:_grpc)?\.pyi?|[._]generated\.\w+|[._]gen\.\w+)$"
 )
+_CHORE = re.compile(
+    r"(?:^|/)(?:\.[^/]+|(?:migrations?|migrate|alembic)/(?:versions/[^/]+|[Vv_]?\d[^/]*|__init__\.py))(?:/|$)"
+)
+"""Hidden files and folders, and the numbered steps of a database's history."""
 
 SOURCE, SIDE, TEST = range(3)
 
@@ -26,6 +30,11 @@ def is_test(path: str) -> bool:
 def standing(path: str) -> int:
     """SOURCE, then SIDE (vendored, generated, examples, docs), then TEST: the order of results."""
     return TEST if _TEST.search(path) else SIDE if _SIDE.search(path) else SOURCE
+
+
+def is_own_code(path: str) -> bool:
+    """Whether a newcomer would read the file to learn how the project works."""
+    return standing(path) == SOURCE and not _CHORE.search(path)
 
 
 def reading_order(path: str) -> tuple[int, str]:

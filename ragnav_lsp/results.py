@@ -37,6 +37,7 @@ Via = Literal[
     "hook",
     "link",
 ]
+EntryKind = Literal["command", "program", "server", "module", "subcommand"]
 GapKind = Literal["budget", "unanalysed", "link", "settings", "dead_end"]
 Runner = Literal["pytest", "go", "cargo", "jest", "maven", "gradle", "dotnet", "other"]
 
@@ -459,6 +460,66 @@ class RecordsResult(Result, kw_only=True):
     path: str
     items: list[ApprovedRecord]
     problems: list[Problem]
+
+
+class FileCount(Struct, frozen=True):
+    """A language, a folder or a package, with a number of files."""
+
+    name: str
+    files: int
+
+
+class EntryPoint(Struct, frozen=True):
+    """`name` is what a person types to run it, or empty."""
+
+    kind: EntryKind
+    name: str
+    file: str
+    line: int
+
+
+class EndpointGroup(Struct, frozen=True):
+    prefix: str
+    count: int
+    example: EndpointItem
+
+
+class Package(Struct, frozen=True, kw_only=True):
+    """`uses` has the packages that it imports, each with how many of its own files do."""
+
+    path: str
+    main: bool
+    purpose: str
+    start: Location
+    files: int
+    main_files: list[str]
+    most_used: list[Definition]
+    folders: list[FileCount]
+    uses: list[FileCount]
+
+
+class CentralType(Definition, frozen=True):
+    """`users` counts the other files that name it."""
+
+    users: int
+
+
+class OverviewResult(Result, kw_only=True):
+    """`markdown` is the page. The other keys are its parts, with nothing cut for length."""
+
+    path: str
+    markdown: str
+    about: str
+    about_file: str
+    guides: list[str]
+    languages: list[FileCount]
+    entry_points: list[EntryPoint]
+    endpoints: list[EndpointGroup]
+    packages: list[Package]
+    types: list[CentralType]
+    tests: list[FileCount]
+    records: list[ApprovedRecord]
+    skipped_files: list[SkippedFile]
 
 
 class RecordResult(Result, kw_only=True):

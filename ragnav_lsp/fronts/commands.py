@@ -237,6 +237,13 @@ COMMANDS = (
         ),
     ),
     Command(
+        name="overview",
+        subcommand="overview",
+        method="overview",
+        help="say what the repository is and where to start: entry points, packages and types",
+        arguments=(Argument("path", "text", "a folder (default: the whole repository)", ""),),
+    ),
+    Command(
         name="getRoute",
         subcommand="route",
         method="route",

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from ragnav_lsp.inference.language import EntryMark
+
 
 class Reader(Struct, frozen=True):
     """A second look at a file of the language `group`, once the extractor has walked it.
@@ -30,6 +32,7 @@ class Framework(Struct, frozen=True, eq=False):
     plugin: str = "ragnav_lsp.inference.plugin:Plugin"
     """A subclass of `Plugin`, as `module:name`."""
     readers: tuple[Reader, ...] = ()
+    entry_marks: tuple[EntryMark, ...] = ()
     stubbed: Mapping[str, tuple[str, ...]] = {}
     """For a language group, the starts of the specifiers that it has stubs for."""
     link_targets: tuple[str, ...] = ()

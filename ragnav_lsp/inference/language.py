@@ -6,7 +6,7 @@ import fnmatch
 import importlib
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -16,6 +16,24 @@ class Folders(Struct, frozen=True):
 
     pattern: re.Pattern[str]
     suffixes: tuple[str, ...]
+
+
+class EntryMark(Struct, frozen=True):
+    """A file is an entry point if its path and its text match these regular expressions.
+
+    `path` starts at the nearest manifest, and its group `name` is what a person types to run it.
+    """
+
+    kind: Literal["program", "server", "module", "subcommand"]
+    text: bytes = b""
+    path: str = ".*"
+
+
+class PackageComment(Struct, frozen=True):
+    """Regular expressions for a file's `name`, and for its `text`, with a group of that name."""
+
+    name: str
+    text: str
 
 
 class Language(Struct, frozen=True, eq=False):
@@ -55,6 +73,9 @@ class Language(Struct, frozen=True, eq=False):
     folders: Folders | None = None
     host: str = ""
     """For a language of templates, the group whose code renders its files and gives them values."""
+    entry_marks: tuple[EntryMark, ...] = ()
+    package_comment: PackageComment | None = None
+    """Where a package says what it is for."""
 
     def all_suffixes(self) -> tuple[str, ...]:
         return self.suffixes + (self.folders.suffixes if self.folders else ())

@@ -22,6 +22,8 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?= )
 # Two kinds of heading that CommonMark lacks: `##Status`, and the underlines of reStructuredText.
 _UNSPACED_HASHES = re.compile(r"^( {0,3}#{1,6})(?=[^\W\d])", re.MULTILINE)
 _RST_UNDERLINE = re.compile(r"((?:\A|\n\n)\w.*\n)[~^]{4,}$", re.MULTILINE)
+_MARKUP = re.compile(r"[][\\`*<]|^[#>+~-]|(?<![^\W_])_|_(?![^\W_])")
+_MERMAID_MARKUP = re.compile(r"(?<![^\W_])_|_(?![^\W_])|[^\w./ -]")
 
 
 class Section(NamedTuple):
@@ -106,6 +108,21 @@ def code(text: str) -> str:
     ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     space = " " * (len(ticks) > 1)
     return f"{ticks}{space}{text.replace(chr(10), ' ')}{space}{ticks}"
+
+
+def escaped(text: str) -> str:
+    """`text` on one line, with nothing but its code spans read as Markdown."""
+    pieces = re.split(r"((?<!`)`[^`]+`(?!`))", " ".join(text.split()))
+    return "".join(
+        piece if number % 2 else _MARKUP.sub(r"\\\g<0>", piece)
+        for number, piece in enumerate(pieces)
+    )
+
+
+def mermaid_label(label: str) -> str:
+    """Mermaid reads Markdown, HTML and icons in a label, but not in an entity."""
+    plain = "".join(letter if letter.isprintable() else "\ufffd" for letter in label)
+    return _MERMAID_MARKUP.sub(lambda mark: f"#{ord(mark[0])};", plain)
 
 
 def _blocks(text: str) -> Iterator[_Block]:

@@ -34,6 +34,15 @@ def endpoints(analysis: Analysis, query: str, limit: int) -> EndpointsResult:
     )
 
 
+def every(analysis: Analysis) -> list[EndpointItem]:
+    """Quick in a repository that uses no web framework."""
+    if not links.is_in_use(analysis, "endpoints"):
+        return []
+    from ragnav_lsp.frameworks.endpoints import listing
+
+    return [_item(analysis, endpoint) for endpoint in listing.all_endpoints(analysis)]
+
+
 def handled_by(analysis: Analysis, symbol: Symbol) -> list[EndpointItem]:
     """Quick for a symbol that is no handler. A class handles the endpoints of its members too."""
     if not links.is_in_use(analysis, "endpoints"):

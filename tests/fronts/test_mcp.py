@@ -17,7 +17,7 @@ FILES = {
 READING = {
     *("status", "search", "symbols", "endpoints", "where_used", "lineage", "impact", "get_route"),
     *("explore_rooms", "explore_file", "recall", "recall_decisions"),
-    *("source", "implementations", "records"),
+    *("source", "implementations", "records", "overview"),
 }
 
 

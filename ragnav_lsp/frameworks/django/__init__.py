@@ -3,6 +3,7 @@
 from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS, SIGNAL_CALLS
 from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
+from ragnav_lsp.inference.language import EntryMark
 
 _READ = "ragnav_lsp.frameworks.django.read"
 ALWAYS_RUN = ("dispatch", "__call__")
@@ -13,6 +14,9 @@ _TAKE_A_ROUTE = (
 )
 
 FRAMEWORK = Framework(
+    entry_marks=(
+        EntryMark("subcommand", rb"^class Command\b", r".*management/commands/(?P<name>\w+)\.py"),
+    ),
     handler_members=ALWAYS_RUN,
     plugin="ragnav_lsp.frameworks.django.plugin:DjangoPlugin",
     readers=(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ragnav_lsp.results import (
     FetchResult,
+    OverviewResult,
     Problem,
     Proposal,
     ProposalsResult,
@@ -30,7 +31,7 @@ def route(result: RouteResult) -> Text:
     return lines, [*filter(None, [result.message]), *_problems(result.problems)]
 
 
-def page(result: FetchResult) -> Text:
+def page(result: FetchResult | OverviewResult) -> Text:
     return result.markdown.rstrip("\n").split("\n"), []
 
 

@@ -17,6 +17,7 @@ from ragnav_lsp.results import (
     Item,
     LineageItem,
     LineageResult,
+    OverviewResult,
     ProposalsResult,
     RecordResult,
     RecordsResult,
@@ -85,6 +86,8 @@ def render(result: Result, format: str = "text", runner: str | None = None) -> T
             return knowledge_text.records(result)
         case RouteResult():
             lines, notes = knowledge_text.route(result)
+        case OverviewResult():
+            return knowledge_text.page(result)[0], [freshness.in_words(result)]
         case FetchResult():
             lines, notes = knowledge_text.page(result)
         case ProposalsResult():

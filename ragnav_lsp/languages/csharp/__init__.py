@@ -1,9 +1,13 @@
 """C#, with every branch of its conditional compilation at once."""
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language
 
 CSHARP = Language(
     name="c_sharp",
+    entry_marks=(
+        EntryMark("program", text=rb"\bstatic [\w <>]+ Main\("),
+        EntryMark("program", path=r"(?:.*/)?Program\.cs"),
+    ),
     group="c_sharp",
     suffixes=(".cs",),
     grammar="tree_sitter_c_sharp:language",

@@ -1,9 +1,13 @@
 """Go, with every build tag at once."""
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
 
 GO = Language(
     name="go",
+    entry_marks=(EntryMark("program", text=rb"^func main\(\)"),),
+    package_comment=PackageComment(
+        r".*\.go", r"(?m)^(?://|/\*)\s*(?P<text>Package \w[\s\S]*?)^package "
+    ),
     group="go",
     suffixes=(".go",),
     grammar="tree_sitter_go:language",

@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
 
 JAVA = Language(
     name="java",
+    entry_marks=(EntryMark("program", text=rb"^[ \t]*(?:public )?static void main\("),),
+    package_comment=PackageComment(r"package-info\.java", r"/\*\*(?P<text>[\s\S]*?)\*/"),
     group="jvm",
     suffixes=(".java",),
     grammar="tree_sitter_java:language",
@@ -19,6 +21,7 @@ JAVA = Language(
 KOTLIN = replace(
     JAVA,
     name="kotlin",
+    entry_marks=(EntryMark("program", text=rb"^(?:suspend )?fun main\("),),
     suffixes=(".kt", ".kts"),
     grammar="tree_sitter_kotlin:language",
     extractor="ragnav_lsp.languages.jvm.kotlin:extract",

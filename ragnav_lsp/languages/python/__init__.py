@@ -1,11 +1,20 @@
 """Python and its stubs."""
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
 
 _NAME = rb"[\w\x80-\xff]+"
 
 PYTHON = Language(
     name="python",
+    entry_marks=(
+        EntryMark("program", path=r"(?:.*/)?__main__\.py"),
+        EntryMark("server", path=r"(?:.*/)?[aw]sgi\.py", text=rb"^app(?:lication)? *="),
+        EntryMark("module", path=r"(?:src/)?\w+/__init__\.py", text=rb"^(?:from|import) "),
+        EntryMark("program", text=rb"^if __name__ *== *.__main__"),
+    ),
+    package_comment=PackageComment(
+        r"__init__\.py", r"\A(?:[ \t]*(?:#.*)?\n)*+[rRuU]?(\"{3}|'{3})(?P<text>[\s\S]*?)\1"
+    ),
     group="python",
     suffixes=(".py", ".pyi", ".pyw"),
     grammar="tree_sitter_python:language",

@@ -1,9 +1,14 @@
 """Rust, with every `cfg` at once."""
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
 
 RUST = Language(
     name="rust",
+    entry_marks=(
+        EntryMark("program", path=r"src/(?:main|bin/.*)\.rs", text=rb"\bfn main\("),
+        EntryMark("module", path=r"src/lib\.rs"),
+    ),
+    package_comment=PackageComment(r"(?:lib|main|mod)\.rs", r"(?m)(?P<text>(?:^//!.*\n)+)"),
     group="rust",
     suffixes=(".rs",),
     grammar="tree_sitter_rust:language",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language
 
 
 class Dialect(NamedTuple):
@@ -34,6 +34,7 @@ DIALECTS = {
 TAGGED = tuple(
     Language(
         name=name,
+        entry_marks=(EntryMark("program", text=rb"^(?:int\s+)?main ?\("),),
         group=dialect.group or name,
         suffixes=tuple(dialect.suffixes.split()),
         grammar=f"tree_sitter_{name}:{dialect.grammar}",

@@ -5,7 +5,7 @@ import re
 from msgspec import structs
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.inference.language import Language
+from ragnav_lsp.inference.language import EntryMark, Language
 
 WHOLE = "export="
 """The name of what `export =` and `module.exports =` export."""
@@ -36,6 +36,7 @@ def is_script(text: bytes) -> bool:
 def _dialect(name: str, grammar: str, *suffixes: str) -> Language:
     return Language(
         name=name,
+        entry_marks=(EntryMark("module", path=r"(?:src/)?(?:index|main|server)\.\w+"),),
         group="typescript",
         suffixes=suffixes,
         grammar=grammar,

@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection
 
-from ragnav_lsp.errors import Unreadable
-from ragnav_lsp.knowledge import Room
-from ragnav_lsp.knowledge.markdown import first_sentence
-from ragnav_lsp.paths import SOURCE, folder_of, folders_above, join, standing
+from ragnav_lsp.knowledge import Room, descriptions
+from ragnav_lsp.paths import folder_of, folders_above, is_own_code
 from ragnav_lsp.workspace.view import View
 
 _MOST_ROOMS = 40
 _SMALL_ROOM = 12
 """A package with no more source files than this is never split."""
-
-_HEAD_BYTES = 6000
-_DOCSTRING = re.compile(r"""(?:[ \t]*(?:#.*)?\n)*+[rRuU]?(\"\"\"|''')([\s\S]*?)\1""")
-_PACKAGE_COMMENT = re.compile(r"^(?://|/\*)\s*(Package \w[\s\S]*?)^package ", re.MULTILINE)
-_READMES = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md")
 
 
 def derived_rooms(view: View) -> list[Room]:
@@ -34,7 +26,7 @@ def room_folders(view: View) -> list[str]:
 
 def _room_folders(every: Collection[str]) -> list[str]:
     """Large packages are split first, while the parts fit."""
-    paths = [path for path in every if standing(path) == SOURCE] or every
+    paths = [path for path in every if is_own_code(path)] or every
     own = Counter(map(folder_of, paths))
     sizes: Counter[str] = Counter()
     for folder, count in own.items():
@@ -59,29 +51,12 @@ def _room_folders(every: Collection[str]) -> list[str]:
         if len(split) <= _MOST_ROOMS:
             rooms = split
             waiting.update(parts)
+    if own[""] > _SMALL_ROOM:
+        rooms.add("")
     return sorted(rooms) or [""] * bool(own)
 
 
 def room_for(view: View, folder: str) -> Room:
     """Its summary is the first sentence of the package's own description, or empty."""
-    return Room(folder or ".", _summary(view, folder), (f"{folder or '.'}/",))
-
-
-def _summary(view: View, folder: str) -> str:
-    if found := _DOCSTRING.match(_head(view, join(folder, "__init__.py"))):
-        lines = "\n".join(line.strip() for line in found[2].split("\n"))
-        if sentence := first_sentence(lines):
-            return sentence
-    if found := _PACKAGE_COMMENT.search(_head(view, join(folder, "doc.go"))):
-        return first_sentence(re.sub(r"(?m)^//[ \t]*|\*/", "", found[1]))
-    sentences = (first_sentence(_head(view, join(folder, name))) for name in _READMES)
-    return next(filter(None, sentences), "")
-
-
-def _head(view: View, path: str) -> str:
-    if path not in view.snapshot.files:
-        return ""
-    try:
-        return view.text(path)[:_HEAD_BYTES].decode(errors="replace")
-    except Unreadable:
-        return ""
+    purpose = descriptions.purpose(view, folder)
+    return Room(folder or ".", purpose.text if purpose else "", (f"{folder or '.'}/",))
