@@ -27,8 +27,8 @@ def can_use(resolver: Resolver, site: Site, member: Symbol) -> bool:
     if member.file.is_stub or modifiers.PRIVATE not in member.first().decorators:
         return True
     owner = classes.owner_of(resolver, member)
-    return owner is None or not set(namespaces.parts(resolver, owner)).isdisjoint(
-        types_around(site)
+    return owner is None or any(
+        cls in namespaces.parts(resolver, owner) for cls in types_around(site)
     )
 
 

@@ -65,7 +65,9 @@ def _find(resolver: Resolver, site: Site, text: str) -> Found:
         elif around.kind != ScopeKind.MEMBERS:
             return _in_namespaces(resolver, file, scope, text)
         else:
-            receiver = SelfInstance(symbol_of(file, around.owner))
+            cls = symbol_of(file, around.owner)
+            is_generic = cls.first().type_parameters  # each part has its own type parameters
+            receiver = SelfInstance(cls if is_generic else file.semantics.whole_of(cls))
             own = access.visible(resolver, site, members.find(resolver, receiver, text))
             if own:
                 return _of_members(own, (receiver,))

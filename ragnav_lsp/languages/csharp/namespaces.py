@@ -158,22 +158,28 @@ def parts(resolver: Resolver, cls: Symbol) -> list[Symbol]:
     elif owner := classes.owner_of(resolver, cls):
         namesakes = [each for own in declared(resolver, owner, cls.name) for each in own.symbols()]
     else:
-        by_namespace = _types_by_namespace(resolver, file.semantics, cls.name)
-        own = project_of(file)
-        namesakes = [
-            other
-            for other in by_namespace.get(namespace_at(file, cls.scope), ())
-            if modifiers.PARTIAL in other.first().decorators
-            if not own or project_of(other.file) in (own, "")
-        ]
-        namesakes.sort(key=lambda other: (not project_of(other.file), _is_aside(other)))
-    arity = len(definition.type_parameters)
-    same = [
-        other
-        for other in namesakes
-        if other.kind() == definition.kind and len(other.first().type_parameters) == arity
-    ]
-    return same if cls in same else [cls]
+        namespace = namespace_at(file, cls.scope)
+        partial = _partial_types(resolver, file.semantics, namespace, cls.name, project_of(file))
+        return partial.get(_form(cls), [cls])
+    return [other for other in namesakes if _form(other) == _form(cls)] or [cls]
+
+
+def _form(cls: Symbol) -> tuple[int, int]:
+    """What the parts of one type agree in, besides their name."""
+    return cls.kind(), len(cls.first().type_parameters)
+
+
+@cached
+def _partial_types(
+    resolver: Resolver, semantics: Semantics, namespace: str, name: str, project: str
+) -> dict[tuple[int, int], list[Symbol]]:
+    namesakes = _types_by_namespace(resolver, semantics, name).get(namespace, ())
+    table: dict[tuple[int, int], list[Symbol]] = {}
+    for part in sorted(namesakes, key=lambda part: (not project_of(part.file), _is_aside(part))):
+        is_in_project = not project or project_of(part.file) in (project, "")
+        if is_in_project and modifiers.PARTIAL in part.first().decorators:
+            table.setdefault(_form(part), []).append(part)
+    return table
 
 
 def declared(resolver: Resolver, cls: Symbol, name: str) -> Iterator[Binding]:
