@@ -73,6 +73,11 @@ class Symbol(NamedTuple):
     def has_flag(self, flag: int) -> bool:
         return any(definition.flags & flag for definition in self.definitions())
 
+    def without_prototypes(self) -> list[Symbol]:
+        """The symbol and its redeclarations, less those that only announce another of them."""
+        same = self.file.semantics.redeclarations(self)
+        return [own for own in same if own.only < 0 or not own.has_flag(Flag.SIGNATURE)] or same
+
     def is_module(self) -> bool:
         return self.scope < 0
 

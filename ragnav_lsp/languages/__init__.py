@@ -7,6 +7,7 @@ import functools
 import re
 
 from ragnav_lsp.inference.language import Language
+from ragnav_lsp.languages.c import CPP, C
 from ragnav_lsp.languages.csharp import CSHARP
 from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.jvm import JAVA, KOTLIN
@@ -23,6 +24,8 @@ LANGUAGES: tuple[Language, ...] = (
     JAVA,
     KOTLIN,
     CSHARP,
+    CPP,
+    C,
     *SCRIPTS,
     *TAGGED,
     TEMPLATES,

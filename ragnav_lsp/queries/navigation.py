@@ -77,7 +77,7 @@ def definition(analysis: Analysis, cursor: Cursor) -> Answer[Span]:
     spans = [
         span
         for symbol in symbols
-        for declared in symbol.file.semantics.redeclarations(symbol)
+        for declared in symbol.without_prototypes()
         for span in _definition_spans(declared)
     ]
     # A name that both defines one thing and uses another, as an embedded field does, leads on.

@@ -55,7 +55,7 @@ def named(analysis: Analysis, target: str | Cursor) -> list[Symbol]:
     seen: set[Symbol] = set()
     for symbol in _by_name(analysis, list(filter(None, symbols.split(text.removesuffix("()"))))):
         if seen.isdisjoint(symbol.file.semantics.redeclarations(symbol)):
-            distinct.append(symbol)
+            distinct.append(symbol.without_prototypes()[0])
             seen.add(symbol)
     return distinct
 

@@ -71,12 +71,13 @@ def implementations(analysis: Analysis, member: Symbol) -> list[Symbol]:
     if (owner := classes.owner_of(analysis, member)) is None:
         return []
     semantics = member.file.semantics
-    return [
-        other
+    below = (
+        other.without_prototypes()[0]
         for other in overriding(analysis, semantics.redeclarations(owner), member.name, semantics)
         if _same_overload(other, member)
         and (not is_abstract(analysis, other) or member in inherited(analysis, other))
-    ]
+    )
+    return list(dict.fromkeys(below))
 
 
 def may_run(analysis: Analysis, member: Symbol, receiver: Symbol | External) -> bool:

@@ -12,11 +12,11 @@ from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.model import Kind
 from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.languages.c.extract.recovery import RECOVERY as C_RECOVERY
 from ragnav_lsp.languages.extraction.parsing import Source, grammar_of, parse
 from ragnav_lsp.languages.extraction.run import FAULT, extract
 from ragnav_lsp.languages.go import GO
 from ragnav_lsp.languages.go.extract.walk import GoWalk
-from ragnav_lsp.languages.tags.extract.recovery import recovery_of
 
 EDITS = 120
 KNOWN_GAPS = {
@@ -108,7 +108,7 @@ def test_valid_strings_survive_an_error_elsewhere():
 
 def test_a_macro_that_the_grammar_stumbles_on_is_left_alone():
     text = b"void f(void) {\n  int n = cast(unsigned char *, p);\n  use(n);\n}\nint g;\n"
-    parsed = parse(Source(language_of("a.c"), text), recovery_of("c"))
+    parsed = parse(Source(language_of("a.c"), text), C_RECOVERY)
     assert parsed.root.has_error
     assert parsed.text == text
 

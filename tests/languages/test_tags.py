@@ -6,28 +6,6 @@ from markers import callees, callers, check_references, outline, where_used
 from ragnav_lsp.languages.tags import TAGGED
 
 PROJECTS = {
-    "c": """
-        //- cart.c
-        struct cart { int total; };
-        static void check(void) {}
-        void $0add(struct cart *c) { check(); }
-        //- cart.h
-        void add(struct cart *c);
-        //- shop.c
-        static void check(void) {}
-        void buy(struct cart *c) { add(c); { int add = 1; add++; } }
-        //                         ^
-    """,
-    "cpp": """
-        //- cart.cpp
-        void Cart::$0add(int n) { check(); }
-        void Cart::check() {}
-        //- cart.h
-        class Cart { void add(int n); void check(); int total; };
-        //- shop.cpp
-        void buy(Cart *c, int add) { c->add(add); std::add(1); }
-        //                              ^
-    """,
     "ruby": """
         #- cart.rb
         class Cart
@@ -74,8 +52,6 @@ PROJECTS = {
     """,
 }
 OUTLINES = {
-    "c": "struct cart,  field total,function check,function add",
-    "cpp": "method add,method check",
     "ruby": "class Cart,  property total,  constructor initialize,  field @items,  method add,"
     "  method check",
     "php": "class Cart,  field total,  method add,  method check",
@@ -122,25 +98,6 @@ def test_names_never_link_unrelated_languages():
         """,
         possible="always",
     )
-
-
-def test_a_macro_body_has_calls():
-    assert names(
-        callers("""
-        //- a.c
-        static void $0log_at(int line) {}
-        #define LOG(x) log_at(__LINE__) /* log_at */
-    """)
-    ) == ["LOG"]
-
-
-def test_an_export_macro_does_not_hide_a_class():
-    assert outline("""
-        //- a.h
-        LIB_EXTERN_C_BEGIN
-        class LIB_API Node { int size(); };
-        LIB_API Node* make(int size);
-    """) == ["class Node", "  method size", "function make"]
 
 
 def test_ruby_new_runs_initialize():

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from ragnav_lsp.inference.language import EntryMark, Language
+from ragnav_lsp.inference.language import Language
 
 
 class Dialect(NamedTuple):
     """How one of these languages differs from the others. Its query is `<name>.scm`."""
 
     suffixes: str
-    group: str = ""
     grammar: str = "language"
     """The function of the grammar's wheel."""
     constructor: str = ""
@@ -21,8 +20,6 @@ class Dialect(NamedTuple):
 
 
 DIALECTS = {
-    "c": Dialect(".c"),
-    "cpp": Dialect(".cc .cpp .cxx .c++ .h .hh .hpp .hxx .ipp", "c", implicit_receiver=True),
     "ruby": Dialect(".rb .rake .gemspec", constructor="initialize", implicit_receiver=True),
     "php": Dialect(
         ".php", grammar="language_php", constructor="__construct", calls_only_methods=True
@@ -34,8 +31,7 @@ DIALECTS = {
 TAGGED = tuple(
     Language(
         name=name,
-        entry_marks=(EntryMark("program", text=rb"^(?:int\s+)?main ?\("),),
-        group=dialect.group or name,
+        group=name,
         suffixes=tuple(dialect.suffixes.split()),
         grammar=f"tree_sitter_{name}:{dialect.grammar}",
         extractor="ragnav_lsp.languages.tags.extract:extract",
