@@ -45,6 +45,5 @@ def _plugins_in_use(analysis: Analysis, group: str) -> list[Plugin]:
 def is_in_use(analysis: Analysis, framework: str) -> bool:
     """False if the repository's imports show that it does not use the framework."""
     words = all_frameworks()[framework].imported_as
-    files_with = analysis.view.files_with
-    imported = (any(files_with(Token.MODULE, word, g)) for g in words for word in words[g])
+    imported = (analysis.view.has_token(Token.MODULE, w, g) for g in words for w in words[g])
     return not words or any(imported)

@@ -47,6 +47,9 @@ class Coverage:
         self.unindexed = sorted(unindexed)
         self.hidden = hidden
         """Files of the index that have changed or gone."""
+        self.edited: Collection[str] = ()
+        self.on_disk: dict[tuple[str, str], str | None] = {}
+        """For a token and a group that were asked about, a saved file that has it, if one does."""
 
     @classmethod
     def of(cls, index: Index | None, keys: dict[str, bytes]) -> Coverage:
@@ -61,7 +64,9 @@ class Coverage:
         unindexed = {*self.unindexed, *edited} - {
             path for path, key in edited.items() if key is None
         }
-        return Coverage(self.index, unindexed, {*self.hidden, *edited})
+        coverage = Coverage(self.index, unindexed, {*self.hidden, *edited})
+        coverage.edited, coverage.on_disk = {*self.edited, *edited}, self.on_disk
+        return coverage
 
 
 class View:
@@ -82,7 +87,7 @@ class View:
         self.skips_deleted = False
         """Whether a scan passes over a deleted file, instead of starting the question again."""
         self._cancel = cancel
-        self._unindexed: dict[str, list[str]] = {}
+        self._unindexed: dict[str, dict[str, bytes]] = {}
         self._lines: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
         self._tokens: dict[str, frozenset[str]] = {}
@@ -185,6 +190,18 @@ class View:
             if _group_of(path) == group:
                 yield path
 
+    def has_token(self, kind: str, name: str, group: str) -> bool:
+        """For the few tokens that every question asks about. What is on disk is remembered."""
+        token, edited, on_disk = kind + name, self.coverage.edited, self.coverage.on_disk
+        if (token, group) in on_disk and (holder := on_disk[token, group]) not in edited:
+            sources = (p for p in edited if self.snapshot.key(p) and _group_of(p) == group)
+            mentioning = (p for p in sources if has_word(self.scanned_text(p), name))
+            return bool(holder) or any(token in self.facts(p).tokens() for p in mentioning)
+        holder = next(self.files_with(kind, name, group), None)
+        if not edited and not self.skips_deleted:
+            on_disk[token, group] = holder
+        return holder is not None
+
     def term_counts(
         self, wanted: Collection[str]
     ) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
@@ -245,14 +262,15 @@ class View:
         once for each.
         """
         if group not in self._unindexed:
-            self._unindexed[group] = [p for p in self.coverage.unindexed if _group_of(p) == group]
+            paths = (p for p in self.coverage.unindexed if _group_of(p) == group)
+            self._unindexed[group] = {p: self.scanned_text(p) for p in paths}
         if (name, group) not in self._mentions:
-            paths = [
-                p
-                for p in self._unindexed[group]
-                if p in self._tokens or has_word(self.scanned_text(p), name)
+            self.check()
+            self._mentions[name, group] = [
+                path
+                for path, text in self._unindexed[group].items()
+                if path in self._tokens or has_word(text, name)
             ]
-            self._mentions[name, group] = paths
         return self._mentions[name, group]
 
     def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
