@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -17,6 +17,7 @@ from ragnav_lsp.queries import (
     call_hierarchy,
     definitions,
     endpoints,
+    excerpts,
     fetch,
     lineage,
     navigation,
@@ -36,6 +37,7 @@ from ragnav_lsp.results import (
     Calls,
     Cursor,
     EndpointsResult,
+    Excerpt,
     FetchResult,
     Handler,
     Highlight,
@@ -43,6 +45,7 @@ from ragnav_lsp.results import (
     ImpactResult,
     ImplementationsResult,
     LineageResult,
+    Location,
     OutlineNode,
     OverviewResult,
     Problem,
@@ -253,6 +256,11 @@ class Navigator:
         asked = request.checked(intent, scope, scope_path, max_nodes, min_learning_confidence)
         version = request.rule_named(rule)
         return self._ask(lambda analysis: route(analysis, asked, version))
+
+    def excerpts(self, places: Sequence[Location], budget: int) -> Answer[Excerpt]:
+        """The definition or section at each place, cut so that all fit `budget` characters."""
+        arguments.count("budget", budget)
+        return self._ask(lambda analysis: excerpts.excerpts(analysis.view, places, budget))
 
     def fetch(self, ref: str) -> FetchResult:
         """What a route node's `fetch_ref` leads to, as Markdown."""

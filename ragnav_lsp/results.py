@@ -424,6 +424,15 @@ class RouteResult(Result, kw_only=True):
     problems: list[Problem] = []
 
 
+class Excerpt(Struct, frozen=True):
+    """The first lines of a definition or a section, and how many more it has."""
+
+    file: str
+    start_line: int
+    text: str
+    lines_left_out: int
+
+
 class FetchResult(Result, kw_only=True):
     """`location` is set when the page is about one file that an editor can open."""
 

@@ -129,7 +129,7 @@ _SCOPE = (
     Argument("scopePath", "text", "the file's path or the room's name", ""),
 )
 _MARKDOWN = Argument("markdown", "switch", "add the report for people, as Markdown", False)
-_ID = Argument("id", "text", "the id of a proposal", required=True)
+_ID = Argument("id", "text", "the id of a proposal, or a start that no other id has", required=True)
 
 COMMANDS = (
     Command(

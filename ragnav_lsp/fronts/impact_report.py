@@ -106,12 +106,12 @@ def _counts(result: ImpactResult) -> str:
 
 def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Section]:
     def changed(change: Changed) -> str:
-        how = f"was {quote(_short(change.previous))}" if change.previous else change.change
-        name = "its top level" if change.kind == "module" else quote(_short(change.symbol))
+        how = f"was {quote(short_name(change.previous))}" if change.previous else change.change
+        name = "its top level" if change.kind == "module" else quote(short_name(change.symbol))
         return name + f" ({how})" * (how not in ("given", "modified"))
 
     def affected(step: Affected) -> str:
-        return f"{quote(_short(step.symbol))} → {quote(_short(step.chain[-2]))}"
+        return f"{quote(short_name(step.symbol))} → {quote(short_name(step.chain[-2]))}"
 
     def test(selected: SelectedTest) -> str:
         return quote(" > ".join(selected.names)) if selected.names else "all of them"
@@ -193,7 +193,7 @@ def _some(items: Sequence[str]) -> str:
     return ", ".join(items[:_MAX_IN_A_ROW]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _short(qualified_name: str) -> str:
+def short_name(qualified_name: str) -> str:
     """The last part of a name, after its class if it seems to have one."""
     *holders, name = qualified_name.split(".")
     return f"{holders[-1]}.{name}" if holders and holders[-1][:1].isupper() else name

@@ -6,6 +6,7 @@ It goes to the disk itself, because git may ignore `.palace/` and the snapshot t
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
@@ -56,6 +57,15 @@ class Reader:
 
     def report(self, path: str, line: int, message: str) -> None:
         self.problems.append(Problem(path, line, message))
+
+    def line_with(self, path: str, pattern: re.Pattern[str]) -> int:
+        """The first line of a file that matches, from 1, or else its first line."""
+        try:
+            text = self._text(path, self.buffers.get(path))
+        except (FileNotFoundError, Unreadable):
+            return 1
+        match = pattern.search(text)
+        return text.count("\n", 0, match.start()) + 1 if match else 1
 
     def stamp(self, path: str) -> Stamp:
         """Makes this reading depend on `path`."""

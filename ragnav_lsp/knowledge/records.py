@@ -10,9 +10,9 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, TypeVar, get_args
 
-from ragnav_lsp.errors import Malformed
+from ragnav_lsp.errors import Malformed, Unreadable
 from ragnav_lsp.knowledge.markdown import title_of
-from ragnav_lsp.knowledge.model import Record, field_name, plain_path
+from ragnav_lsp.knowledge.model import Record, field_name, leaves_root, plain_path
 from ragnav_lsp.knowledge.reader import Reader
 from ragnav_lsp.paths import name_of
 from ragnav_lsp.results import RecordKind, Scope
@@ -28,6 +28,7 @@ _RETIRED = ("superseded", "obsolete", "archived")
 _STATUSES = ("proposed", "approved", "rejected", *_RETIRED)
 _KINDS: tuple[RecordKind, ...] = get_args(RecordKind)
 _SCOPES: tuple[Scope, ...] = get_args(Scope)
+_SCOPE_PATH = re.compile(r"^scope[ _-]?path\s*:", re.IGNORECASE | re.MULTILINE)
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
 Word = TypeVar("Word", bound=str)
@@ -46,7 +47,26 @@ def read(reader: Reader) -> list[Record]:
             other = next(duplicate.file for duplicate in group if duplicate is not record)
             message = f"This record is left out: {other} also has the id {record.id}."
             reader.report(record.file, 1, message)
-    return [group[0] for group in by_id.values() if len(group) == 1]
+    records = [group[0] for group in by_id.values() if len(group) == 1]
+    for record in records:
+        if record.scope == "file" and record.current and record.status != "rejected":
+            _check_scope_path(reader, record)
+    return records
+
+
+def _check_scope_path(reader: Reader, record: Record) -> None:
+    """Reports a record whose file was renamed or removed."""
+    path = record.scope_path
+    try:
+        if not leaves_root(path) and reader.exists(path):
+            return
+    except Unreadable:
+        return  # it lies behind a link, so it may well be there
+    namesakes = [file for file in reader.files if file.endswith(f"/{name_of(path)}")]
+    hint = f" It may have moved to {namesakes[0]}." if len(namesakes) == 1 else ""
+    message = f"This record is about {path}, which does not exist.{hint}"
+    advice = "Change its scope_path, or set its status to obsolete."
+    reader.report(record.file, reader.line_with(record.file, _SCOPE_PATH), f"{message} {advice}")
 
 
 def parse(path: str, text: str) -> Record:

@@ -5,12 +5,14 @@ This module checks the arguments and shapes the results. `knowledge.writer` writ
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.knowledge import Knowledge, Record, load, plain_path, records
+from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.queries import arguments
 from ragnav_lsp.results import (
     ApprovedRecord,
@@ -23,6 +25,7 @@ from ragnav_lsp.results import (
 )
 from ragnav_lsp.workspace.view import View
 
+_MAX_IDS_SHOWN = 5
 _SCOPES = ("file", "room", "palace")
 _READ_ONLY_ORIGINS = {
     "adr": "is an architecture decision record. Change its status in the file",
@@ -126,8 +129,12 @@ def store(
         arguments.fraction("confidence", confidence)
     record = writer.create(root, content, record_kind, level, scope_path, confidence, direct)
     result = _result(record)
+    warnings = []
+    if level == "file" and not os.path.lexists(root / scope_path):
+        warnings.append(f"{scope_path} does not exist, so this record applies to nothing yet.")
     if history.is_ignored(root, record.file):
-        result.message = f"Git ignores {record.file}, so your team will not get it."
+        warnings.append(f"Git ignores {record.file}, so your team will not get it.")
+    result.message = " ".join(warnings)
     return result
 
 
@@ -136,11 +143,27 @@ def undecided(view: View, record_id: str) -> Record:
     from ragnav_lsp.knowledge import writer
 
     arguments.text("id", record_id)
-    record = find_record(load(view), record_id.strip())
+    knowledge = load(view)
+    record = find_record(knowledge, _completed(knowledge, record_id.strip()))
     if record.origin != "record":
         raise ArgumentError(f"id: {record.id} {_READ_ONLY_ORIGINS[record.origin]}.")
     writer.check_undecided(record)
     return record
+
+
+def _completed(knowledge: Knowledge, start: str) -> str:
+    """The one id that starts so, or else `start` itself. A record that cannot be read counts."""
+    unread = (each.file for each in knowledge.problems if folder_of(each.file) == records.FOLDER)
+    read = {record.file for record in knowledge.records}
+    ids = {record.id for record in knowledge.records}
+    ids.update(name_of(file).removesuffix(".md") for file in unread if file not in read)
+    matching = sorted(each for each in ids if start and each.startswith(start))
+    if start in ids or not matching:
+        return start
+    if len(matching) > 1:
+        named = ", ".join(matching[:_MAX_IDS_SHOWN]) + ", …" * (len(matching) > _MAX_IDS_SHOWN)
+        raise ArgumentError(f"id: {len(matching)} ids start with {start!r}: {named}.")
+    return matching[0]
 
 
 def decide(root: Path, proposal: Record, status: str) -> RecordResult:

@@ -7,7 +7,7 @@ import sys
 
 import anyio
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, types
 
 FILES = {
     "shop/tax.py": 'def rate():\n    """The tax rate."""\n    return 2\n',
@@ -25,16 +25,16 @@ READING = {
 def session(repo):
     repo.write(FILES).commit()
 
-    def run(steps, *flags):
+    def run(steps, *flags, cwd=repo.root, **client_options):
         async def main():
             server = StdioServerParameters(
                 command=sys.executable,
                 args=["-m", "ragnav_lsp", "mcp", *flags],
-                cwd=repo.root,
+                cwd=cwd,
                 env=dict(os.environ),
             )
             with anyio.fail_after(120):
-                async with Client(server) as client:
+                async with Client(server, **client_options) as client:
                     await steps(client)
 
         anyio.run(main)
@@ -70,6 +70,11 @@ def test_an_agent_can_read_and_propose_and_nothing_more(session):
 def test_a_human_can_approve(session):
     async def steps(client):
         await ask(client, "store", content="Round down.")
+        tools = (await client.list_tools()).tools
+        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {
+            "approve",
+            "reject",
+        }
         (proposal,) = (await ask(client, "proposals"))["items"]
         await ask(client, "approve", id=proposal["id"])
         assert "Round down" in (await ask(client, "recall_decisions", query="round"))["markdown"]
@@ -112,7 +117,7 @@ def test_results_are_bounded_and_errors_name_the_argument(session, repo):
         found = await ask(client, "search", query="needle")
         assert found["truncated"] and len(json.dumps(found)) < 6000
         assert "needle" in found["items"][0]["text"]
-        assert (await ask(client, "impact"))["left_out"] == {"changed": 251}
+        assert (await ask(client, "impact"))["left_out"] == {"changed": 251, "untested": 251}
         for arguments in ({"query": "x", "limit": 201}, {"query": "x", "limit": "all"}):
             refusal = await client.call_tool("search", arguments)
             assert refusal.is_error and refusal.content[0].text.startswith("limit")
@@ -141,6 +146,81 @@ def test_gaps_are_explained_and_given_with_a_bounded_list_of_files(session, repo
         assert (await ask(client, "where_used", symbol="rate"))["gaps"] == []
 
     session(steps, "--no-auto-index")
+
+
+async def read(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error and result.structured_content is None, result.content
+    return result.content[0].text
+
+
+def test_compact_results_are_grouped_by_file_and_keep_their_gaps(session, repo):
+    repo.write({"jobs.yml": "run: shop.till.total\n"})
+
+    async def steps(client):
+        assert (await read(client, "where_used", symbol="rate")).split("\n") == [
+            "2 uses of rate (shop/tax.py:1)",
+            "shop/till.py",
+            " 1: from shop.tax import rate",
+            " 4 in total: return rate()",
+        ]
+        unused = await read(client, "where_used", symbol="total")
+        assert unused.startswith("0 uses") and "Not seen:" in unused and "jobs.yml" in unused
+        assert await read(client, "source", symbol="total") == (
+            "shop/till.py:3-4 total\ndef total():\n    return rate()"
+        )
+        assert "rate (shop/tax.py:1)" in await read(client, "lineage", symbol="total")
+        assert "Did you mean rate?" in await read(client, "impact", symbol="rates")
+        route = await read(client, "get_route", intent="the tax rate", sourceBudget=500)
+        assert "\t    return 2" in route and "The tax rate is whole." in route
+        samples = {
+            "symbol": "rate",
+            "query": "rate",
+            "intent": "rate",
+            "file": "shop",
+            "content": "x",
+        }
+        for tool in (await client.list_tools()).tools:
+            required = {name: samples[name] for name in tool.input_schema["required"]}
+            assert await read(client, tool.name, **required)
+
+    session(steps, "--compact", "--no-auto-index")
+
+
+def test_pages_hold_every_item_once(session, repo):
+    calls = "".join(f"def sure{n}(): Till().ring()\ndef unsure{n}(x): x.ring()\n" for n in range(3))
+    outer = "class Till:\n    def ring(self): ...\ndef outer(): sure0(); sure1()\n"
+    repo.write({"many.py": outer + calls})
+
+    async def steps(client):
+        for tool, given in [
+            ("where_used", {"symbol": "ring"}),
+            ("lineage", {"symbol": "ring", "direction": "callers", "depth": 2}),
+            ("symbols", {"query": "sure"}),
+        ]:
+            whole, items, offset = (await ask(client, tool, **given))["items"], [], 0
+            while offset is not None:
+                page = await ask(client, tool, **given, limit=2, offset=offset)
+                items, offset = items + page["items"], page.get("next_offset")
+            assert len(whole) >= 6 and sorted(map(str, items)) == sorted(map(str, whole))
+        assert (await client.call_tool("symbols", {"query": "x", "offset": -1})).is_error
+
+    session(steps, "--no-auto-index")
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_with_no_repo_it_answers_for_the_clients_root(session, repo, tmp_path_factory, mode):
+    elsewhere, roots = tmp_path_factory.mktemp("elsewhere"), [repo.root]
+
+    async def list_roots(_):
+        return types.ListRootsResult(roots=[types.Root(uri=root.as_uri()) for root in roots])
+
+    async def steps(client):
+        assert (await ask(client, "where_used", symbol="rate"))["total"] == 2
+        roots.clear()
+        assert (await ask(client, "status"))["root"] == str(elsewhere.resolve())
+
+    session(steps, "--no-auto-index", cwd=elsewhere, list_roots_callback=list_roots, mode=mode)
 
 
 def test_without_the_extra_it_says_how_to_install_it(repo):

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from ragnav_lsp import ArgumentError, Navigator
+from ragnav_lsp.results import Location
 
 FILES = {
     "shop/pay.py": (
@@ -82,6 +83,15 @@ def test_records_bear_on_a_path_from_the_narrowest_scope(navigator, repo):
     assert titles("tests/test_pay.py") == ["Everywhere."]
     with pytest.raises(ArgumentError, match="outside"):
         navigator.records("../elsewhere")
+
+
+def test_excerpts_share_their_budget(navigator, repo):
+    repo.write({"guide.md": "# Use\n\n```\n# code\n```\n\n# Next\n"})
+    places = [Location("shop/pay.py", 1), Location("shop/pay.py", 17), Location("guide.md")]
+    long, short, section = navigator.excerpts(places, 110).items
+    assert (short.text, short.lines_left_out) == ("def swipe():\n    Card().charge()", 0)
+    assert section.text == "# Use\n\n```\n# code\n```"
+    assert (long.text, long.lines_left_out) == ("class Method:\n    # In cents.\n    @property", 7)
 
 
 def test_the_command_line_offers_them(navigator, repo):

@@ -41,11 +41,13 @@ def _answer(invocation: Invocation | McpInvocation) -> None:
         from ragnav_lsp.navigator import Navigator
         from ragnav_lsp.results import to_json
 
-    root = invocation.repo or str(Navigator.root_around(os.getcwd()) or os.getcwd())
     if isinstance(invocation, McpInvocation):
         from ragnav_lsp.fronts import mcp
 
-        return mcp.serve(root, invocation.mode, invocation.auto_index)
+        return mcp.serve(
+            invocation.repo, invocation.mode, invocation.auto_index, invocation.is_compact
+        )
+    root = invocation.repo or str(Navigator.root_around(os.getcwd()) or os.getcwd())
     command, given = invocation.command, invocation.arguments
     with Navigator(root) as navigator:
         if command.target and isinstance(target := given[command.target.name], str):

@@ -38,6 +38,7 @@ class McpInvocation(NamedTuple):
     repo: str | None
     mode: str
     auto_index: bool
+    is_compact: bool
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,7 +50,9 @@ def parse(words: list[str]) -> Invocation | McpInvocation:
     """Raises ArgumentError, or SystemExit once it has printed the help or the version."""
     parsed = vars(_parser().parse_args(words))
     if parsed["subcommand"] == "mcp":
-        return McpInvocation(parsed.get("repo"), parsed["mode"], parsed["auto_index"])
+        return McpInvocation(
+            parsed.get("repo"), parsed["mode"], parsed["auto_index"], parsed["compact"]
+        )
     command = next(c for c in COMMANDS if c.subcommand == parsed["subcommand"])
     arguments = {}
     for argument in command.arguments:
@@ -119,6 +122,9 @@ def _parser() -> argparse.ArgumentParser:
         action=argparse.BooleanOptionalAction,
         default=True,
         help="rebuild the index in the background",
+    )
+    mcp.add_argument(
+        "--compact", action="store_true", help="give results as short text instead of JSON"
     )
     _add_common(mcp)
     return parser

@@ -5,10 +5,9 @@ from __future__ import annotations
 import importlib.util
 
 from ragnav_lsp.errors import RagNavError
-from ragnav_lsp.navigator import Navigator
 
 
-def serve(root: str, mode: str, auto_index: bool) -> None:
+def serve(repo: str | None, mode: str, auto_index: bool, is_compact: bool) -> None:
     """Serves on standard input and output until the input ends."""
     if importlib.util.find_spec("mcp") is None:
         raise RagNavError(
@@ -17,5 +16,4 @@ def serve(root: str, mode: str, auto_index: bool) -> None:
         )
     from ragnav_lsp.fronts.mcp import server
 
-    with Navigator(root, watch=True) as navigator:
-        server.run(navigator, mode == "human", auto_index)
+    server.run(repo, mode == "human", auto_index, is_compact)

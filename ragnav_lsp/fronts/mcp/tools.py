@@ -1,23 +1,19 @@
-"""The tools, made from the table of commands, and the compact form of their results."""
+"""The tools, made from the table of commands, and the bounds on what they return."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any, get_args
 
-from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.fronts.commands import COMMANDS, Argument, Command
-from ragnav_lsp.navigator import Navigator
-from ragnav_lsp.results import RecordKind, RoleName, Scope, to_json
+from ragnav_lsp.results import RecordKind, RoleName, Scope
 
 Json = dict[str, Any]
 
 MAX_ITEMS = 200
-_DEFAULT_ITEMS = 50
-_MAX_GAP_FILES = 20
+DEFAULT_ITEMS = 50
+MAX_SOURCE = 50_000
 _MAX_LINE_LENGTH = 200
-_MAX_PAGE_LENGTH = 20_000
-_LEFT_OUT = ("snippet", "enrichment", "score")
+MAX_PAGE_LENGTH = 20_000
 _TYPES = {"text": "string", "target": "string", "switch": "boolean", "words": "array"}
 _CHOICES = {
     "direction": ["upstream", "downstream", "callers", "callees"],
@@ -34,6 +30,12 @@ _GAPS_HELP = (
     "`gaps` lists what the answer could not see, each with a message and files: for example a "
     "template or configuration file that holds the name. With a gap there may be more than is "
     "listed, so read those files before you conclude that something is unused or unaffected."
+)
+_COMPACT_GAPS_HELP = 'Files listed as "Not seen" may hold more: search them before you conclude.'
+_PAGED = ("search", "symbols", "endpoints", "whereUsed", "lineage", "source", "implementations")
+_OFFSET = Argument("offset", "integer", "how many results to skip, for the next page", 0)
+_SOURCE_BUDGET = Argument(
+    "sourceBudget", "integer", "characters of the stops' code to include, such as 8000", 0
 )
 _RECALL = (
     Argument("id", "text", "the id of one record", ""),
@@ -68,7 +70,9 @@ def offered(is_human: bool) -> dict[str, Command]:
                 for argument in command.arguments
                 if is_human or argument.name != "direct"
             )
-            by_name[_NAMES.get(command.name, command.name)] = command._replace(arguments=kept)
+            by_name[_NAMES.get(command.name, command.name)] = command._replace(
+                arguments=(*kept, *_added(command))
+            )
     return by_name
 
 
@@ -76,14 +80,27 @@ def _bounded(argument: Argument) -> Argument:
     is_large = (
         argument.name == "limit"
         and isinstance(argument.default, int)
-        and argument.default > _DEFAULT_ITEMS
+        and argument.default > DEFAULT_ITEMS
     )
-    return argument._replace(default=_DEFAULT_ITEMS) if is_large else argument
+    return argument._replace(default=DEFAULT_ITEMS) if is_large else argument
 
 
-def description(command: Command) -> str:
+def _added(command: Command) -> tuple[Argument, ...]:
+    """The arguments that only this front has."""
+    if command.name == "getRoute":
+        return (_SOURCE_BUDGET,)
+    return (_OFFSET,) if command.name in _PAGED else ()
+
+
+def description(command: Command, is_compact: bool) -> str:
     sentence = f"{command.help[0].upper()}{command.help[1:]}."
-    return f"{sentence} {_GAPS_HELP}" if command.name in _WITH_GAPS else sentence
+    gaps_help = _COMPACT_GAPS_HELP if is_compact else _GAPS_HELP
+    return f"{sentence} {gaps_help}" if command.name in _WITH_GAPS else sentence
+
+
+def is_destructive(command: Command) -> bool:
+    """A verdict rewrites a record, and no tool takes it back."""
+    return command.name in ("approve", "reject")
 
 
 def is_read_only(command: Command) -> bool:
@@ -117,35 +134,15 @@ def _property(argument: Argument) -> Json:
     )
 
 
-def call(navigator: Navigator, command: Command, given: Mapping[str, object]) -> Json:
-    decoded = command.decode(given)
-    if decoded.keywords.get("limit", 0) > MAX_ITEMS:
-        raise ArgumentError(f"limit must be at most {MAX_ITEMS}.")
-    result: Json = to_json(decoded.run(navigator))
-    max_items = max(decoded.keywords.get("limit", 0), _DEFAULT_ITEMS)
-    left_out = {}
-    for key, value in result.items():
-        bound = max_items if isinstance(value, list) else _MAX_PAGE_LENGTH
-        if isinstance(value, list | str) and len(value) > bound:
-            result[key], left_out[key] = value[:bound], len(value) - bound
-        if isinstance(value, list):
-            result[key] = [_compact(item) for item in result[key]]
-    truncated = bool(left_out) or result.get("truncated", False)
-    for gap in result.get("gaps", ()):
-        if (excess := len(gap["files"]) - _MAX_GAP_FILES) > 0:
-            gap["files"], gap["files_left_out"] = gap["files"][:_MAX_GAP_FILES], excess
-    return result | {"truncated": truncated} | ({"left_out": left_out} if left_out else {})
+def around(line: str, column: int) -> str:
+    """A line with no indentation. Of a long one, the part around the column."""
+    start = max(0, column - _MAX_LINE_LENGTH // 2) if len(line) > _MAX_LINE_LENGTH else 0
+    return line[start : start + _MAX_LINE_LENGTH].strip()
 
 
-def _compact(item: object) -> object:
-    if not isinstance(item, dict):
-        return item
-    kept = {key: value for key, value in item.items() if key not in _LEFT_OUT and value is not None}
-    if "text" in kept and "end_line" not in kept:
-        start = (
-            max(0, kept["column"] - _MAX_LINE_LENGTH // 2)
-            if len(kept["text"]) > _MAX_LINE_LENGTH
-            else 0
-        )
-        kept["text"] = kept["text"][start : start + _MAX_LINE_LENGTH].strip()
-    return kept
+def first_page(text: str) -> tuple[str, int]:
+    """The whole lines that fit a page, and how many more there are."""
+    if len(text) <= MAX_PAGE_LENGTH:
+        return text, 0
+    end = max(text.rfind("\n", 0, MAX_PAGE_LENGTH), 0)
+    return text[:end], text.count("\n", end) + (not end)
