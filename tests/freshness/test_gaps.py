@@ -121,10 +121,12 @@ def test_no_uses_found_stands_alone_only_without_a_gap(repo):
     assert "No uses found." in cli(repo.root, "where-used", "save").stderr.decode()
     repo.write({"page.html": "{{ save }}"})
     message = "The name `save` appears in 1 template that we do not analyse."
-    for words in (["where-used"], ["lineage", "-d", "upstream"], ["impact"], ["impact", "--tests"]):
+    for words in (["where-used"], ["lineage", "-d", "upstream"], ["impact", "--tests"]):
         notes = cli(repo.root, *words, "save").stderr.decode()
         assert f"Not seen: {message}\n  page.html\n" in notes
         assert "found." not in notes and "reaches the change." not in notes
+    report = cli(repo.root, "impact", "save").stdout.decode()
+    assert "page.html" in report and "reaches the change in what was analysed" in report
     assert cli_json(repo.root, "where-used", "save")["gaps"] == [
         {"kind": "unanalysed", "message": message, "files": ["page.html"]}
     ]
