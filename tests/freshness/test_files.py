@@ -170,7 +170,7 @@ def test_files_past_a_limit_are_listed_and_the_rest_are_served(repo):
 
 
 def test_both_sources_name_the_same_skipped_files(repo):
-    deep = "[\n" * 1000 + "{}" + "]\n" * 1000
+    deep = "[\n" * 2001 + "{}" + "]\n" * 2001
     repo.write({**PAIR, "a.py": deep.format("target"), "b.py": deep.format("other")}).commit()
     found = ask_both(repo.root, lambda n: n.where_used("target"))
     assert [one.file for one in found.skipped_files] == ["a.py"]
