@@ -111,3 +111,53 @@ def test_ruby_new_runs_initialize():
         def make; A.new; end
     """)
     ) == ["make?"]
+
+
+def test_a_ruby_qualifier_rules_out_all_but_its_ancestors():
+    check_references(
+        """
+        #- finder.rb
+        module Finder
+          def $0find; end
+        end
+        #- models.rb
+        class Record; extend Finder; end
+        class User < Record; end
+        class Mailer; end
+        #- app.rb
+        User.find; Mailer.find; Outside.find; anything.find
+        #    ^                                         ^
+        """,
+        possible="auto",
+    )
+
+
+def test_a_php_qualifier_rules_out_all_but_its_ancestors():
+    check_references(
+        """
+        //- Record.php
+        <?php class Record { static function $0find() {} }
+        //- models.php
+        <?php class User extends Record {} class Mailer extends Outside {}
+        //- app.php
+        <?php User::find(); Mailer::find();
+        //          ^
+        """,
+        possible="auto",
+    )
+
+
+def test_a_lua_table_with_the_name_rules_out_the_others():
+    check_references(
+        """
+        //- a.lua
+        Cart = {}
+        function Cart.$0new() end
+        Till = {}
+        function Till.new() end
+        //- b.lua
+        Cart.new(); Till.new()
+        --   ^
+        """,
+        possible="auto",
+    )

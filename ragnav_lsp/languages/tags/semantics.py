@@ -7,7 +7,7 @@ the role of the use and by any type or namespace that qualifies it.
 from __future__ import annotations
 
 from ragnav_lsp.facts.listing import container_name
-from ragnav_lsp.facts.model import FUNCTIONS, Flag, Kind, Role, Use
+from ragnav_lsp.facts.model import LOCAL_SCOPES, Kind, Role, Use
 from ragnav_lsp.facts.receiver import NameMatch
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import Meaning
@@ -31,16 +31,7 @@ class NameMatching(Semantics):
         return Meaning(name_matches=matches, is_likely=len(matches) == 1 and qualifier is not None)
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
-        """With its prototypes if it is a function's body, or its bodies if it is a prototype."""
-        if symbol.is_module() or not symbol.has_flag(Flag.GLOBAL):
-            return [symbol]
-        others = _globals_by_holder(self.resolver, self, symbol.name).get(_holder(symbol), [])
-        return [symbol] + [
-            other
-            for other in others
-            if _is_prototype(other) != _is_prototype(symbol)
-            and (other.kind() in FUNCTIONS) == (symbol.kind() in FUNCTIONS)
-        ]
+        return [symbol]
 
     def bodies(self, cls: Symbol) -> list[Body]:
         attached = [Body(cls.file, scope) for scope in cls.file.facts.attached.get(cls.name, ())]
@@ -72,26 +63,46 @@ def _matches(
             matches = [symbol for symbol in matches if may_be(symbol.definitions(), role)]
     elif inside := [symbol for symbol in matches if qualifier in _qualifiers(symbol)]:
         matches = inside
-    elif qualifier[0].isupper():  # a type that inherits the name, unless it lies outside
-        is_ours = global_symbols(resolver, file.semantics, qualifier)
-        matches = [each for each in matches if (is_ours and each.scope > 0) or is_type(each)]
+    elif qualifier[0].isupper():
+        matches = _inherited(resolver, file, qualifier, matches)
     else:  # a namespace that passes the name on
         matches = [symbol for symbol in matches if not symbol.is_member()]
     return nearest_first(file, matches)
 
 
+def _inherited(
+    resolver: Resolver, file: SourceFile, qualifier: str, matches: list[Symbol]
+) -> list[Symbol]:
+    """Those that a qualifier with no such member of its own may have from elsewhere."""
+    named = global_symbols(resolver, file.semantics, qualifier)
+    if not all(map(is_type, named)):  # a constant or a table, whose type we do not know
+        return [symbol for symbol in matches if symbol.scope > 0]
+    ancestors = [qualifier]
+    for name in ancestors:  # it grows
+        for type in filter(is_type, global_symbols(resolver, file.semantics, name)):
+            listed = _bases_by_scope(resolver, type.file)
+            bases = {base for own in type.definitions() for base in listed.get(own.body, ())}
+            ancestors += sorted(bases.difference(ancestors))
+    return [symbol for symbol in matches if _mixin_or_holder(symbol) in ancestors]
+
+
 @cached
-def _globals_by_holder(
-    resolver: Resolver, semantics: Semantics, name: str
-) -> dict[str, list[Symbol]]:
-    table: dict[str, list[Symbol]] = {}
-    for symbol in global_symbols(resolver, semantics, name):
-        table.setdefault(_holder(symbol), []).append(symbol)
+def _bases_by_scope(resolver: Resolver, file: SourceFile) -> dict[int, list[str]]:
+    """The names that each class extends, implements or mixes in, by its body."""
+    table: dict[int, list[str]] = {}
+    for name, use in file.facts.all_uses():
+        if use.role == Role.INHERIT:
+            scope = use.scope
+            while scope > 0 and file.facts.scope(scope).kind in LOCAL_SCOPES:
+                scope = file.facts.scope(scope).parent
+            table.setdefault(scope, []).append(name)
     return table
 
 
-def _is_prototype(symbol: Symbol) -> bool:
-    return all(definition.flags & Flag.SIGNATURE for definition in symbol.definitions())
+def _mixin_or_holder(symbol: Symbol) -> str:
+    """By Ruby's custom, what includes a module is extended by that module's `ClassMethods`."""
+    container = container_name(symbol.file.facts, symbol.scope)
+    return container.removesuffix(".ClassMethods").rpartition(".")[2]
 
 
 def _holder(symbol: Symbol) -> str:

@@ -15,8 +15,7 @@ from ragnav_lsp.languages.tags.extract.walk import TagWalk
 
 
 def extract(source: Source) -> FactsBuilder:
-    text = queries.without_noise(source.language, source.text)
-    parsed = parse(source._replace(text=text), recovery_of(source.language.name))
+    parsed = parse(source, recovery_of(source.language.name))
     walk = TagWalk(parsed, Captures(queries.matches(parsed)))
     scopes.build(walk)
     for mention in walk.mentions:

@@ -9,11 +9,11 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts.model import KIND_NAMES, Kind, Role
 
-_KINDS = {name: KIND_NAMES.index(name) for name in KIND_NAMES} | {"prototype": Kind.FUNCTION}
+_KINDS = {name: KIND_NAMES.index(name) for name in KIND_NAMES}
 _ROLES = {"call": Role.CALL, "write": Role.WRITE, "inherit": Role.INHERIT, "typed": Role.TYPE}
 """Where several mark one name, the first counts."""
 _RANK = {role: rank for rank, role in enumerate((*_ROLES.values(), Role.READ))}
-_REGIONS = ("ignore", "import", "raw")
+_REGIONS = ("ignore", "import")
 
 
 @dataclass(slots=True)
@@ -22,7 +22,6 @@ class Declaration:
     extent: Node
     pattern: int
     """The number of the query's pattern that found it."""
-    is_prototype: bool
     value: Node | None
     """The part of the declaration in which the name is not yet in scope."""
 
@@ -53,7 +52,7 @@ class Block(NamedTuple):
 
 
 class Region(NamedTuple):
-    """Text in which names are ignored, are imports, or are left unparsed by the grammar."""
+    """Text in which names are ignored, or are imports."""
 
     node: Node
     label: str
@@ -72,8 +71,6 @@ class Captures:
         self.regions: list[Region] = []
         self.private: set[int] = set()
         """The ids of declarations that no other file sees."""
-        self.elsewhere: set[int] = set()
-        """The ids of declarations of variables that another file defines."""
         others = []
         for pattern, captured in matches:
             if len(captured) == 1 and (label := next(iter(captured))).startswith("use"):
@@ -87,14 +84,9 @@ class Captures:
             self._declare(match)
 
     def last_name(self, node: Node, through_paths: bool = True) -> Name | None:
-        """`c` in `a.b.c<T>`, or the name in a C declarator."""
+        """`c` in `a.b.c`."""
         while (name := self.names.get(node.id)) is None:
-            if declarator := node.child_by_field_name("declarator"):
-                node = declarator
-                continue
             children = [child for child in node.children if "argument" not in child.type]
-            if node.type == "parenthesized_declarator":
-                children = node.named_children
             is_path = len(children) > 1
             if not children or not children[-1].is_named or (is_path and not through_paths):
                 break
@@ -112,8 +104,6 @@ class Captures:
                 self.blocks.append(Block(node, label == "members", owner))
             elif label == "private":
                 self.private.add(node.id)
-            elif label == "elsewhere":
-                self.elsewhere.add(node.id)
             elif label == "member" and (name := self.last_name(node, through_paths=False)):
                 name.is_member, name.is_path = True, "qualifier" in nodes
                 name.receiver = nodes.get("qualifier") or nodes.get("receiver")
@@ -135,7 +125,7 @@ class Captures:
                 if name.declaration is None or match.pattern < name.declaration.pattern:
                     extent = name.node if label == "locals" else node
                     name.declaration = Declaration(
-                        kind, extent, match.pattern, label == "prototype", match.nodes.get("value")
+                        kind, extent, match.pattern, match.nodes.get("value")
                     )
 
     def _declared_name(self, match: Match, declaration: Node) -> Name | None:

@@ -28,9 +28,7 @@ def define(walk: TagWalk, name: Name, declaration: Declaration) -> int | None:
         definition.scope = walk.symbols.attached_scope(walk.scope, holder)
     elif definition.kind == Kind.FIELD:
         definition.scope = walk.symbols.enclosing(ScopeKind.MEMBERS, walk.scope) or walk.scope
-    definition.kind = _kind(walk, definition, declaration)
-    if declaration.is_prototype or declaration.extent.id in walk.captures.elsewhere:
-        definition.flags |= Flag.SIGNATURE
+    definition.kind = _kind(walk, definition)
     if declaration.extent.id not in walk.captures.private and _is_global(walk, definition):
         definition.flags |= Flag.GLOBAL
     is_local = definition.kind in VARIABLES and _is_in_local_scope(walk, definition)
@@ -58,10 +56,8 @@ def define_if_first_assignment(walk: TagWalk, name: Name) -> bool:
     return True
 
 
-def _kind(walk: TagWalk, definition: Def, declaration: Declaration) -> int:
+def _kind(walk: TagWalk, definition: Def) -> int:
     """A query says `function` or `variable`, and the scope says which sort."""
-    if declaration.is_prototype and _is_in_local_scope(walk, definition):
-        return Kind.VARIABLE  # `Lock guard(mutex);`
     if walk.facts.scopes[definition.scope].kind != ScopeKind.MEMBERS:
         return definition.kind
     if definition.kind == Kind.FUNCTION:

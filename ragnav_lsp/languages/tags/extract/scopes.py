@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import Role, ScopeKind, Use
-from ragnav_lsp.languages.tags.extract import definitions, unparsed
+from ragnav_lsp.languages.tags.extract import definitions
 from ragnav_lsp.languages.tags.extract.captures import Block, Captures, Name, Region
 from ragnav_lsp.languages.tags.extract.walk import SELF, Mention, TagWalk
 
@@ -48,7 +48,7 @@ def build(walk: TagWalk) -> None:
         walk.scope, opened, end = open_scopes[-1].scope, None, -minus_end
         if start >= region_end:
             region = ""
-        if region in ("ignore", "raw"):
+        if region == "ignore":
             continue
         if isinstance(capture, Name):
             if declaration := capture.declaration:
@@ -62,8 +62,6 @@ def build(walk: TagWalk) -> None:
             opened = _open_block(walk, capture)
         elif not region:
             region, region_end = capture.label, end
-            if region == "raw":
-                walk.mentions += unparsed.mentions(walk, capture.node)
         if opened is not None:
             open_scopes.append(_OpenScope(opened, end))
 

@@ -1,7 +1,7 @@
 """One file's definitions, indexed so that looking up a name costs the same however many it has.
 
 The *holder* of a scope is the name of the type or namespace whose members it holds. Several scopes
-may have one holder, such as Rust's `impl` blocks, and their members are looked up together.
+may have one holder, as when Ruby reopens a class, and their members are looked up together.
 """
 
 from __future__ import annotations
@@ -10,12 +10,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ragnav_lsp.facts.builder import FactsBuilder
-from ragnav_lsp.facts.model import FUNCTIONS, TYPES, VARIABLES, Def, Flag, Kind, Role, ScopeKind
+from ragnav_lsp.facts.model import FUNCTIONS, TYPES, VARIABLES, Def, Kind, Role, ScopeKind
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.languages.tags import Dialect
 from ragnav_lsp.languages.tags.members import may_be
-
-_DEFINED_ELSEWHERE = Flag.SIGNATURE | Flag.GLOBAL
 
 
 class Binding(NamedTuple):
@@ -111,14 +109,11 @@ class SymbolTable:
 
     def _in_scope(self, indexes: list[int], role: int, position: Position) -> Binding | None:
         """The definitions of one name in one scope are one symbol, so the first will do."""
-        first = None
         for index in indexes:
             definition = self._facts.defs[index]
             if self._fits(definition, role) and self._visible_from.get(index, 0) <= position:
-                first = first or definition
-                if _is_complete(definition):
-                    return Binding(first, None if first.kind == Kind.NAMESPACE else index)
-        return Binding(first, None) if first else None
+                return Binding(definition, None if definition.kind == Kind.NAMESPACE else index)
+        return None
 
     def _find_member(self, name: str, query: _MemberQuery) -> Binding | None:
         """The scope's own members come before those of other scopes with its holder."""
@@ -147,14 +142,8 @@ class SymbolTable:
             return None
         defs = self._facts.defs
         first = defs[indexes[0]]
-        complete = [index for index in indexes if _is_complete(defs[index])]
-        is_one_symbol = len({defs[index].scope for index in complete}) == 1
+        is_one_symbol = len({defs[index].scope for index in indexes}) == 1
         # The rest of a namespace lies in other files.
         return Binding(
-            first, complete[0] if is_one_symbol and first.kind != Kind.NAMESPACE else None
+            first, indexes[0] if is_one_symbol and first.kind != Kind.NAMESPACE else None
         )
-
-
-def _is_complete(definition: Def) -> bool:
-    """False for a prototype whose body may lie in another file."""
-    return definition.flags & _DEFINED_ELSEWHERE != _DEFINED_ELSEWHERE
