@@ -102,6 +102,8 @@ class SymbolInfo(Struct, frozen=True, gc=False):
 class OutlineNode(Struct):
     symbol: SymbolInfo
     children: list[OutlineNode]
+    label: str = ""
+    """What to show instead of the name, if anything: `(*Cart).Add` for a Go method."""
 
 
 class Calls(Struct):

@@ -181,6 +181,8 @@ class Def(Struct, array_like=True, omit_defaults=True, gc=False):
     type_parameters: tuple[int, ...] = ()
     bases: tuple[Expr, ...] = ()
     decorators: tuple[Expr, ...] = ()
+    label: str = ""
+    """What an outline calls a member that is declared apart from its type: `(*Cart).Add`."""
 
 
 class Use(Struct, array_like=True, omit_defaults=True, gc=False):

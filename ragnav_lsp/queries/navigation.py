@@ -114,7 +114,7 @@ def outline(view: View, path: str) -> Answer[OutlineNode]:
             if (scope, name) in variables or index not in facts.bindings(name)[scope]:
                 continue
             variables.add((scope, name))
-        nodes[index] = OutlineNode(describe.info_of(path, facts, definition), [])
+        nodes[index] = OutlineNode(describe.info_of(path, facts, definition), [], definition.label)
     for index in sorted(nodes, key=lambda index: nodes[index].symbol.span):
         scope = facts.definition(index).scope
         while scope > 0 and facts.scope(scope).owner not in nodes:

@@ -29,6 +29,8 @@ _TIERS = (
 _MAX_EXACT = 2000
 """An editor gets this many exact matches whatever the limit, as typing on cannot narrow them."""
 _SEPARATOR = re.compile(r"::|[./]|(?<=\w)#")
+_RECEIVER = re.compile(r"\(\*?(\w+)(?:\[[\w,]*\])?\)(?=\.)")
+"""`(*Cart)` in `(*Cart).Add`, as an outline spells a Go method."""
 _PLAIN = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"abcdefghijklmnopqrstuvwxyz")
 
 
@@ -65,7 +67,7 @@ def containers(analysis: Analysis, match: Match) -> list[list[str]]:
 
 
 def split(query: str) -> list[str]:
-    return _SEPARATOR.split("".join(query.split()))
+    return _SEPARATOR.split(_RECEIVER.sub(r"\1", "".join(query.split())))
 
 
 def graded(view: View, query: Query, grades: Sequence[int]) -> Iterator[tuple[int, Match]]:

@@ -12,6 +12,7 @@ from markers import (
 )
 
 from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.fronts.lsp.to_lsp import document_symbol
 from ragnav_lsp.languages.extraction.run import extract
 from ragnav_lsp.languages.go import GO
 
@@ -449,3 +450,18 @@ def test_facts_grow_in_step_with_the_source(body):
     small, large = (Facts(extract(GO, text.encode())) for text in texts)
     assert not large.problem
     assert large.size < 5 * small.size
+
+
+def test_an_outline_shows_the_receiver_and_that_is_a_target():
+    text = """
+        //- a.go
+        package p
+        type Stack[T any] struct{}
+        func (s *Stack[T]) Push() {}
+        func (Stack[T]) Len() {}
+        func f(s Stack[int]) { s.Push() }
+    """
+    nodes = Fixture(text).ask(lambda navigator: navigator.outline("a.go")).items
+    shown = [document_symbol(node, range(27))["name"] for node in nodes]
+    assert shown == ["Stack", "(*Stack[T]).Push", "(Stack[T]).Len", "f"]
+    assert where_used(text, shown[1]) == where_used(text, "Stack.Push") == ["a.go:5 call resolved"]

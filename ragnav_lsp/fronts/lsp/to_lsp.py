@@ -71,7 +71,7 @@ def symbol_information(folder: Folder, symbol: SymbolInfo, kinds: Container[int]
 
 def document_symbol(node: OutlineNode, kinds: Container[int]) -> Json:
     return {
-        "name": node.symbol.name,
+        "name": node.label or node.symbol.name,
         "kind": _kind(node.symbol, kinds),
         "range": range_of(node.symbol.extent),
         "selectionRange": range_of(node.symbol.span),

@@ -30,6 +30,9 @@ def define(walk: CWalk, node: Node, declarator: declarators.Declarator, flags: i
     kind = Kind.METHOD if walk.is_in_class() else Kind.FUNCTION
     function = walk.declare(path.name, kind, node, flags)
     function.name, function.type = types.spelling(walk, path.name), result
+    if path.qualifiers:
+        holders = (walk.text(each) for each in path.qualifiers if each)
+        function.label = "::".join([*holders, function.name])
     function.type_parameters = walk.template_parameters.get(outer, ())
     if node.parent and _is_friend(node.parent) and not path.qualifiers:
         _move_out_of_class(walk, function)

@@ -79,6 +79,8 @@ def function(walk: GoWalk, node: Node) -> Expr:
         definition = walk.definition(name, Kind.METHOD if receiver else Kind.FUNCTION, node)
     if receiver and (owner := nodes.receiver_type(receiver)):
         definition.scope = walk.method_scope(walk.text(nodes.type_name(owner)))
+        star = "*" if owner.parent and owner.parent.type == "pointer_type" else ""
+        definition.label = f"({star}{walk.text(owner)}).{definition.name}"
     index = walk.facts.add(definition)
     body_scope = signatures.define_signature(walk, node, index)
     if body := node.child_by_field_name("body"):
