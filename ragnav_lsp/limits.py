@@ -44,6 +44,10 @@ QUERY_LENGTH = 2_000
 COMMAND_LENGTH = 30_000
 """Characters in one command that runs tests. Windows allows 32,767. More tests get several."""
 
+IMPACT_SYMBOLS = 3_000
+IMPACT_SUITE_SHARE = 0.2
+"""Once impact has reached more symbols and a larger share of the test files, it selects all."""
+
 LINEAGE_DEPTH = 50
 
 KNOWLEDGE_BYTES = 1_000_000

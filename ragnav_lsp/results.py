@@ -356,6 +356,7 @@ class ImpactResult(Result, kw_only=True):
     gaps: list[Gap] = []
     commands: list[TestCommand] = []
     untested: list[Definition] = []
+    endpoints: list[EndpointItem] = []
     markdown: str | UnsetType = UNSET
     """The report for people, where a command asked for it."""
 

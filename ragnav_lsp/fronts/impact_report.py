@@ -141,6 +141,7 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
             "Changed" + ", and tested" * bool(untested),
             by_file((change for change in result.changed if change.id not in untested), changed),
         ),
+        _Section("Endpoints reached", _endpoints(result, quote)),
         _Section(
             "Affected, nearest first",
             by_file((step for step in code_reached if step.certainty == "resolved"), affected),
@@ -159,6 +160,14 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
         _Section("Not seen", [_gap(gap, quote) for gap in result.gaps] + _skipped(result, quote)),
         _Section("Tests, nearest first", by_file(result.tests, test)),
     ]
+
+
+def _endpoints(result: ImpactResult, quote: Callable[[str], str]) -> list[str]:
+    by_handler: dict[str, list[str]] = {}
+    for endpoint in result.endpoints:
+        request = f"{','.join(endpoint.methods)} {endpoint.path}".strip()
+        by_handler.setdefault(endpoint.symbol, []).append(quote(request))
+    return [f"{_some(paths)}: {quote(_short(handler))}" for handler, paths in by_handler.items()]
 
 
 def _gap(gap: Gap, quote: Callable[[str], str]) -> str:

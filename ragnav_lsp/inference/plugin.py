@@ -91,3 +91,19 @@ class Plugin:
         Every search asks this, about any symbol, so it must rule most of them out at once.
         """
         return ()
+
+    def is_fixture(self, function: Symbol) -> bool:
+        """Whether a test runner calls it for the tests that ask for it."""
+        return False
+
+    def runs_with(self, symbol: Symbol) -> Symbol | None:
+        """The class or module for whose code the framework runs the symbol unasked."""
+        return None
+
+    def loads(self, file: SourceFile) -> bool:
+        """Whether the framework imports the file as it starts, though no import names it."""
+        return False
+
+    def is_settings(self, file: SourceFile) -> bool:
+        """Whether what the file names may take part in anything that the framework does."""
+        return False

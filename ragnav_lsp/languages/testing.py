@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
@@ -36,6 +37,9 @@ class Search(Protocol):
 class TestConventions:
     """As they stand, a file is one test if its path says so, and nothing runs implicitly."""
 
+    plain_import: re.Pattern[str] | None = None
+    """An import that is there for the names that it binds, and not for its effects."""
+
     def __init__(self, resolver: Resolver, search: Search) -> None:
         self.resolver, self.search = resolver, search
 
@@ -54,6 +58,14 @@ class TestConventions:
     def runs_with_module(self, symbol: Symbol) -> bool:
         """Whether it runs when its module is imported, or around each of the module's tests."""
         return False
+
+    def computed_uses(self, member: Symbol) -> Iterable[tuple[SourceFile, Position]]:
+        """The places where reflection may be given the member's name as a string."""
+        return ()
+
+    def may_import(self, importer: SourceFile, file: SourceFile) -> bool:
+        """Whether the file is part of its module for this importer of the module."""
+        return True
 
     def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool | None:
         """Whether the language or a runner calls the member. None leaves it to the base classes."""

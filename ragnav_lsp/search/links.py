@@ -14,17 +14,17 @@ from ragnav_lsp.search.analysis import Analysis
 
 
 def links_to(analysis: Analysis, symbol: Symbol) -> Iterator[LinkUse]:
-    for plugin in _plugins_in_use(analysis, symbol.file.language.group):
+    for plugin in plugins_in_use(analysis, symbol.file.language.group):
         yield from plugin.links_to(symbol)
 
 
 def other_names(analysis: Analysis, field: Symbol) -> Iterator[OtherName]:
-    for plugin in _plugins_in_use(analysis, field.file.language.group):
+    for plugin in plugins_in_use(analysis, field.file.language.group):
         yield from plugin.other_names(field)
 
 
 def is_ruled_out(analysis: Analysis, member: Symbol, use: Use) -> bool:
-    plugins = _plugins_in_use(analysis, member.file.language.group)
+    plugins = plugins_in_use(analysis, member.file.language.group)
     return any(plugin.rules_out(member, use) for plugin in plugins)
 
 
@@ -33,7 +33,7 @@ def link_targets(analysis: Analysis, file: SourceFile, link: Link) -> Meaning:
 
 
 @cached
-def _plugins_in_use(analysis: Analysis, group: str) -> list[Plugin]:
+def plugins_in_use(analysis: Analysis, group: str) -> list[Plugin]:
     return [
         analysis.plugin(name)
         for name, framework in all_frameworks().items()

@@ -34,6 +34,7 @@ class Reference(NamedTuple):
     level: int = RESOLVED
     is_registration: bool = False
     """It hands the symbol to a framework, which calls it."""
+    link_kind: str = ""
 
     def is_in_test(self) -> bool:
         return self.file.is_test_at(self.use.position)
@@ -99,7 +100,7 @@ def _links(analysis: Analysis, symbol: Symbol) -> Iterator[Reference]:
         (file, link, is_certain), is_registration = end, isinstance(end, Registration)
         use = Use(link.position, Role.READ, link.scope) if is_registration else link.as_use()
         level = RESOLVED if is_certain else DISPATCHED
-        yield Reference(symbol, file, link.text, use, level, is_registration)
+        yield Reference(symbol, file, link.text, use, level, is_registration, link.kind)
 
 
 def _reassignments(declared: Symbol, symbol: Symbol) -> Iterator[Reference]:

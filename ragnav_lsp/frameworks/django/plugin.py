@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ragnav_lsp.facts import expr
@@ -42,6 +43,11 @@ from ragnav_lsp.inference.values import (
     Values,
     is_unknown,
 )
+
+_LOADED = re.compile(
+    r"(?:^|/)(?:(?:admin|apps|models)(?:/__init__)?|(?:migrations|templatetags)/\w+)\.py$"
+)
+"""The modules of an application that Django imports by their names."""
 
 
 class DjangoPlugin(Plugin):
@@ -141,6 +147,14 @@ class DjangoPlugin(Plugin):
             if kind in FUNCTIONS:
                 yield from signals.links_to(resolver, symbol)
                 yield from hooks.links_to(resolver, symbol)
+
+    def loads(self, file: SourceFile) -> bool:
+        is_named = _LOADED.search(file.path) and library.is_stubbed(self.resolver, file)
+        is_url_table = 0 in file.facts.bindings("urlpatterns")
+        return bool(is_named) or is_url_table or self.is_settings(file)
+
+    def is_settings(self, file: SourceFile) -> bool:
+        return file in registry.settings_files(self.resolver)
 
     def rules_out(self, member: Symbol, use: Use) -> bool:
         is_stubbed = library.is_stubbed(self.resolver, member.file)

@@ -128,7 +128,7 @@ def _is_routed_unnamed(function: Symbol) -> bool:
 
 def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
     file = symbol.file
-    if not _defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
+    if not defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
         return True
     group = file.language.group
     routing = resolver.codebase.files_with(link_prefix(record.ROUTE), symbol.name, group)
@@ -163,7 +163,7 @@ def _other_names(symbol: Symbol) -> Iterator[str]:
 
 
 @cached
-def _defined_handlers(resolver: Resolver, file: SourceFile) -> frozenset[int]:
+def defined_handlers(resolver: Resolver, file: SourceFile) -> frozenset[int]:
     """The handlers that routes give by their definitions, as decorators do."""
     given = (link.attribute("handler") for link in file.facts.links(record.ROUTE))
     return frozenset(handler.index for handler in given if isinstance(handler, expr.Defined))

@@ -54,7 +54,7 @@ def all_requests(resolver: Resolver) -> list[Request]:
 def requests_from(resolver: Resolver, file: SourceFile) -> list[Request]:
     """Those that the file's code sends. One that a helper sends stands at the helper's call."""
     links = file.facts.links(record.REQUEST)
-    requests = [request for link in links for request in _sent(resolver, file, link)]
+    requests = [request for link in links for request in sent(resolver, file, link)]
     taken = {request.link.position for request in requests if request.file is file}
     for link in file.facts.links(record.NAME):
         if link.position not in taken:  # the request around it knows the method too
@@ -70,7 +70,7 @@ def _known(text: Text) -> Text:
     return tuple(part for part in text if not isinstance(part, Hole))
 
 
-def _sent(
+def sent(
     resolver: Resolver, file: SourceFile, link: Link, calls: tuple[tuple[Link, Frame], ...] = ()
 ) -> Iterator[Request]:
     """`calls` lead to the function that holds the request, the innermost first."""
@@ -87,7 +87,7 @@ def _sent(
         # Holes that are parameters of one function lead to the same calls.
         for owner, parameter in holes[-1:] if len(calls) < _MAX_HELPERS else ():
             for call in recorded_calls(resolver, owner, parameter):
-                yield from _sent(resolver, file, link, (*calls, call))
+                yield from sent(resolver, file, link, (*calls, call))
         target, is_request = _target(url), bool(link.attribute("is_certain"))
         if target and (is_request or not target.has_unknown_base):
             is_certain = target.is_certain and is_request

@@ -114,6 +114,15 @@ class PytestPlugin(Plugin):
                 elif name == fixture.name and self._may_serve(symbol, file, link, nearest):
                     yield LinkUse(file, link, is_certain=False)
 
+    def is_fixture(self, function: Symbol) -> bool:
+        return fixtures.fixture_of(self.resolver, function) is not None
+
+    def runs_with(self, symbol: Symbol) -> Symbol | None:
+        fixture = fixtures.fixture_of(self.resolver, symbol)
+        if fixture and fixture.is_autouse:
+            return classes.owner_of(self.resolver, symbol) or module_symbol(symbol.file)
+        return None
+
     def _aliases(self, function: Symbol) -> Iterator[str]:
         """`import a as b` makes a fixture `b`."""
         for file in self.resolver.files_with(Token.USE, function.name, function.file.semantics):

@@ -38,6 +38,8 @@ class _Run(NamedTuple):
 
 
 class GoTests(TestConventions):
+    plain_import = re.compile(r'(?m)^(?:import \($|\)$|(?:import |\t)(?:[a-zA-Z]\w* )?"[^"]+"$)')
+
     def tests_in(self, symbol: Symbol) -> list[Test]:
         path = symbol.file.path
         if not path.endswith("_test.go") or _IGNORED_FOLDER.search(path):
@@ -67,6 +69,13 @@ class GoTests(TestConventions):
         constraint = _CONSTRAINT.search(self.search.text(path).partition("\npackage ")[0])
         tags = filter(None, _WANTED_TAG.findall(constraint[1])) if constraint else ()
         return tuple(sorted({tag for tag in tags if not _SET_BY_THE_TOOLCHAIN.fullmatch(tag)}))
+
+    def may_import(self, importer: SourceFile, file: SourceFile) -> bool:
+        """A test file is compiled only into the tests of its own folder."""
+        is_beside = folder_of(importer.path) == folder_of(file.path)
+        return not file.path.endswith("_test.go") or (
+            is_beside and importer.path.endswith("_test.go")
+        )
 
     def runs_with_module(self, symbol: Symbol) -> bool:
         return symbol.scope == 0 and symbol.name in ("init", "TestMain")

@@ -15,6 +15,8 @@ _TEST_FILE = re.compile(r"(?:(?:^|/)__tests__/.*|(?:^|[./]|\.\w+-)(?:test|spec))
 
 
 class ScriptTests(TestConventions):
+    plain_import = re.compile(r"""(?m)^import\s[\w\s$,*{}]+\sfrom\s*["'][^"']+["'];?""")
+
     def tests_in(self, symbol: Symbol) -> list[Test]:
         is_test = symbol.is_module() or symbol.has_flag(Flag.TEST_TITLE)
         if is_test and _TEST_FILE.search(symbol.file.path):

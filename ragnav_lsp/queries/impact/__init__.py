@@ -9,8 +9,8 @@ from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.queries.impact import orphans, reach, report
 from ragnav_lsp.queries.impact.changes import Change, changes, is_module_level
+from ragnav_lsp.queries.impact.links import Link, links_of
 from ragnav_lsp.queries.impact.parts import holders, in_function, parts_of
-from ragnav_lsp.queries.impact.reach import Link
 from ragnav_lsp.results import Cursor, ImpactResult
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.snapshot.diff import Difference, differences
@@ -79,7 +79,7 @@ def _left_behind(
             ends = holders(now, reference.file, position)
             links += [Link(symbol, end, "deleted", position, not reference.level) for end in ends]
         elif symbol in gone and reference.use.role != Role.IMPORT:
-            links += reach.links_of(now, reference)
+            links += links_of(now, reference)
     return links
 
 
@@ -111,5 +111,5 @@ def _spread(
         if symbol and symbol.scope >= 0 and change.kind != "given" and is_module_level(symbol):
             module = module_symbol(symbol.file)
             links.append(Link(symbol, module, "use", symbol.first().position))
-    reached, is_cut = reach.spread(now, [each.now for each in changed if each.now], links, depth)
-    return report.result(now, before, changed, reached, is_cut, limit)
+    reached = reach.spread(now, [each.now for each in changed if each.now], links, depth)
+    return report.result(now, before, changed, reached, limit)

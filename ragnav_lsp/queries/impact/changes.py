@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
-from ragnav_lsp.facts.model import VARIABLES, Def, Flag
+from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.model import VARIABLES, Def, Flag, Kind, Role
 from ragnav_lsp.facts.position import column_of, line_of
-from ragnav_lsp.inference.symbols import Symbol, module_symbol
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
 from ragnav_lsp.queries import describe
+from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.parts import parts_of
 from ragnav_lsp.results import ChangeKind
-from ragnav_lsp.search import Analysis
+from ragnav_lsp.search import Analysis, importers
 
 _LEFT_BY_A_PART = re.compile(r"(?:[\s;,(){}]|\b(?:export|default|declare|const|let|var|type)\b)*")
 """What stays on a line when a definition is cut out of it."""
@@ -52,7 +55,50 @@ def changes(
             result.append(Change("renamed", part.symbol, was))
         else:
             result.append(Change("added", part.symbol))
-    return result + [Change("deleted", None, other) for alike in gone.values() for other in alike]
+    result += [Change("deleted", None, other) for alike in gone.values() for other in alike]
+    counts = Counter(symbol.file.path for each in result if (symbol := each.now or each.before))
+    serving = {
+        new[key].symbol
+        for key in new.keys() & old.keys()
+        if not key[1] and counts[key[0]] > 1 and _only_imports_differ(now, old[key], new[key])
+    }
+    return [change for change in result if change.now not in serving]
+
+
+def _only_imports_differ(analysis: Analysis, old: _Part, new: _Part) -> bool:
+    """Whether a module only imports what its changed code needs, or drops what that needed."""
+    was, file = old.symbol.file, new.symbol.file
+    pattern = conventions_of(analysis, file).plain_import
+    if pattern is None or pattern.sub("", old.code).split() != pattern.sub("", new.code).split():
+        return False
+    before, now = _imported(was), _imported(file)
+    added = (name for name in now if now[name] != before.get(name))
+    dropped = before.keys() - now.keys()
+    return (
+        all(name not in before and _is_used(file, name) for name in added)
+        and all(_is_used(was, name) and not _is_used(file, name) for name in dropped)
+        and not any(_is_imported_from(analysis, file, name) for name in dropped)
+    )
+
+
+def _imported(file: SourceFile) -> dict[str, expr.Expr]:
+    aliases = (own for own in file.facts.definitions() if own.kind == Kind.ALIAS)
+    return {alias.name: alias.value for alias in aliases if alias.scope == 0}
+
+
+def _is_used(file: SourceFile, name: str) -> bool:
+    return any(use.is_bare and use.role != Role.IMPORT for use in file.facts.uses(name))
+
+
+def _is_imported_from(analysis: Analysis, file: SourceFile, name: str) -> bool:
+    module = importers.module_of(file)
+    return any(
+        other.semantics.find_module(other, value.base.specifier) == module
+        for other in importers.importers(analysis, file)
+        for value in _imported(other).values()
+        if isinstance(value, expr.Attribute) and isinstance(value.base, expr.Module)
+        if value.name == name
+    )
 
 
 def is_module_level(symbol: Symbol) -> bool:

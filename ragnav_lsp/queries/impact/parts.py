@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ragnav_lsp.facts.listing import is_listed
 from ragnav_lsp.facts.model import Def, Flag, ScopeKind
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.frameworks.endpoints.handlers import defined_handlers
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol, symbol_of
 from ragnav_lsp.search import Analysis
@@ -20,14 +21,20 @@ class Part(NamedTuple):
 
 @cached
 def parts_of(analysis: Analysis, file: SourceFile) -> list[Part]:
-    """In the order of the text, an outer one first. A test is a part wherever it stands."""
+    """In the order of the text, an outer one first. Tests and handlers are parts anywhere."""
+    handlers = defined_handlers(analysis, file)
     parts = [
         Part(symbol_of(file, index), definition)
         for index, definition in enumerate(file.facts.definitions())
-        if is_listed(file.facts, definition) and not definition.flags & Flag.ON_INSTANCE
-        if definition.flags & Flag.TEST_TITLE or not in_function(file, definition.scope)
+        if index in handlers or _stands_alone(file, definition)
     ]
     return sorted(parts, key=lambda part: (part.definition.start, -part.definition.end))
+
+
+def _stands_alone(file: SourceFile, definition: Def) -> bool:
+    if not is_listed(file.facts, definition) or definition.flags & Flag.ON_INSTANCE:
+        return False
+    return bool(definition.flags & Flag.TEST_TITLE) or not in_function(file, definition.scope)
 
 
 def in_function(file: SourceFile, scope: int) -> bool:

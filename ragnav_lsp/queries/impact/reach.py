@@ -1,184 +1,225 @@
-"""What reaches a definition: one step at a time, and then to the end."""
+"""What reaches some changed definitions: steps to a fixed point, widened where a chain ends.
+
+A *dead end* is code that something outside calls, where we cannot tell which tests make it do so.
+The search then goes on from a wider set, and a gap says which.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Kind, Role
-from ragnav_lsp.frameworks.pytest.fixtures import fixture_of
-from ragnav_lsp.inference import classes
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
-from ragnav_lsp.paths import reading_order
+from ragnav_lsp import limits
+from ragnav_lsp.inference.symbols import Symbol, local_name, module_symbol
+from ragnav_lsp.languages import language_of
+from ragnav_lsp.paths import is_test, name_of, reading_order
+from ragnav_lsp.queries.impact import steps, web
 from ragnav_lsp.queries.impact.conventions import conventions_of
-from ragnav_lsp.queries.impact.parts import holders, in_function
-from ragnav_lsp.results import Via
-from ragnav_lsp.search import Analysis, importers, overrides
-from ragnav_lsp.search.call_graph import is_call
-from ragnav_lsp.search.references import (
-    DISPATCHED,
-    GUESSED,
-    RESOLVED,
-    Reference,
-    references,
-    references_in_role,
-)
+from ragnav_lsp.queries.impact.links import Link, plugins_of
+from ragnav_lsp.results import Gap
+from ragnav_lsp.search import Analysis
 
-_VIA: dict[int, Via] = {
-    Role.CALL: "call",
-    Role.INHERIT: "inheritance",
-    Role.TYPE: "type",
-    Role.STRING: "string",
-    Role.LINK: "link",
-}
+_NAMES_IN_A_BATCH = 50
+_NAMES_IN_A_GAP = 3
 
 
-class Link(NamedTuple):
-    """`end` reaches `start` through what stands at `position` in the file of `end`."""
-
-    start: Symbol
-    end: Symbol
-    via: Via
-    position: int
-    is_sure: bool = True
-    beside_holder: bool = False
-    """It leads to a module whose import makes the call, beside the link to what holds the call."""
-
-    @property
-    def runs(self) -> bool:
-        """Whether running `end` may run `start`, rather than only hand it on."""
-        is_made = self.via == "member" and self.is_sure
-        return is_made or self.via in ("call", "override", "inheritance", "import", "deleted")
+class Reach(NamedTuple):
+    links: list[Link]
+    is_cut: bool
+    untested: list[Symbol]
+    """The changed definitions that no test is seen to reach, though one may by a dead end."""
+    gaps: list[Gap]
 
 
 def spread(
     analysis: Analysis, changed: list[Symbol], first: list[Link], depth: int | None
-) -> tuple[list[Link], bool]:
-    """Every link from the changed symbols on, and whether `depth` cut that short.
+) -> Reach:
+    search = _Search(analysis, changed, first)
+    search.run(changed, first, depth, is_first=True)
+    tested = search.tested()
+    if depth is None and not search.is_stopped:
+        search.widen(changed)
+    untested = [symbol for symbol in changed if symbol not in tested]
+    return Reach(search.links, search.is_stopped, untested, search.gaps)
 
-    `app = App()` brings in its module only if making an App runs changed code. If that merely gives
-    an object with a changed method, the users of `app` are affected and its importers are not.
-    """
-    links: list[Link] = []
-    onward: dict[Symbol, list[Link]] = {}
-    running = {*changed, *(link.start for link in first)}
-    seen, frontier, level = set(changed), changed, 0
-    while frontier or first:
-        new = first + _step(analysis, frontier, is_first=not level)
+
+class _Search:
+    def __init__(self, analysis: Analysis, changed: list[Symbol], first: list[Link]) -> None:
+        self._analysis = analysis
+        self.links: list[Link] = []
+        self.gaps: list[Gap] = []
+        self.is_stopped = False
+        self._seen = dict.fromkeys(changed)
+        self._running = {*changed, *(link.start for link in first)}
+        self._onward: dict[Symbol, list[Link]] = {}
+        self._reserve: list[Link] = []
+        self._open_ends: list[Symbol] = []
+        self._run_by_all: list[Symbol] = []
+        """The symbols for which the whole suite is selected."""
+        self._test_files: set[str] = set()
+
+    def run(
+        self, frontier: list[Symbol], first: list[Link], depth: int | None, is_first: bool = False
+    ) -> None:
+        for level in itertools.count():
+            new, first = list(first), []
+            for batch in _batches(frontier):
+                step = steps.step(self._analysis, batch, is_first and not level)
+                new += step.links
+                self._reserve += step.reserve
+                self._open_ends += step.open_ends
+                self._test_files.update(
+                    link.end.file.path for link in step.links if is_test(link.end.file.path)
+                )
+                if depth is None and self._is_most_of_suite(len(new)):
+                    self._stop(frontier, self._accept(new))
+                    return
+            accepted = self._accept(new)
+            frontier = list(dict.fromkeys(a.end for a in accepted if a.end not in self._seen))
+            if level == depth:
+                self.is_stopped = bool(frontier)
+                return
+            self.links += accepted
+            self._seen.update(dict.fromkeys(frontier))
+            if not frontier:
+                break
+        self._select_for_startup()
+
+    def _accept(self, new: list[Link]) -> list[Link]:
+        """`app = App()` brings in its module only if making an App runs changed code.
+
+        If that merely gives an object with a changed method, the users of `app` are affected and
+        the module's importers are not.
+        """
+        new.sort(key=lambda k: (reading_order(k.end.file.path), k.position, k.start.sort_key()))
         for link in new:
-            onward.setdefault(link.start, []).append(link)
-        step = [link for link in new if not link.beside_holder]
-        pending = [link for link in new if link.start in running]
+            self._onward.setdefault(link.start, []).append(link)
+        accepted = [link for link in new if not link.beside_holder]
+        pending = [link for link in new if link.start in self._running]
         for link in pending:  # it grows
-            step += [link] * link.beside_holder
-            if link.runs and link.end not in running:
-                running.add(link.end)
-                pending += onward.get(link.end, ())
-        frontier = list(dict.fromkeys(link.end for link in step if link.end not in seen))
-        if level == depth:
-            return links, bool(frontier)
-        links += step
-        seen.update(frontier)
-        first, level = [], level + 1
-    return links, False
+            accepted += [link] * link.beside_holder
+            if link.runs and link.end not in self._running:
+                self._running.add(link.end)
+                pending += self._onward.get(link.end, ())
+        return accepted
+
+    def _is_most_of_suite(self, pending: int) -> bool:
+        if len(self._seen) + pending < limits.IMPACT_SYMBOLS:
+            return False
+        suite = self._analysis.view.by_paths(_count_test_files)
+        return len(self._test_files) > suite * limits.IMPACT_SUITE_SHARE
+
+    def _stop(self, frontier: list[Symbol], accepted: list[Link]) -> None:
+        self.is_stopped = True
+        self.links += accepted
+        self._select_all(frontier)
+        self._run_by_all += (link.end for link in accepted if link.end not in self._seen)
+        message = "The change reaches so much that the search stopped, and every test is selected."
+        self.gaps.append(Gap("budget", message, []))
+
+    def _select_for_startup(self) -> None:
+        """No test imports what a framework loads as it starts, and every test may depend on it."""
+        loaded = [
+            module
+            for module in self._seen
+            if module.is_module() and module not in self._run_by_all
+            for plugin in plugins_of(self._analysis, module.file)
+            if plugin.loads(module.file)
+            if module in self._running or plugin.is_settings(module.file)
+        ]
+        if loaded and not self._run_by_all:
+            self._note(loaded, "The framework loads {} as it starts, so every test is selected.")
+        self._select_all(loaded)
+
+    def _select_all(self, starts: list[Symbol]) -> None:
+        """Selects each test file in the languages of `starts`."""
+        analysis = self._analysis
+        self._run_by_all += starts
+        by_group = {s.file.language.host or s.file.language.group: s for s in reversed(starts)}
+        for path in sorted(analysis.view.snapshot.keys) if starts else ():
+            if (language := language_of(path)) and (start := by_group.get(language.group)):
+                module = module_symbol(analysis.file(path))
+                if module != start and self._is_test(module):
+                    self.links.append(Link(start, module, "hook", 0, False))
+
+    def widen(self, changed: list[Symbol]) -> None:
+        """Goes on from the dead ends: by requests that we cannot read, then by the reserve."""
+        self._widen_by_requests()
+        tested = self.tested()
+        stranded = self._onward_from(symbol for symbol in changed if symbol not in tested)
+        while reserve := [link for link in self._reserve if link.start in stranded]:
+            if self.is_stopped:
+                return
+            self._reserve = [link for link in self._reserve if link.start not in stranded]
+            self._note(
+                [link.start for link in reserve if not link.start.is_test()],
+                "No test is seen to run {}, so those that load or hold it are selected.",
+            )
+            self.run([], reserve, None)
+            self._widen_by_requests()
+            tested = self.tested()
+            stranded = self._onward_from(symbol for symbol in changed if symbol not in tested)
+
+    def _widen_by_requests(self) -> None:
+        loaded = [
+            module
+            for module in self._seen
+            if module.is_module() and module not in self._run_by_all
+            if any(plugin.loads(module.file) for plugin in plugins_of(self._analysis, module.file))
+        ]
+        tested = self.tested()
+        ends = [end for end in self._open_ends + loaded if end not in tested]
+        self._open_ends = []
+        if ends and (links := web.unmatched_requests(self._analysis, ends[0])):
+            self._note(
+                ends,
+                "No test is seen to request {}, so those that request unknown URLs are selected.",
+            )
+            self.run([], links + [links[0]._replace(start=end) for end in ends[1:]], None)
+
+    def _note(self, ends: list[Symbol], message: str) -> None:
+        names = [name_of(end.file.path) if end.is_module() else local_name(end) for end in ends]
+        if names := list(dict.fromkeys(names)):
+            shown = ", ".join(f"`{name}`" for name in names[:_NAMES_IN_A_GAP])
+            shown += f" and {len(names) - _NAMES_IN_A_GAP} more" * (len(names) > _NAMES_IN_A_GAP)
+            paths = sorted({end.file.path for end in ends})
+            self.gaps.append(Gap("dead_end", message.format(shown), paths))
+
+    def _is_test(self, symbol: Symbol) -> bool:
+        return bool(conventions_of(self._analysis, symbol.file).tests_in(symbol))
+
+    def tested(self) -> set[Symbol]:
+        """The symbols from which some chain leads to a test."""
+        earlier: dict[Symbol, list[Symbol]] = {}
+        for link in self.links:
+            earlier.setdefault(link.end, []).append(link.start)
+        tests = filter(self._is_test, self._seen)
+        return _closure([*tests, *self._run_by_all], earlier)
+
+    def _onward_from(self, symbols: Iterable[Symbol]) -> set[Symbol]:
+        later = {start: [link.end for link in links] for start, links in self._onward.items()}
+        return _closure(symbols, later)
 
 
-def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
-    start = reference.symbol
-    use, via = reference.use, _VIA.get(reference.use.role, "use")
-    is_by_name = reference.file.semantics.matches_names_only or use.role == Role.LINK
-    if use.role == Role.LINK and fixture_of(analysis, start):
-        via = "fixture"
-    elif reference.level == DISPATCHED and not is_by_name:
-        via = "override"
-    elif via == "use" and start.kind() in FUNCTIONS:
-        via = "call" if is_call(use, start) else "callback"
-    ends = holders(analysis, reference.file, use.position)
-    is_sure = reference.level == RESOLVED and use.role != Role.STRING
-    yield from (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
-    is_held = ends[0].scope >= 0 and not _is_titled(ends[0])
-    if use.role == Role.CALL and is_held and not in_function(reference.file, use.scope):
-        yield Link(start, module_symbol(reference.file), via, use.position, is_sure, True)
+def _closure(starts: Iterable[Symbol], neighbours: dict[Symbol, list[Symbol]]) -> set[Symbol]:
+    reached = set(starts)
+    for symbol in (pending := list(reached)):
+        new = set(neighbours.get(symbol, ())) - reached
+        reached |= new
+        pending += new
+    return reached
 
 
-def _is_titled(symbol: Symbol) -> bool:
-    return symbol.has_flag(Flag.TEST_TITLE)
+def _batches(symbols: list[Symbol]) -> Iterable[list[Symbol]]:
+    """Symbols of one name stay together, as they are sought together."""
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        by_name.setdefault(symbol.name, []).append(symbol)
+    groups = list(by_name.values())
+    for start in range(0, len(groups), _NAMES_IN_A_BATCH):
+        yield [symbol for group in groups[start : start + _NAMES_IN_A_BATCH] for symbol in group]
 
 
-def _step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> list[Link]:
-    """An annotation matters only where the type itself has changed."""
-    step: list[Link] = []
-    used: set[Symbol] = set()
-    doubted: set[str] = set()
-    named = [each for each in symbols if each.scope >= 0 and not _is_titled(each)]
-    for reference in references(analysis, named, GUESSED):
-        symbol = reference.symbol
-        if reference.use.role == Role.IMPORT or (reference.use.role == Role.TYPE and not is_first):
-            continue
-        if reference.use.role == Role.LINK and reference.file.language.host:
-            continue  # rendering a page does not run the handlers that it points to
-        if reference.level == GUESSED and not overrides.is_distinctive(analysis, symbol):
-            doubted.add(symbol.name)
-        else:
-            links = list(links_of(analysis, reference))
-            step += links
-            used.update([symbol] if links else [])
-    for symbol in named:
-        analysis.view.check()
-        step += _implicit_links(analysis, symbol, symbol not in used or symbol.name in doubted)
-    templates = [each for each in symbols if each.is_module() and each.file.language.host]
-    for reference in references(analysis, templates, DISPATCHED):
-        step += links_of(analysis, reference)
-    step += _importers(analysis, [each for each in symbols if each.is_module()])
-    return sorted(
-        step,
-        key=lambda link: (reading_order(link.end.file.path), link.position, link.start.sort_key()),
-    )
-
-
-def _importers(analysis: Analysis, modules: list[Symbol]) -> Iterator[Link]:
-    places: dict[Symbol, dict[SourceFile, int]] = {module: {} for module in modules}
-    for reference in references_in_role(analysis, modules, Role.IMPORT):
-        places[reference.symbol].setdefault(reference.file, reference.use.position)
-    for module, positions in places.items():
-        file = module.file
-        implied = map(analysis.file, file.semantics.rules.runs_before(file.path))
-        for other in dict.fromkeys([*positions, *importers.importers(analysis, file), *implied]):
-            if other is not file:
-                yield Link(module, module_symbol(other), "import", positions.get(other, 0))
-
-
-def _implicit_links(analysis: Analysis, symbol: Symbol, has_unseen_users: bool) -> Iterator[Link]:
-    """The ways of reaching a definition that do not spell its name."""
-    first, module = symbol.first(), module_symbol(symbol.file)
-    conventions = conventions_of(analysis, symbol.file)
-    if fixture := fixture_of(analysis, symbol):
-        if fixture.is_autouse:
-            served = classes.owner_of(analysis, symbol) or module
-            yield Link(symbol, served, "fixture", first.position)
-    elif conventions.runs_with_module(symbol):
-        yield Link(symbol, module, "hook", first.position)
-    elif first.kind not in CLASSES and conventions.tests_in(symbol):
-        return
-    elif owner := classes.owner_of(analysis, symbol):
-        # Whoever has an instance may get to the member, by way of code that we do not see.
-        is_constructor = first.kind == Kind.CONSTRUCTOR
-        if is_constructor or has_unseen_users or _is_called_implicitly(analysis, symbol, owner):
-            is_anonymous = owner.has_flag(Flag.ANONYMOUS)
-            for end in (
-                holders(analysis, owner.file, owner.first().start) if is_anonymous else [owner]
-            ):
-                place = first.position if end.file is symbol.file else end.first().position
-                yield Link(symbol, end, "member", place, is_constructor)
-    elif has_unseen_users and first.decorators and first.kind in FUNCTIONS:
-        yield Link(symbol, module, "hook", first.position, False)  # a decorator has registered it
-
-
-def _is_called_implicitly(analysis: Analysis, member: Symbol, owner: Symbol) -> bool:
-    """Whether the language, or a base class outside the repository, may call it."""
-    verdict = conventions_of(analysis, member.file).is_called_implicitly(member, owner)
-    if verdict is not None or member.kind() not in FUNCTIONS:
-        return bool(verdict)
-    if classes.hierarchy(analysis, owner).library_ancestors():
-        return not member.name.startswith("_")
-    return any(above.file.is_stub for above in overrides.inherited(analysis, member))
+def _count_test_files(paths: Iterable[str]) -> int:
+    return sum(is_test(path) and not name_of(path).startswith("__") for path in paths)

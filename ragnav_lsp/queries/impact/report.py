@@ -12,15 +12,17 @@ from ragnav_lsp.knowledge import load
 from ragnav_lsp.knowledge.model import plain_path
 from ragnav_lsp.languages.testing import Test, TestConventions, relative
 from ragnav_lsp.paths import reading_order
-from ragnav_lsp.queries import describe
+from ragnav_lsp.queries import describe, endpoints
 from ragnav_lsp.queries.impact.changes import Change
 from ragnav_lsp.queries.impact.conventions import conventions_of
-from ragnav_lsp.queries.impact.reach import Link
+from ragnav_lsp.queries.impact.links import Link
+from ragnav_lsp.queries.impact.reach import Reach
 from ragnav_lsp.results import (
     Affected,
     Certainty,
     Changed,
     Definition,
+    EndpointItem,
     ImpactResult,
     ScopedRecord,
     SelectedTest,
@@ -55,10 +57,11 @@ def result(
     now: Analysis,
     before: Analysis,
     changed: list[Change],
-    links: list[Link],
-    is_cut: bool,
+    reach: Reach,
     limit: int,
 ) -> ImpactResult:
+    links = reach.links
+
     @functools.cache
     def definition(symbol: Symbol) -> Definition:
         return describe.definition((now if now.owns(symbol.file) else before).view, symbol)
@@ -79,9 +82,11 @@ def result(
         affected=[_affected(now, chain, definition) for chain in rows[:limit]],
         tests=[_selected(now, test, chain, definition) for test, chain in tests.items()],
         commands=_commands(now, tests),
-        untested=[definition(symbol) for symbol in _untested(now, starts, links)],
+        untested=[definition(symbol) for symbol in reach.untested if not symbol.is_test()],
+        endpoints=_endpoints(now, chains.values()),
+        gaps=reach.gaps,
         total=len(rows),
-        truncated=is_cut or len(rows) > limit,
+        truncated=reach.is_cut or len(rows) > limit,
     )
 
 
@@ -187,23 +192,12 @@ def _commands(analysis: Analysis, tests: Collection[Test]) -> list[TestCommand]:
     return [command for language, own in by_language.items() for command in language.commands(own)]
 
 
-def _untested(analysis: Analysis, changed: list[Symbol], links: list[Link]) -> list[Symbol]:
-    """The changed definitions from which no chain leads to a test."""
-    earlier: dict[Symbol, list[Symbol]] = {}
-    for link in links:
-        earlier.setdefault(link.end, []).append(link.start)
-    pending = [
-        symbol
-        for symbol in dict.fromkeys([*changed, *earlier])
-        if conventions_of(analysis, symbol.file).tests_in(symbol)
-    ]
-    tested = set(pending)
-    for symbol in pending:  # it grows
-        for start in earlier.get(symbol, ()):
-            if start not in tested:
-                tested.add(start)
-                pending.append(start)
-    return [each for each in changed if each not in tested and not each.is_test()]
+def _endpoints(analysis: Analysis, chains: Iterable[Chain]) -> list[EndpointItem]:
+    """Nearest first. Those that only tests declare are left out."""
+    reached = (chain.symbols[-1] for chain in sorted(chains, key=Chain.rank))
+    ours = (symbol for symbol in reached if analysis.owns(symbol.file) and not symbol.is_test())
+    items = (item for symbol in ours for item in endpoints.handled_by(analysis, symbol))
+    return list({(item.id, item.path, *item.methods): item for item in items}.values())
 
 
 def records(analysis: Analysis, paths: Collection[str]) -> list[ScopedRecord]:
