@@ -13,13 +13,15 @@ from typing import NamedTuple, TypeVar
 from ragnav_lsp.knowledge.markdown import code
 from ragnav_lsp.results import Affected, Changed, Gap, ImpactResult, SelectedTest, TestCommand
 
-T = TypeVar("T", Affected, Changed, SelectedTest)
+T = TypeVar("T", Affected, Changed)
 
 MAX_LENGTH = 5_800
 """Characters. With the command line's own notes, that stays under 6,000."""
 _MAX_COMMANDS_LENGTH = 1_200
 _MAX_QUOTED_LENGTH = 140
 _MAX_IN_A_ROW = 4
+_MAX_TESTS_IN_A_ROW = 2
+_MAX_ROWS = 10
 _ESTIMATE = "This is a static estimate. It does not replace the full suite."
 
 
@@ -65,7 +67,8 @@ def report(result: ImpactResult, style: Style) -> list[str]:
     while growing:
         for index in list(growing):
             shown[index] += 1
-            if shown[index] > len(sections[index].rows) or len("\n".join(lines())) > MAX_LENGTH:
+            most = min(len(sections[index].rows), _MAX_ROWS)
+            if shown[index] > most or len("\n".join(lines())) > MAX_LENGTH:
                 shown[index] -= 1
                 growing.remove(index)
     return lines()
@@ -111,10 +114,8 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
         return name + f" ({how})" * (how not in ("given", "modified"))
 
     def affected(step: Affected) -> str:
-        return f"{quote(short_name(step.symbol))} → {quote(short_name(step.chain[-2]))}"
-
-    def test(selected: SelectedTest) -> str:
-        return quote(" > ".join(selected.names)) if selected.names else "all of them"
+        name = "its top level" if step.kind == "module" else quote(short_name(step.symbol))
+        return f"{name} → {quote(short_name(step.chain[-2]))}"
 
     def by_file(items: Iterable[T], describe: Callable[[T], str]) -> list[str]:
         files: dict[str, list[T]] = {}
@@ -127,6 +128,8 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
 
     broken = [use for use in result.affected if use.via == "deleted"]
     code_reached = [step for step in result.affected if step.via != "deleted" and not step.test]
+    importing = [step.file for step in code_reached if step.via == "import"]
+    code_reached = [step for step in code_reached if step.via != "import"]
     untested = {definition.id for definition in result.untested}
     return [
         _Section(
@@ -151,6 +154,10 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
             by_file((step for step in code_reached if step.certainty == "possible"), affected),
         ),
         _Section(
+            "Load affected code when they are imported",
+            [_some([quote(path) for path in importing])] if importing else [],
+        ),
+        _Section(
             "Decisions and learnings that apply",
             [
                 f"{record.kind} {quote(record.id)}: {quote(record.title)}"
@@ -158,8 +165,22 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
             ],
         ),
         _Section("Not seen", [_gap(gap, quote) for gap in result.gaps] + _skipped(result, quote)),
-        _Section("Tests, nearest first", by_file(result.tests, test)),
+        _Section("Tests, nearest first", _tests(result.tests, quote)),
     ]
+
+
+def _tests(tests: list[SelectedTest], quote: Callable[[str], str]) -> list[str]:
+    files: dict[str, list[SelectedTest]] = {}
+    for test in tests:
+        files.setdefault(test.file, []).append(test)
+    rows = []
+    for path, own in files.items():
+        if all(test.names for test in own):
+            names = [quote(test.names[-1]) for test in own]
+            rows.append(f"{quote(f'{path}:{own[0].line}')}: {_some(names, _MAX_TESTS_IN_A_ROW)}")
+        else:
+            rows.append(f"{quote(path)}: all of them")
+    return rows
 
 
 def _endpoints(result: ImpactResult, quote: Callable[[str], str]) -> list[str]:
@@ -167,7 +188,9 @@ def _endpoints(result: ImpactResult, quote: Callable[[str], str]) -> list[str]:
     for endpoint in result.endpoints:
         request = f"{','.join(endpoint.methods)} {endpoint.path}".strip()
         by_handler.setdefault(endpoint.symbol, []).append(quote(request))
-    return [f"{_some(paths)}: {quote(_short(handler))}" for handler, paths in by_handler.items()]
+    return [
+        f"{_some(paths)}: {quote(short_name(handler))}" for handler, paths in by_handler.items()
+    ]
 
 
 def _gap(gap: Gap, quote: Callable[[str], str]) -> str:
@@ -197,9 +220,9 @@ def _ending(result: ImpactResult, style: Style) -> list[str]:
     return [*lines, "", _ESTIMATE] if result.changed else lines
 
 
-def _some(items: Sequence[str]) -> str:
-    more = len(items) - _MAX_IN_A_ROW
-    return ", ".join(items[:_MAX_IN_A_ROW]) + (f" and {more:,} more" if more > 0 else "")
+def _some(items: Sequence[str], most: int = _MAX_IN_A_ROW) -> str:
+    more = len(items) - most
+    return ", ".join(items[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def short_name(qualified_name: str) -> str:

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ragnav_lsp import limits
-from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.position import Position, column_of
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
 from ragnav_lsp.paths import folders_above, is_test, join
 from ragnav_lsp.results import Runner, TestCommand
+
+_LITERAL = re.compile(r"\w+ ?\{")
 
 
 class Test(NamedTuple):
@@ -62,6 +64,11 @@ class TestConventions:
     def computed_uses(self, member: Symbol) -> Iterable[tuple[SourceFile, Position]]:
         """The places where reflection may be given the member's name as a string."""
         return ()
+
+    def makes_instance(self, file: SourceFile, position: Position) -> bool:
+        """Whether naming a type there may make a value of it, as a literal does."""
+        line = self.search.line_at(file.path, position)
+        return _LITERAL.match(line, column_of(position)) is not None
 
     def may_import(self, importer: SourceFile, file: SourceFile) -> bool:
         """Whether the file is part of its module for this importer of the module."""

@@ -30,6 +30,7 @@ from ragnav_lsp.store.index import MAX_COUNT, Index
 from ragnav_lsp.workspace.facts_cache import FactsCache
 from ragnav_lsp.workspace.gaps import GapFinder
 from ragnav_lsp.workspace.layout import Layout
+from ragnav_lsp.workspace.word_index import WordIndex
 
 T = TypeVar("T")
 
@@ -87,7 +88,7 @@ class View:
         self.skips_deleted = False
         """Whether a scan passes over a deleted file, instead of starting the question again."""
         self._cancel = cancel
-        self._unindexed: dict[str, dict[str, bytes]] = {}
+        self._unindexed: dict[str, WordIndex] = {}
         self._lines: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
         self._tokens: dict[str, frozenset[str]] = {}
@@ -263,13 +264,14 @@ class View:
         """
         if group not in self._unindexed:
             paths = (p for p in self.coverage.unindexed if _group_of(p) == group)
-            self._unindexed[group] = {p: self.scanned_text(p) for p in paths}
+            self._unindexed[group] = WordIndex({p: self.scanned_text(p) for p in paths})
         if (name, group) not in self._mentions:
             self.check()
+            index = self._unindexed[group]
             self._mentions[name, group] = [
                 path
-                for path, text in self._unindexed[group].items()
-                if path in self._tokens or has_word(text, name)
+                for path in index.candidates(name)
+                if path in self._tokens or has_word(index.texts[path], name)
             ]
         return self._mentions[name, group]
 

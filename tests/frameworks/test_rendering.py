@@ -311,4 +311,6 @@ def test_a_page_leads_to_handlers_by_name_and_by_path():
 
 
 def test_a_page_is_not_affected_by_the_handlers_that_it_points_to():
-    assert Fixture(LINKED).ask(lambda navigator: navigator.impact("pay")).tests == []
+    result = Fixture(LINKED).ask(lambda navigator: navigator.impact("pay"))
+    assert [step.file for step in result.affected if step.file.endswith(".html")] == []
+    assert [definition.name for definition in result.untested] == ["pay"]

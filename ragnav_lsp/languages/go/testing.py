@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ragnav_lsp import limits
 from ragnav_lsp.facts.model import Kind
+from ragnav_lsp.facts.position import Position, column_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 from ragnav_lsp.languages.testing import (
     Test,
@@ -69,6 +70,12 @@ class GoTests(TestConventions):
         constraint = _CONSTRAINT.search(self.search.text(path).partition("\npackage ")[0])
         tags = filter(None, _WANTED_TAG.findall(constraint[1])) if constraint else ()
         return tuple(sorted({tag for tag in tags if not _SET_BY_THE_TOOLCHAIN.fullmatch(tag)}))
+
+    def makes_instance(self, file: SourceFile, position: Position) -> bool:
+        """A variable or field has a zero value. A pointer or a signature makes none."""
+        before = self.search.line_at(file.path, position)[: column_of(position)]
+        is_signature = before.startswith("func ") and "{" not in before
+        return not is_signature and not re.search(r"\*(?:\w+\.)?$", before)
 
     def may_import(self, importer: SourceFile, file: SourceFile) -> bool:
         """A test file is compiled only into the tests of its own folder."""

@@ -111,5 +111,5 @@ def _spread(
         if symbol and symbol.scope >= 0 and change.kind != "given" and is_module_level(symbol):
             module = module_symbol(symbol.file)
             links.append(Link(symbol, module, "use", symbol.first().position))
-    reached = reach.spread(now, [each.now for each in changed if each.now], links, depth)
+    reached = reach.spread(now, changed, links, depth)
     return report.result(now, before, changed, reached, limit)

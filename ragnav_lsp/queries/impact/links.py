@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import FUNCTIONS, Flag, Role
+from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.inference.plugin import Plugin
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, module_symbol
 from ragnav_lsp.queries.impact.parts import holders, in_function
 from ragnav_lsp.results import Via
 from ragnav_lsp.search import Analysis
@@ -22,6 +23,7 @@ _VIA: dict[int, Via] = {
     Role.STRING: "string",
     Role.LINK: "link",
 }
+_RUNNING = ("call", "override", "inheritance", "import", "deleted")
 
 
 class Link(NamedTuple):
@@ -34,12 +36,14 @@ class Link(NamedTuple):
     is_sure: bool = True
     beside_holder: bool = False
     """It leads to a module whose import makes the call, beside the link to what holds the call."""
+    is_deferred: bool = False
+    """It stands in a function that `end` returns, as a decorator returns its wrapper."""
 
     @property
     def runs(self) -> bool:
         """Whether running `end` may run `start`, rather than only hand it on."""
         is_made = self.via == "member" and self.is_sure
-        return is_made or self.via in ("call", "override", "inheritance", "import", "deleted")
+        return is_made or (self.via in _RUNNING and not self.is_deferred)
 
 
 def plugins_of(analysis: Analysis, file: SourceFile) -> list[Plugin]:
@@ -66,7 +70,22 @@ def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
         via = "call" if is_call(use, start) else "callback"
     ends = holders(analysis, reference.file, use.position)
     is_sure = reference.level == RESOLVED and use.role != Role.STRING
-    yield from (Link(start, end, via, use.position, is_sure) for end in ends if end != start)
+    is_deferred = _is_in_returned_function(analysis, reference, ends[0])
+    for end in ends:
+        if end != start:
+            yield Link(start, end, via, use.position, is_sure, is_deferred=is_deferred)
     is_held = ends[0].scope >= 0 and not is_titled(ends[0])
     if use.role == Role.CALL and is_held and not in_function(reference.file, use.scope):
         yield Link(start, module_symbol(reference.file), via, use.position, is_sure, True)
+
+
+def _is_in_returned_function(analysis: Analysis, reference: Reference, holder: Symbol) -> bool:
+    file = reference.file
+    inner = enclosing_symbol(file, reference.use.scope)
+    if inner == holder or not inner.is_local():
+        return False
+    lines = analysis.view.lines(file.path)
+    uses = [use for use in file.facts.uses(inner.name) if use.scope == inner.scope]
+    return bool(uses) and all(
+        lines[line_of(use.position)].strip(" \t\r;") == f"return {inner.name}" for use in uses
+    )

@@ -15,6 +15,7 @@ from ragnav_lsp.inference.symbols import Symbol, local_name, module_symbol
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.paths import is_test, name_of, reading_order
 from ragnav_lsp.queries.impact import steps, web
+from ragnav_lsp.queries.impact.changes import Change
 from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.links import Link, plugins_of
 from ragnav_lsp.results import Gap
@@ -33,9 +34,12 @@ class Reach(NamedTuple):
 
 
 def spread(
-    analysis: Analysis, changed: list[Symbol], first: list[Link], depth: int | None
+    analysis: Analysis, changes: list[Change], first: list[Link], depth: int | None
 ) -> Reach:
-    search = _Search(analysis, changed, first)
+    """`first` are links that are known already."""
+    changed = [each.now for each in changes if each.now]
+    added = {each.now for each in changes if each.now and each.kind == "added"}
+    search = _Search(analysis, changed, added, first)
     search.run(changed, first, depth, is_first=True)
     tested = search.tested()
     if depth is None and not search.is_stopped:
@@ -45,8 +49,10 @@ def spread(
 
 
 class _Search:
-    def __init__(self, analysis: Analysis, changed: list[Symbol], first: list[Link]) -> None:
-        self._analysis = analysis
+    def __init__(
+        self, analysis: Analysis, changed: list[Symbol], added: set[Symbol], first: list[Link]
+    ) -> None:
+        self._analysis, self._added = analysis, added
         self.links: list[Link] = []
         self.gaps: list[Gap] = []
         self.is_stopped = False
@@ -57,7 +63,7 @@ class _Search:
         self._open_ends: list[Symbol] = []
         self._run_by_all: list[Symbol] = []
         """The symbols for which the whole suite is selected."""
-        self._test_files: set[str] = set()
+        self._reached: set[Symbol] = set()
 
     def run(
         self, frontier: list[Symbol], first: list[Link], depth: int | None, is_first: bool = False
@@ -65,14 +71,12 @@ class _Search:
         for level in itertools.count():
             new, first = list(first), []
             for batch in _batches(frontier):
-                step = steps.step(self._analysis, batch, is_first and not level)
+                step = steps.step(self._analysis, batch, is_first and not level, self._added)
                 new += step.links
                 self._reserve += step.reserve
                 self._open_ends += step.open_ends
-                self._test_files.update(
-                    link.end.file.path for link in step.links if is_test(link.end.file.path)
-                )
-                if depth is None and self._is_most_of_suite(len(new)):
+                self._reached.update(link.end for link in step.links)
+                if depth is None and self._is_most_of_suite():
                     self._stop(frontier, self._accept(new))
                     return
             accepted = self._accept(new)
@@ -104,11 +108,14 @@ class _Search:
                 pending += self._onward.get(link.end, ())
         return accepted
 
-    def _is_most_of_suite(self, pending: int) -> bool:
-        if len(self._seen) + pending < limits.IMPACT_SYMBOLS:
+    def _is_most_of_suite(self) -> bool:
+        if len(self._reached) < limits.IMPACT_SYMBOLS:
             return False
         suite = self._analysis.view.by_paths(_count_test_files)
-        return len(self._test_files) > suite * limits.IMPACT_SUITE_SHARE
+        return (
+            _count_test_files({symbol.file.path for symbol in self._reached})
+            > suite * limits.IMPACT_SUITE_SHARE
+        )
 
     def _stop(self, frontier: list[Symbol], accepted: list[Link]) -> None:
         self.is_stopped = True
@@ -171,10 +178,14 @@ class _Search:
         tested = self.tested()
         ends = [end for end in self._open_ends + loaded if end not in tested]
         self._open_ends = []
-        if ends and (links := web.unmatched_requests(self._analysis, ends[0])):
+        if (
+            ends
+            and not self._run_by_all
+            and (links := web.unmatched_requests(self._analysis, ends[0]))
+        ):
             self._note(
                 ends,
-                "No test is seen to request {}, so those that request unknown URLs are selected.",
+                "No test is seen to reach {}, so those that request unknown URLs are selected.",
             )
             self.run([], links + [links[0]._replace(start=end) for end in ends[1:]], None)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ragnav_lsp.facts import expr
@@ -38,16 +38,19 @@ class Step:
     """Handlers and templates, which a request that we cannot read may run."""
 
 
-def step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> Step:
-    """An annotation matters only where the type itself has changed."""
+def step(
+    analysis: Analysis, symbols: list[Symbol], is_first: bool, added: Collection[Symbol]
+) -> Step:
+    """A member of a class that was `added` is reached only by way of code that names the class."""
     result = Step()
     named = [each for each in symbols if each.scope >= 0 and not is_titled(each)]
     uses: defaultdict[Symbol, list[Reference]] = defaultdict(list)
     doubts: defaultdict[str, list[Reference]] = defaultdict(list)
     for reference in references(analysis, named, GUESSED):
-        role = reference.use.role
-        is_idle = role == Role.IMPORT or (role == Role.TYPE and not is_first)
-        if is_idle or _is_misled_by_super(analysis, reference):
+        if _is_idle(analysis, reference, is_first) or _is_misled_by_super(analysis, reference):
+            continue
+        is_guess = reference.level != RESOLVED and not reference.link_kind
+        if is_guess and added and classes.owner_of(analysis, reference.symbol) in added:
             continue
         if _is_doubtful(analysis, reference):
             doubts[reference.symbol.name].append(reference)
@@ -57,7 +60,8 @@ def step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> Step:
         analysis.view.check()
         links = _follow_uses(analysis, symbol, uses[symbol], result)
         guesses = doubts[symbol.name]
-        is_doubted = not _are_worth_following(analysis, symbol, guesses)
+        is_new = bool(added) and classes.owner_of(analysis, symbol) in added
+        is_doubted = is_new or not _are_worth_following(analysis, symbol, guesses)
         for guess in () if is_doubted else guesses:
             links += links_of(analysis, guess._replace(symbol=symbol))
         result.links += links
@@ -71,6 +75,16 @@ def step(analysis: Analysis, symbols: list[Symbol], is_first: bool) -> Step:
             result.reserve += web.all_requests(analysis, template)
     result.links += _importers(analysis, modules)
     return result
+
+
+def _is_idle(analysis: Analysis, reference: Reference, is_first: bool) -> bool:
+    """An annotation matters only where the type itself has changed."""
+    file, use = reference.file, reference.use
+    if use.role != Role.TYPE or is_first:
+        return use.role == Role.IMPORT
+    symbol = reference.symbol
+    is_concrete = symbol.kind() in CLASSES and not overrides.is_abstract(analysis, symbol)
+    return not (is_concrete and conventions_of(analysis, file).makes_instance(file, use.position))
 
 
 def _is_doubtful(analysis: Analysis, reference: Reference) -> bool:

@@ -1,0 +1,230 @@
+"""Impact reaches what runs, leaves what does not, and says where it had to guess wide."""
+
+import pytest
+from markers import Fixture, ask_both
+
+from ragnav_lsp import limits
+from ragnav_lsp.fronts import impact_report
+from ragnav_lsp.workspace.word_index import WordIndex
+
+SITE = """
+    #- settings.py
+    ROOT_URLCONF = "urls"
+    MIDDLEWARE = ["guard.check"]
+    #- guard.py
+    def check(get_response): return get_response
+    #- views.py
+    from django.shortcuts import redirect, render
+    def ping(request): return render(request, "ping.html")
+    def pong(request): return redirect("ping")
+    def idle(request): ...
+    #- templates/ping.html
+    <a href="{% url 'pong' %}">pong</a>
+    #- urls.py
+    from django.urls import path
+    import views
+    urlpatterns = [
+        path("ping/", views.ping, name="ping"),
+        path("pong/", views.pong, name="pong"),
+        path("idle/", views.idle),
+    ]
+    #- test_site.py
+    from django.test import TestCase
+    class Site(TestCase):
+        def test_ping(self): self.client.get("/ping/")
+        def test_pong(self): self.client.get("/pong/")
+        def test_follow(self): self.client.get("/pong/", follow=True)
+        def test_unread(self): self.client.get(self.anywhere())
+    #- test_plain.py
+    def test_plain(): ...
+"""
+
+
+@pytest.fixture
+def impact(repo):
+    """The impact of a target or, given `path, old, new`, of that edit."""
+
+    def ask(text, *given):
+        files = Fixture(text).files
+        repo.write(files).commit()
+        if len(given) == 1:
+            return ask_both(repo.root, lambda navigator: navigator.impact(*given))
+        path, old, new = given
+        assert old in files[path]
+        repo.write({path: files[path].replace(old, new)})
+        return ask_both(repo.root, lambda navigator: navigator.impact())
+
+    return ask
+
+
+def selected(result):
+    return sorted(test.names[-1] if test.names else test.file for test in result.tests)
+
+
+def gaps(result):
+    return [gap.kind for gap in result.gaps]
+
+
+def test_a_handler_is_run_by_requests_and_by_redirects_that_are_followed(impact):
+    result = impact(SITE, "views.ping")
+    assert (selected(result), gaps(result)) == (["test_follow", "test_ping"], [])
+    assert [endpoint.path for endpoint in result.endpoints] == ["/ping/"]
+    assert "- `/ping/`: `ping`" in impact_report.report(result, impact_report.MARKDOWN)
+
+
+def test_a_link_on_a_page_runs_nothing(impact):
+    assert selected(impact(SITE, "views.pong")) == ["test_follow", "test_pong"]
+
+
+def test_a_changed_template_reaches_the_tests_of_its_view(impact):
+    result = impact(SITE, "templates/ping.html", ">pong", ">back")
+    assert selected(result) == ["test_follow", "test_ping"]
+
+
+def test_a_handler_that_no_test_requests_is_a_dead_end(impact):
+    result = impact(SITE, "views.idle")
+    assert (selected(result), gaps(result)) == (["test_unread"], ["dead_end"])
+    assert [definition.name for definition in result.untested] == ["idle"]
+
+
+def test_what_the_settings_name_selects_every_test(impact):
+    result = impact(SITE, "guard.check")
+    assert (selected(result), gaps(result)) == (["test_plain.py", "test_site.py"], ["dead_end"])
+
+
+FACTORY = """
+    #- app.py
+    from fastapi import FastAPI
+    def create():
+        app = FastAPI()
+        @app.get("/me")
+        def me(): return 1
+        @app.get("/health")
+        def health(): return 2
+        @app.get("/idle")
+        def idle(): return 3
+        return app
+    #- test_app.py
+    import pytest
+    from fastapi.testclient import TestClient
+    from app import create
+    @pytest.fixture
+    def client(): return TestClient(create())
+    def test_me(client): client.get("/me")
+    def test_health(client): client.get("/health")
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected", "kinds"),
+    [("return 1", ["test_me"], []), ("return 3", ["test_health", "test_me"], ["dead_end"])],
+)
+def test_making_an_application_does_not_run_its_handlers(impact, body, expected, kinds):
+    result = impact(FACTORY, "app.py", body, "return 0")
+    assert (selected(result), gaps(result)) == (expected, kinds)
+
+
+def test_super_reaches_a_later_base_and_no_subclass(impact):
+    text = """
+        #- test_a.py
+        import unittest
+        class Mixin:
+            def setUp(self): super().setUp()
+        class Base(unittest.TestCase):
+            def setUp(self): super().setUp()
+        class Changed(Base):
+            def setUp(self): super().setUp()
+        class Mixed(Mixin, Changed):
+            def test_mixed(self): ...
+        class Other(Base):
+            def test_other(self): ...
+    """
+    assert selected(impact(text, "Changed.setUp")) == ["Mixed"]
+
+
+def test_reflection_and_a_member_that_is_declared_again(impact):
+    text = """
+        #- a.py
+        class Order:
+            def refund(self): ...
+        class Spy(Order):
+            refund: Mock
+        def export(order):
+            return [getattr(order, name) for name in ("refund", "id")]
+        #- test_a.py
+        from a import Order, Spy, export
+        def test_spy(spy: Spy): spy.refund()
+        def test_export(order): export(order)
+        def test_made(): Order()
+    """
+    assert selected(impact(text, "Order.refund")) == ["test_export", "test_spy"]
+
+
+GO = """
+    //- go.mod
+    module shop
+    //- tax/tax.go
+    package tax
+    type Fault struct{}
+    func (Fault) Error() string { return "fault" }
+    func Check() error { return Fault{} }
+    func Rate() int { return 1 }
+    //- tax/tax_test.go
+    package tax
+    var limit = 1
+    func TestCheck(t *testing.T) { Check() }
+    //- till/till_test.go
+    package till
+    import "shop/tax"
+    func show(err error) string { return err.Error() }
+    func TestShow(t *testing.T) { tax.Rate(); show(nil) }
+"""
+
+
+def test_a_call_on_a_librarys_interface_does_not_run_every_implementation(impact):
+    assert selected(impact(GO, "Fault.Error")) == ["TestCheck"]
+
+
+def test_a_go_test_file_has_no_importers(impact):
+    assert selected(impact(GO, "tax/tax_test.go", "= 1", "= 2")) == ["tax/tax_test.go"]
+
+
+IMPORTING = """
+    #- a.py
+    import json
+    def f(): return json.dumps(1)
+    def g(): ...
+    #- test_a.py
+    import a
+    def test_f(): a.f()
+    def test_g(): a.g()
+"""
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        ("import csv\ndef f(): return csv", "test_f"),
+        ("import json, signals\ndef f(): return json", "test_a.py"),
+        ("import ujson as json\ndef f(): return json", "test_a.py"),
+    ],
+)
+def test_an_import_that_only_serves_changed_code_is_part_of_it(impact, new, expected):
+    result = impact(IMPORTING, "a.py", "import json\ndef f(): return json", new)
+    assert expected in selected(result)
+    assert ("test_a.py" in selected(result)) == (expected == "test_a.py")
+
+
+def test_a_change_that_reaches_much_selects_everything_and_says_so(impact, monkeypatch):
+    monkeypatch.setattr(limits, "IMPACT_SYMBOLS", 1)
+    result = impact(IMPORTING + "    #- test_b.py\n    def test_b(): ...\n", "a.f")
+    assert {"test_a.py", "test_b.py"} <= set(selected(result))
+    assert (gaps(result), result.truncated, result.untested) == (["budget"], True, [])
+
+
+def test_the_word_index_keeps_every_file_that_has_the_name():
+    texts = {"a": b"author__name", "b": "größe = $el".encode(), "c": b"authors"}
+    index = WordIndex(texts)
+    for _ in range(50):
+        narrowed = [list(index.candidates(name)) for name in ("author", "größe", "$el", "_")]
+    assert narrowed == [["a"], ["b"], ["b"], ["a", "b", "c"]]
