@@ -104,6 +104,6 @@ class Plugin:
         """Whether the framework imports the file as it starts, though no import names it."""
         return False
 
-    def is_settings(self, file: SourceFile) -> bool:
-        """Whether what the file names may take part in anything that the framework does."""
+    def serves_all_code(self, file: SourceFile) -> bool:
+        """Whether what a file that it `loads` hands over may run at any time, as settings do."""
         return False

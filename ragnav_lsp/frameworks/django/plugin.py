@@ -44,10 +44,10 @@ from ragnav_lsp.inference.values import (
     is_unknown,
 )
 
-_LOADED = re.compile(
-    r"(?:^|/)(?:(?:admin|apps|models)(?:/__init__)?|(?:migrations|templatetags)/\w+)\.py$"
-)
-"""The modules of an application that Django imports by their names."""
+_CONNECTING = re.compile(r"(?:^|/)(?:apps|models)(?:/__init__)?\.py$")
+"""The modules of an application that Django imports by name, and that connect its signals."""
+_LOADED = re.compile(r"(?:^|/)(?:admin|(?:admin|migrations|templatetags)/\w+)\.py$")
+"""The others that it imports by name."""
 
 
 class DjangoPlugin(Plugin):
@@ -149,12 +149,14 @@ class DjangoPlugin(Plugin):
                 yield from hooks.links_to(resolver, symbol)
 
     def loads(self, file: SourceFile) -> bool:
-        is_named = _LOADED.search(file.path) and library.is_stubbed(self.resolver, file)
-        is_url_table = 0 in file.facts.bindings("urlpatterns")
-        return bool(is_named) or is_url_table or self.is_settings(file)
+        is_named = _LOADED.search(file.path) or 0 in file.facts.bindings("urlpatterns")
+        return self.serves_all_code(file) or bool(
+            is_named and library.is_stubbed(self.resolver, file)
+        )
 
-    def is_settings(self, file: SourceFile) -> bool:
-        return file in registry.settings_files(self.resolver)
+    def serves_all_code(self, file: SourceFile) -> bool:
+        is_named = _CONNECTING.search(file.path) or file in registry.settings_files(self.resolver)
+        return bool(is_named) and library.is_stubbed(self.resolver, file)
 
     def rules_out(self, member: Symbol, use: Use) -> bool:
         is_stubbed = library.is_stubbed(self.resolver, member.file)

@@ -29,6 +29,11 @@ _SET_BY_THE_TOOLCHAIN = re.compile(
     r"|aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris"
     r"|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm"
 )
+_OF_STANDARD_INTERFACE = re.compile(
+    r"(?:Unm|M)arshal\w+|String|Error|Unwrap|Is|As|Format|Len|Less|Swap|Scan|Value|Set"
+    r"|(?:Read|Write)(?:At|From|To|Header)?|Close|Flush|Seek|Accept|ServeHTTP|RoundTrip"
+)
+"""The methods that the standard library calls on the values that it is given."""
 
 
 class _Run(NamedTuple):
@@ -83,6 +88,10 @@ class GoTests(TestConventions):
         return not file.path.endswith("_test.go") or (
             is_beside and importer.path.endswith("_test.go")
         )
+
+    def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool:
+        """An embedded type never calls the methods of the type around it."""
+        return _OF_STANDARD_INTERFACE.fullmatch(member.name) is not None
 
     def runs_with_module(self, symbol: Symbol) -> bool:
         return symbol.scope == 0 and symbol.name in ("init", "TestMain")

@@ -133,7 +133,7 @@ class _Search:
             if module.is_module() and module not in self._run_by_all
             for plugin in plugins_of(self._analysis, module.file)
             if plugin.loads(module.file)
-            if module in self._running or plugin.is_settings(module.file)
+            if module in self._running or plugin.serves_all_code(module.file)
         ]
         if loaded and not self._run_by_all:
             self._note(loaded, "The framework loads {} as it starts, so every test is selected.")
@@ -161,7 +161,7 @@ class _Search:
             self._reserve = [link for link in self._reserve if link.start not in stranded]
             self._note(
                 [link.start for link in reserve if not link.start.is_test()],
-                "No test is seen to run {}, so those that load or hold it are selected.",
+                "No test is seen to run {}, so those that may get to it are selected.",
             )
             self.run([], reserve, None)
             self._widen_by_requests()

@@ -41,18 +41,17 @@ class Step:
 def step(
     analysis: Analysis, symbols: list[Symbol], is_first: bool, added: Collection[Symbol]
 ) -> Step:
-    """A member of a class that was `added` is reached only by way of code that names the class."""
     result = Step()
     named = [each for each in symbols if each.scope >= 0 and not is_titled(each)]
     uses: defaultdict[Symbol, list[Reference]] = defaultdict(list)
     doubts: defaultdict[str, list[Reference]] = defaultdict(list)
+    by_class: set[Symbol] = set()
     for reference in references(analysis, named, GUESSED):
         if _is_idle(analysis, reference, is_first) or _is_misled_by_super(analysis, reference):
             continue
-        is_guess = reference.level != RESOLVED and not reference.link_kind
-        if is_guess and added and classes.owner_of(analysis, reference.symbol) in added:
-            continue
-        if _is_doubtful(analysis, reference):
+        if _is_known_by_class(analysis, reference, added):
+            by_class.add(reference.symbol)
+        elif _is_doubtful(analysis, reference):
             doubts[reference.symbol.name].append(reference)
         else:
             uses[reference.symbol].append(reference)
@@ -60,8 +59,7 @@ def step(
         analysis.view.check()
         links = _follow_uses(analysis, symbol, uses[symbol], result)
         guesses = doubts[symbol.name]
-        is_new = bool(added) and classes.owner_of(analysis, symbol) in added
-        is_doubted = is_new or not _are_worth_following(analysis, symbol, guesses)
+        is_doubted = symbol in by_class or not _are_worth_following(analysis, symbol, guesses)
         for guess in () if is_doubted else guesses:
             links += links_of(analysis, guess._replace(symbol=symbol))
         result.links += links
@@ -85,6 +83,19 @@ def _is_idle(analysis: Analysis, reference: Reference, is_first: bool) -> bool:
     symbol = reference.symbol
     is_concrete = symbol.kind() in CLASSES and not overrides.is_abstract(analysis, symbol)
     return not (is_concrete and conventions_of(analysis, file).makes_instance(file, use.position))
+
+
+def _is_known_by_class(analysis: Analysis, reference: Reference, added: Collection[Symbol]) -> bool:
+    """Whether a possible use is better followed from the few places that name the member's class.
+
+    So it is for a class that has just been added, and for a test's class in any other file.
+    """
+    symbol = reference.symbol
+    if reference.level == RESOLVED or reference.link_kind:
+        return False
+    owner = classes.owner_of(analysis, symbol)
+    is_foreign = symbol.is_test() and reference.file is not symbol.file
+    return owner is not None and (is_foreign or owner in added)
 
 
 def _is_doubtful(analysis: Analysis, reference: Reference) -> bool:
@@ -184,6 +195,9 @@ def _follow_implied(
         may_be_read = first.kind in VARIABLES or first.decorators
         if is_registered or (may_be_read and any(plugin.loads(symbol.file) for plugin in plugins)):
             result.links.append(Link(symbol, module, "hook", first.position, False))
+            result.reserve += (
+                web.all_requests(analysis, symbol) if is_registered and not symbol.is_test() else []
+            )
 
 
 def _around(analysis: Analysis, symbol: Symbol) -> Symbol:
