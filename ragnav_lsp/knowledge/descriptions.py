@@ -16,6 +16,8 @@ from ragnav_lsp.workspace.view import View
 
 _HEAD_BYTES = 12_000
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?://!?|/\*[*!]?|\*(?!/))?[ \t]*|\*/", re.MULTILINE)
+_DOC_LINK = re.compile(r"(?<!\w)\[([^][]+)\](?:\[[^][]*\]|(?!\())|\{@(?:link|code) ([^{}]+)\}")
+"""A link to a symbol, as Go, Rust and Java write one."""
 _READMES = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md")
 
 
@@ -28,7 +30,7 @@ def purpose(view: View, folder: str) -> Description | None:
     """One sentence about a package."""
     for source in (_from_comments, _from_manifests, _from_readmes):
         for text, file in source(view, folder):
-            if sentence := first_sentence(text):
+            if " " in (sentence := first_sentence(text)):
                 return Description(sentence, file)
     return None
 
@@ -36,10 +38,6 @@ def purpose(view: View, folder: str) -> Description | None:
 def about(view: View, folder: str) -> Description | None:
     """The opening paragraph of the folder's README, or else its purpose."""
     return next(_from_readmes(view, folder), None) or purpose(view, folder)
-
-
-def without_comment_marks(comment: str) -> str:
-    return _COMMENT_MARKS.sub("", comment).strip()
 
 
 def _from_readmes(view: View, folder: str) -> Iterator[Description]:
@@ -58,7 +56,8 @@ def _from_comments(view: View, folder: str) -> Iterator[Description]:
         language = language_of(path)
         assert language and language.package_comment
         if comment := re.search(language.package_comment.text, _head(view, path)):
-            yield Description(without_comment_marks(comment["text"]), path)
+            text = _COMMENT_MARKS.sub("", comment["text"])
+            yield Description(_DOC_LINK.sub(lambda link: link[1] or f"`{link[2]}`", text), path)
 
 
 def _documented_files(paths: Collection[str]) -> dict[str, list[str]]:

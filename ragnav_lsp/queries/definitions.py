@@ -85,15 +85,10 @@ def _source_items(view: View, symbol: Symbol) -> list[SourceItem]:
 
 def line_range(lines: list[str], definition: Def) -> range:
     """The lines of a definition, from 0, with the comments and decorators right above it."""
-    first = preamble_start(lines, line_of(min(definition.start, definition.position)))
+    first = line_of(min(definition.start, definition.position))
+    while first and f"{lines[first - 1].strip()} ".startswith(_PREAMBLE_STARTS):
+        first -= 1
     last = line_of(max(definition.end, definition.position))
     while last > first and (last >= len(lines) or not lines[last].strip()):
         last -= 1
     return range(first, last + 1)
-
-
-def preamble_start(lines: list[str], line: int) -> int:
-    """The first line of the comments and decorators right above `line`, or else that line."""
-    while line and f"{lines[line - 1].strip()} ".startswith(_PREAMBLE_STARTS):
-        line -= 1
-    return line

@@ -34,13 +34,13 @@ def endpoints(analysis: Analysis, query: str, limit: int) -> EndpointsResult:
     )
 
 
-def every(analysis: Analysis) -> list[EndpointItem]:
+def outside_tests(analysis: Analysis) -> list[EndpointItem]:
     """Quick in a repository that uses no web framework."""
     if not links.is_in_use(analysis, "endpoints"):
         return []
     from ragnav_lsp.frameworks.endpoints import listing
 
-    return [_item(analysis, endpoint) for endpoint in listing.all_endpoints(analysis)]
+    return [_item(analysis, endpoint) for endpoint in listing.endpoints_outside_tests(analysis)]
 
 
 def handled_by(analysis: Analysis, symbol: Symbol) -> list[EndpointItem]:

@@ -22,6 +22,10 @@ SHOP = {
     "shop/migrations/__init__.py": "",
     "shop/migrations/0001_first.py": "from shop.core.cart import Cart\nCart()\n",
     "tests/test_cart.py": "from shop.core.cart import Cart\ndef test_cart():\n    Cart()\n",
+    "tests/site.py": (
+        "from flask import Flask\nfrom shop.web.views import pay\n"
+        "Flask(__name__).add_url_rule('/only-in-tests', view_func=pay)\n"
+    ),
     ".palace/records/cents.md": "---\nstatus: approved\n---\n\nPrices are <b>cents</b>.\n",
 }
 
@@ -52,11 +56,12 @@ def test_it_has_each_part(repo):
         "- `POST /pay` → `pay` at `shop/web/views.py:6`",
         "- `shop/core/` (2 files): Carts and prices. "
         "Most used: `Cart`. Start at `shop/core/cart.py:1`.",
-        "- 1 file, in `tests/` (1)",
+        "- 2 files, in `tests/` (2)",
         r"- Prices are \<b>cents\</b>. (`.palace/records/cents.md:1`)",
         "```mermaid",
     ):
         assert line in result.markdown.split("\n")
+    assert [group.prefix for group in result.endpoints] == ["/pay"]
     assert "Yarn" not in result.markdown and "migrations" not in result.markdown
 
 
@@ -89,17 +94,19 @@ def test_the_root_of_a_go_module_is_a_package_and_a_room(repo):
     [
         {
             "web/Page.java": "package a.web;\nimport a.core.Cart;\nclass Page { Cart cart; }\n",
+            "core/package-info.java": "/** Has a {@link Cart}. */\npackage a.core;\n",
             "core/Cart.java": "package a.core;\npublic class Cart {}\n",
         },
         {
             "web/Page.cs": "using A.Core;\nnamespace A.Web;\nclass Page { Cart cart; }\n",
+            "core/README.md": "Has a `Cart`.\n",
             "core/Cart.cs": "namespace A.Core;\npublic class Cart {}\n",
         },
         {
             "Cargo.toml": '[package]\nname = "a"\n[lib]\npath = "lib.rs"\n',
             "lib.rs": "mod web;\nmod core;\n",
             "web/mod.rs": "use crate::core::Cart;\nfn page(cart: Cart) {}\n",
-            "core/mod.rs": "pub struct Cart;\n",
+            "core/mod.rs": "//! Has a [`Cart`][self::Cart].\npub struct Cart;\n",
         },
     ],
     ids=["java", "csharp", "rust"],
@@ -107,6 +114,7 @@ def test_the_root_of_a_go_module_is_a_package_and_a_room(repo):
 def test_imports_of_modules_that_the_source_declares(repo, files):
     result = overview(repo, files)
     assert uses(result)["web"] == ["core"]
+    assert "): Has a `Cart`. Most used" in result.markdown
     assert [each.name for each in result.types] == ["Cart"]
 
 

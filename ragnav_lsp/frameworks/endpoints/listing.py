@@ -37,6 +37,17 @@ def all_endpoints(resolver: Resolver) -> list[HandledEndpoint]:
     return _sorted(row for endpoint in endpoints(resolver) for row in _rows(resolver, endpoint))
 
 
+def endpoints_outside_tests(resolver: Resolver) -> list[HandledEndpoint]:
+    """Without those that only a test declares or mounts, whatever handles them."""
+    return _sorted(
+        row
+        for endpoint in endpoints(resolver)
+        if not endpoint.route.file.is_test_at(endpoint.route.link.position)
+        if not endpoint.root.file.is_test_at(0)
+        for row in _rows(resolver, endpoint)
+    )
+
+
 def endpoints_handled_by(resolver: Resolver, symbol: Symbol) -> list[HandledEndpoint]:
     if not may_be_handler(resolver, symbol):
         return []

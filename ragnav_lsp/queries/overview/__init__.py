@@ -59,7 +59,7 @@ def overview(analysis: Analysis, path: str) -> OverviewResult:
         packages=packages,
         types=[
             CentralType(**structs.asdict(describe.definition(view, symbol)), users=users)
-            for symbol, users in used.most_used(sizes, _CENTRAL_TYPES)
+            for symbol, users in used.central_types(_CENTRAL_TYPES)
         ],
         tests=summaries.counts(_test_folder(path, package_paths) for path in code if is_test(path)),
         records=records.approved(view, folder).items,

@@ -66,8 +66,8 @@ def _marked(analysis: Analysis, path: str, projects: Collection[str]) -> EntryPo
 def endpoint_groups(analysis: Analysis, paths: Collection[str]) -> list[EndpointGroup]:
     """The endpoints that these files handle, by the first part of their paths, largest first."""
     groups: dict[str, list[EndpointItem]] = {}
-    for item in endpoints.every(analysis):
-        if item.file in paths:
+    for item in endpoints.outside_tests(analysis):
+        if item.file in paths and item.path.startswith("/"):  # or else its start is not known
             groups.setdefault("/".join(item.path.split("/")[:2]), []).append(item)
     described = (_group(prefix, items) for prefix, items in groups.items())
     return sorted(described, key=lambda group: (-group.count, group.prefix))

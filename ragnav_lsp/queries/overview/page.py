@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Sequence
 
 from ragnav_lsp.knowledge.markdown import code, escaped, mermaid_label
@@ -81,7 +82,8 @@ def _endpoints(groups: list[EndpointGroup]) -> list[str]:
     for group in groups[:_MAX_ROWS]:
         item = group.example
         request = code(f"{','.join(item.methods)} {item.path}".strip())
-        example = f"{request} → {code(item.name)} at {_place(item.file, item.line)}"
+        handler = f" → {code(item.name)}" * item.name.isidentifier()
+        example = f"{request}{handler} at {_place(item.file, item.line)}"
         rows.append(
             f"{group.count} under {code(group.prefix)}, such as " * (group.count > 1) + example
         )
@@ -94,9 +96,11 @@ def _packages(main: list[Package], smaller: list[Package]) -> list[str]:
     for package in sorted(main, key=lambda package: package.path):
         sentences = [escaped(package.purpose.removesuffix("."))] * bool(package.purpose)
         in_folders = sum(part.files for part in package.folders)
-        if len(package.folders) >= _MIN_COLLECTION and in_folders * 2 > package.files:
+        is_mostly_folders = len(package.folders) > 1 and in_folders * 2 > package.files
+        if is_mostly_folders:
             sentences.append(f"Holds {_some([_folder(part.name) for part in package.folders], 5)}")
-        elif package.most_used:
+        is_collection = is_mostly_folders and len(package.folders) >= _MIN_COLLECTION
+        if package.most_used and not is_collection:
             names = dict.fromkeys(code(each.name) for each in package.most_used)
             sentences.append(f"Most used: {', '.join(names)}")
         sentences.append(f"Start at {_place(package.start.file, package.start.line)}.")
@@ -119,11 +123,13 @@ def _picture(packages: list[Package]) -> str:
     if not arrows:
         return ""
     labelled: set[str] = set()
+    shared = posixpath.dirname(posixpath.commonpath([path for arrow in arrows for path in arrow]))
 
     def node(path: str) -> str:
         is_new = path not in labelled
         labelled.add(path)
-        return nodes[path] + f'["{mermaid_label("root" if path == "." else path)}"]' * is_new
+        label = "root" if path == "." else path.removeprefix(f"{shared}/")
+        return nodes[path] + f'["{mermaid_label(label)}"]' * is_new
 
     lines = [f"  {node(user)} --> {node(used)}" for user, used in arrows]
     legend = "An arrow leads from a package to those that it imports most."

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import CLASSES
-from ragnav_lsp.facts.position import line_of
+from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import descriptions, load, plain_path
-from ragnav_lsp.knowledge.markdown import first_sentence
+from ragnav_lsp.knowledge.markdown import code, first_sentence
 from ragnav_lsp.paths import folder_of, name_of
-from ragnav_lsp.queries import definitions, describe
+from ragnav_lsp.queries import declarations, describe, targets
 from ragnav_lsp.queries.overview import packages, usage
 from ragnav_lsp.results import FileCount, Location, Package
 from ragnav_lsp.search import Analysis
@@ -21,11 +22,11 @@ _MAIN_FILES = 3
 _MAIN_DEFINITIONS = 3
 _MAX_MAIN_PACKAGES = 14
 _MIN_WEIGHT = 0.01
+_MIN_NAME_LENGTH = 3
 _MIN_COMMENT_LENGTH = 120
 
 
 class _Commented(NamedTuple):
-    name: str
     comment: str
     place: Location
 
@@ -100,7 +101,9 @@ class Summaries:
         def weight(path: str) -> float:
             is_namesake = self._is_namesake(name_of(path), folder)
             is_at_top = folder_of(path).removesuffix("/src") == folder
-            usual = self._sizes[path] / largest + self._importers[path] / most_imported
+            size = self._sizes[path] / largest
+            # A small file that all import, such as one of re-exports, is no place to start.
+            usual = size + math.sqrt(size) * self._importers[path] / most_imported
             return usual + is_namesake + is_at_top / 2
 
         return sorted(paths, key=lambda path: -weight(path))[:_MAIN_FILES]
@@ -118,39 +121,42 @@ class Summaries:
     def _is_namesake(self, name: str, folder: str) -> bool:
         """Whether a file or a type is named after the package, as `tls.go` is in `mytls`."""
         package_name = name_of(folder) or self._analysis.view.snapshot.root.name
-        return package_name.lower().endswith(name.partition(".")[0].lower())
+        stem = name.partition(".")[0].lower()
+        return len(stem) >= _MIN_NAME_LENGTH and package_name.lower().endswith(stem)
 
     def _main_type(self, folder: str) -> _Commented | None:
         """Authors who describe no package often describe the type that stands for it.
 
-        That type is named after the package, or has a long comment in the package's main file.
+        That type is named after the package, or has a long comment in a file that is.
         """
         view = self._analysis.view
-        candidates: list[_Commented] = []
-        for path in self._members[folder]:
-            name = name_of(path)
-            if folder_of(path) == folder and (
-                self._is_namesake(name, folder) or name.startswith("app.")
-            ):
-                candidates += _commented_types(view, path)
-            elif folder_of(path) == folder:
-                types = _commented_types(view, path)
-                candidates += [each for each in types if self._is_namesake(each.name, folder)]
-        ranked = [
-            (is_namesake, len(each.comment), each)
-            for each in candidates
-            if (is_namesake := self._is_namesake(each.name, folder))
-            or len(each.comment) >= _MIN_COMMENT_LENGTH
+        namesakes: list[_Commented] = []
+        others: list[_Commented] = []
+        for path in (path for path in self._members[folder] if folder_of(path) == folder):
+            facts, name = view.facts(path), name_of(path)
+            is_main_file = self._is_namesake(name, folder) or name.startswith("app.")
+            for listed in facts.listed():
+                is_namesake = self._is_namesake(listed.name, folder)
+                if (
+                    listed.kind in CLASSES
+                    and not listed.container
+                    and (is_namesake or is_main_file)
+                ):
+                    for symbol in targets.defined_at(
+                        self._analysis.file(path), listed.name, listed.position
+                    ):
+                        (namesakes if is_namesake else others).append(_commented(view, symbol))
+        candidates = [each for each in namesakes if each.comment]
+        candidates = candidates or [
+            each for each in others if len(each.comment) >= _MIN_COMMENT_LENGTH
         ]
-        return max(ranked, key=lambda row: row[:2])[2] if ranked else None
+        return max(candidates, key=lambda each: len(each.comment), default=None)
 
 
-def _commented_types(view: View, path: str) -> Iterator[_Commented]:
-    """The file's types whose comments start with their names, and so read well alone."""
-    for listed in view.facts(path).listed():
-        if listed.kind in CLASSES and not listed.container:
-            lines, line = view.lines(path), line_of(listed.position)
-            above = "\n".join(lines[definitions.preamble_start(lines, line) : line])
-            comment = descriptions.without_comment_marks(above)
-            if comment.startswith(f"{listed.name} "):
-                yield _Commented(listed.name, comment, Location(path, line + 1))
+def _commented(view: View, symbol: Symbol) -> _Commented:
+    """A comment that does not start with the type's name gets it, since it is quoted alone."""
+    info, path = describe.info(symbol), symbol.file.path
+    comment = declarations.documentation(info, view.lines(path))
+    if comment and not comment.startswith(f"{symbol.name} "):
+        comment = f"{code(symbol.name)}: {comment}"
+    return _Commented(comment, Location(path, info.span.line + 1))

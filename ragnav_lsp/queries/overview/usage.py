@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ragnav_lsp.facts.model import CLASSES, Kind, Role, Token
 from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbols_named
+from ragnav_lsp.queries import describe
 from ragnav_lsp.search import Analysis
 
 _MAX_USES_TRIED = 3
+_CANDIDATES = 4
+"""For each central type."""
+_ERROR_SUFFIXES = ("Error", "Exception", "Warning")
 _TYPES = CLASSES | {Kind.TYPE}
 
 
@@ -79,6 +84,17 @@ class Usage:
                     best += [Used(symbol, users)] * bool(users)
             best = sorted(best, key=lambda used: -used.users)[:count]
         return best
+
+    def central_types(self, count: int) -> list[Used]:
+        """Of the most used types, those that also have most to them. Errors are not among them."""
+
+        def weight(used: Used) -> float:
+            extent = describe.info(used.symbol).extent
+            return used.users * math.log2(2 + extent.end_line - extent.line)
+
+        candidates = self.most_used([file.path for file in self._files], count * _CANDIDATES)
+        types = (used for used in candidates if not used.symbol.name.endswith(_ERROR_SUFFIXES))
+        return sorted(types, key=lambda used: -weight(used))[:count]
 
     def _imported_names(self, file: SourceFile) -> Iterator[Symbol]:
         for name, use in file.facts.all_uses():
