@@ -1,48 +1,35 @@
-// Keeps our answers from doubling those of a native language server.
-//
-// VS Code does not say which providers exist, so we ask them all and stay silent ourselves.
+// Keeps our answers from doubling those of a native language server. `languages.ts` says where there is one.
 
 import * as vscode from "vscode";
 import type { LanguageClient, Middleware } from "vscode-languageclient/node";
-
-type Feature = "definition" | "references" | "outline" | "symbols";
-
-const PROBES_AFTER_MS = [0, 1_000, 3_000, 8_000, 20_000, 60_000];
-const MOST_PROBED_SYMBOLS = 3;
-
-function mode(feature: Feature): string {
-  return vscode.workspace.getConfiguration("ragnav.provide").get(feature, "auto");
-}
-
-function placeOf(location: vscode.Location): string {
-  return `${location.uri.toString()}:${location.range.start.line}`;
-}
+import { LANGUAGE_IDS, mode, provides } from "./languages";
+import { identity, qualified } from "./symbols";
 
 export class Beside implements vscode.Disposable {
   private readonly asking = new Set<string>();
-  private readonly native = new Set<string>();
   private readonly outlined = new Set<string>();
-  private timers: NodeJS.Timeout[] = [];
   private subscriptions: vscode.Disposable[] = [];
 
   readonly middleware: Middleware = {
     provideDefinition: (document, position, token, next) =>
-      this.unlessNative("vscode.executeDefinitionProvider", document, position, () => next(document, position, token)),
+      this.asFallback("vscode.executeDefinitionProvider", document, position, () => next(document, position, token)),
     provideImplementation: (document, position, token, next) =>
-      this.unlessNative("vscode.executeImplementationProvider", document, position, () => next(document, position, token)),
+      this.asFallback("vscode.executeImplementationProvider", document, position, () => next(document, position, token)),
     // References need no care: ours cover exactly the name, and VS Code merges equal ranges.
     provideReferences: (document, position, context, token, next) =>
-      mode("references") === "off" ? undefined : next(document, position, context, token),
+      mode("references", document.languageId) === "off" ? undefined : next(document, position, context, token),
+    provideDocumentHighlights: (document, position, token, next) =>
+      provides("highlights", document.languageId) ? next(document, position, token) : undefined,
+    // A native server often knows only the projects that have a file open, so ours fill in the rest.
     provideWorkspaceSymbols: async (query, token, next) => {
       const key = `symbols ${query}`;
       if (mode("symbols") === "off" || this.asking.has(key)) return undefined;
-      if (mode("symbols") === "on" || !this.native.size) return next(query, token);
       const [ours, theirs] = await Promise.all([
         next(query, token),
-        this.others<vscode.SymbolInformation>(key, "vscode.executeWorkspaceSymbolProvider", query),
+        mode("symbols") === "on" ? [] : this.others<vscode.SymbolInformation>(key, "vscode.executeWorkspaceSymbolProvider", query),
       ]);
-      const taken = new Set(theirs.map((symbol) => placeOf(symbol.location)));
-      return ours?.filter((symbol) => !taken.has(placeOf(symbol.location)));
+      const taken = new Set(theirs.map(identity));
+      return ours?.map((symbol) => qualified(symbol, query)).filter((symbol) => !taken.has(identity(symbol)));
     },
   };
 
@@ -61,24 +48,17 @@ export class Beside implements vscode.Disposable {
     const offered = client.initializeResult?.capabilities;
     if (offered?.callHierarchyProvider) client.getFeature("textDocument/prepareCallHierarchy").register(registration);
     if (offered?.typeHierarchyProvider) client.getFeature("textDocument/prepareTypeHierarchy").register(registration);
-    const look = () => {
-      this.timers.forEach(clearTimeout);
-      this.timers = PROBES_AFTER_MS.map((delay) => setTimeout(() => void this.settleOutline(client), delay));
-    };
-    this.subscriptions = [
-      vscode.window.onDidChangeActiveTextEditor(look),
-      vscode.extensions.onDidChange(look),
-      vscode.workspace.onDidChangeConfiguration(look),
-    ];
-    look();
+    const update = () => this.registerOutlines(client);
+    this.subscriptions = [vscode.extensions.onDidChange(update), vscode.workspace.onDidChangeConfiguration(update)];
+    update();
   }
 
   dispose(): void {
-    this.timers.forEach(clearTimeout);
     this.subscriptions.forEach((subscription) => void subscription.dispose());
     this.outlined.clear();
   }
 
+  /** What the other providers answer. Ours is asked too, and `key` keeps it silent. */
   private async others<T>(key: string, command: string, ...parameters: unknown[]): Promise<T[]> {
     this.asking.add(key);
     try {
@@ -88,54 +68,30 @@ export class Beside implements vscode.Disposable {
     }
   }
 
-  private async unlessNative<T>(
+  /** Beside a native server, answers only where it finds nothing, as on a template's name. */
+  private async asFallback<T>(
     command: string,
     document: vscode.TextDocument,
     position: vscode.Position,
     ours: () => vscode.ProviderResult<T>,
   ): Promise<T | null | undefined> {
-    const key = keyOf(command, document, position);
-    if (this.asking.has(key) || mode("definition") === "off") return undefined;
-    if (mode("definition") === "on") return ours();
+    if (provides("definition", document.languageId)) return ours();
+    const key = `${command} ${document.uri.toString()} ${position.line} ${position.character}`;
+    if (this.asking.has(key) || mode("definition", document.languageId) === "off") return undefined;
     return (await this.others(key, command, document.uri, position)).length ? undefined : ours();
   }
 
-  // Asking for the outline from inside our own provider would wait for itself, so a native server
-  // is recognised by its definitions, and our provider is there only while none has been seen.
-  private async settleOutline(client: LanguageClient): Promise<void> {
-    const document = vscode.window.activeTextEditor?.document;
-    if (!document || document.uri.scheme !== "file" || !client.isRunning()) return;
-    const language = document.languageId;
-    if (!this.native.has(language)) {
-      const positions = await namesIn(client, document);
-      if (!positions.length) return;
-      for (const position of positions) {
-        const command = "vscode.executeDefinitionProvider";
-        if ((await this.others(keyOf(command, document, position), command, document.uri, position)).length) {
-          this.native.add(language);
-        }
+  private registerOutlines(client: LanguageClient): void {
+    if (!client.isRunning()) return;
+    const feature = client.getFeature("textDocument/documentSymbol");
+    for (const language of LANGUAGE_IDS) {
+      if (!provides("outline", language)) {
+        if (this.outlined.delete(language)) feature.unregister(language);
+      } else if (!this.outlined.has(language)) {
+        this.outlined.add(language);
+        const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language }));
+        feature.register({ id: language, registerOptions: { documentSelector } });
       }
     }
-    const wanted = mode("outline") === "on" || (mode("outline") === "auto" && !this.native.has(language));
-    const feature = client.getFeature("textDocument/documentSymbol");
-    if (wanted && !this.outlined.has(language) && client.isRunning()) {
-      this.outlined.add(language);
-      feature.register({ id: language, registerOptions: { documentSelector: [{ language }] } });
-    } else if (!wanted && this.outlined.delete(language)) {
-      feature.unregister(language);
-    }
   }
-}
-
-function keyOf(command: string, document: vscode.TextDocument, position: vscode.Position): string {
-  return `${command} ${document.uri.toString()} ${position.line} ${position.character}`;
-}
-
-async function namesIn(client: LanguageClient, document: vscode.TextDocument): Promise<vscode.Position[]> {
-  type Symbols = { selectionRange: { start: { line: number; character: number } } }[] | null;
-  const parameters = { textDocument: { uri: document.uri.toString() } };
-  const symbols = await client.sendRequest<Symbols>("textDocument/documentSymbol", parameters).catch(() => null);
-  return (symbols ?? [])
-    .slice(0, MOST_PROBED_SYMBOLS)
-    .map(({ selectionRange: { start } }) => new vscode.Position(start.line, start.character));
 }

@@ -2,11 +2,12 @@
 // machine-scoped, and nothing is looked up relative to a folder.
 
 import { execFile } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { plain } from "./text";
 
 const WINDOWS = process.platform === "win32";
 
@@ -32,14 +33,18 @@ function onPath(name: string): string | undefined {
   return (process.env.PATH ?? "").split(delimiter).map((folder) => executable(folder, name)).find(isProgram);
 }
 
+export class ServerMissing extends Error {}
+
 export class Locator {
   private readonly environment: string;
+  private readonly bundle: string;
 
   constructor(
-    storage: vscode.Uri,
+    context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.environment = join(storage.fsPath, "server");
+    this.environment = join(context.globalStorageUri.fsPath, "server");
+    this.bundle = context.asAbsolutePath("dist");
   }
 
   /** Throws a sentence that says how to fix it. */
@@ -54,20 +59,12 @@ export class Locator {
       this.log.info(`Server by ${place}: ${exists ? program : "none"}`);
       if (exists) return program;
     }
-    throw new Error("ragnav-lsp is not on PATH. Install it, or set ragnav.server.path.");
+    throw new ServerMissing("RagNav needs its server, ragnav-lsp. Install it, or set ragnav.server.path.");
   }
 
-  /** Says whether a server was installed. */
-  async install(): Promise<boolean> {
-    const source =
-      userSetting("installFrom") ||
-      (await vscode.window.showInputBox({
-        title: "Install ragnav-lsp from",
-        prompt: "The absolute path of a clone or a wheel, or a git+https:// URL",
-        ignoreFocusOut: true,
-        validateInput: refusal,
-      }));
-    if (!source) return false;
+  /** Installs the wheel that the extension carries, or what the setting names, and says where it went. */
+  async install(): Promise<void> {
+    const source = userSetting("installFrom") || this.bundledWheel();
     const python = onPath("python3") ?? onPath("python");
     const problem = refusal(source) ?? (python ? undefined : "Installing needs Python 3.11 or later on PATH.");
     if (problem || !python) throw new Error(problem);
@@ -76,7 +73,16 @@ export class Locator {
       await this.run(python, ["-I", "-m", "venv", "--clear", this.environment]);
       await this.run(this.installed("python"), ["-I", "-m", "pip", "install", source.trim()]);
     });
-    return true;
+    const program = this.installed("ragnav-lsp");
+    void vscode.window
+      .showInformationMessage(plain(`Installed. For the command line, run or link to ${program}`), "Copy Path")
+      .then((chosen) => chosen && vscode.env.clipboard.writeText(program));
+  }
+
+  private bundledWheel(): string {
+    const wheel = readdirSync(this.bundle).find((name) => name.endsWith(".whl"));
+    if (!wheel) throw new Error("This build of the extension carries no server. Set ragnav.server.installFrom.");
+    return join(this.bundle, wheel);
   }
 
   private installed(name: string): string {
@@ -96,5 +102,5 @@ export class Locator {
 
 function refusal(source: string): string | undefined {
   const located = isAbsolute(source.trim()) || /^(git\+\w+|https|file):\/\//.test(source.trim());
-  return located ? undefined : "Give an absolute path or a URL. ragnav-lsp is not on PyPI, so a bare name is unsafe.";
+  return located ? undefined : "ragnav.server.installFrom must be an absolute path or a URL. ragnav-lsp is not on PyPI, so a bare name is unsafe.";
 }

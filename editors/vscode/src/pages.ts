@@ -1,30 +1,78 @@
-// Shows what a fetch_ref leads to, as Markdown source: nothing in a record is ever rendered.
+// Shows a page of Markdown, rendered, with links that open the repository's files.
+//
+// The text comes from the repository, so its HTML stays text and no image or script of it is loaded.
 
+import MarkdownIt from "markdown-it";
 import * as vscode from "vscode";
+import { reveal, uriOf } from "./places";
 import type { Server } from "./server";
-import { withoutCommands } from "./text";
+import { messageOf, plain, shortened } from "./text";
 
-export const PAGE_SCHEME = "ragnav";
+const TITLE_WIDTH = 40;
+const PLACE = /^(.+?)(?:(?::|#L)(\d+)(?:[:,](\d+))?(?:-L?\d+)?|#.*)?$/s;
 
-export class Pages implements vscode.TextDocumentContentProvider {
-  private readonly texts = new Map<string, string>();
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
+const renderer = new MarkdownIt().disable("image");
+const { escapeHtml } = renderer.utils;
 
-  constructor(private readonly server: Server) {}
+// The server writes a place as `path:line`.
+renderer.renderer.rules.code_inline = (tokens, index) => {
+  const text = escapeHtml(tokens[index]?.content ?? "");
+  const isPlace = /^[^\s:]+\.\w+:\d+(:\d+)?$/.test(text) && tokens[index - 1]?.type !== "link_open";
+  return isPlace ? `<a href="#" data-place="${text}"><code>${text}</code></a>` : `<code>${text}</code>`;
+};
 
-  provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.texts.get(uri.toString()) ?? "";
+export class Pages implements vscode.Disposable {
+  private panel?: vscode.WebviewPanel;
+  private root = "";
+
+  constructor(
+    private readonly server: Server,
+    private readonly media: vscode.Uri,
+  ) {}
+
+  async fetch(root: string, ref: string, title: string): Promise<void> {
+    const { markdown } = await this.server.ask<{ markdown: string }>("fetch", { root, ref });
+    this.show(root, title, markdown);
   }
 
-  /** Opens the page at the heading or list item of `room`, if there is one. */
-  async open(root: string, ref: string, title: string, room = ""): Promise<void> {
-    const { markdown } = await this.server.ask<{ markdown: string }>("fetch", { root, ref });
-    const uri = vscode.Uri.from({ scheme: PAGE_SCHEME, path: `/${title.replace(/[\\/]/g, " ")}.md` });
-    this.texts.set(uri.toString(), withoutCommands(markdown));
-    this.changed.fire(uri);
-    const line = markdown.split("\n").findIndex((text) => room && /^(?:##+|-) `?(.+?)\/?`?(?::|$)/.exec(text)?.[1] === room);
-    const start = new vscode.Position(Math.max(line, 0), 0);
-    await vscode.window.showTextDocument(uri, { preview: true, selection: new vscode.Range(start, start) });
+  /** `verbatim` follows the Markdown unrendered, so that no part of it can be hidden. */
+  show(root: string, title: string, markdown: string, verbatim = ""): void {
+    const panel = (this.panel ??= this.createPanel());
+    const [style, script] = ["page.css", "page.js"].map((name) => panel.webview.asWebviewUri(vscode.Uri.joinPath(this.media, name)).toString());
+    const { cspSource } = panel.webview;
+    this.root = root;
+    panel.title = plain(shortened(title, TITLE_WIDTH));
+    panel.webview.html = `<!DOCTYPE html>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}; script-src ${cspSource}">
+      <link rel="stylesheet" href="${style}">
+      <script src="${script}"></script>
+      <main>${renderer.render(markdown)}${verbatim && `<pre class="verbatim">${escapeHtml(verbatim)}</pre>`}</main>`;
+    panel.reveal(undefined, true);
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private createPanel(): vscode.WebviewPanel {
+    const where = { viewColumn: vscode.ViewColumn.Active, preserveFocus: true };
+    const options = { enableScripts: true, enableFindWidget: true, retainContextWhenHidden: true, localResourceRoots: [this.media] };
+    const panel = vscode.window.createWebviewPanel("ragnav.page", "RagNav", where, options);
+    panel.onDidDispose(() => (this.panel = undefined));
+    panel.webview.onDidReceiveMessage((link: string) =>
+      this.follow(link).catch((error) => vscode.window.showErrorMessage(plain(`RagNav: ${messageOf(error)}`))),
+    );
+    return panel;
+  }
+
+  private async follow(link: string): Promise<void> {
+    if (/^https?:\/\//.test(link)) return void (await vscode.env.openExternal(vscode.Uri.parse(link)));
+    const [, file = "", line = 1, column = 1] = PLACE.exec(link) ?? [];
+    const uri = uriOf(this.root, file);
+    const entry = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
+    if (!entry) throw new Error(`${file} is not a file of this repository.`);
+    if (entry.type & vscode.FileType.Directory) await vscode.commands.executeCommand("revealInExplorer", uri);
+    else await reveal(this.root, { file, line: Number(line), column: Number(column) });
   }
 }

@@ -1,10 +1,12 @@
-// Between the editor's positions and the server's places.
+// Turns the server's places into the editor's, and back.
 
+import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import type { Place } from "./results";
 
+/** What a library defines lies outside the root, and is named by its whole path. */
 export function uriOf(root: string, file: string): vscode.Uri {
-  return vscode.Uri.joinPath(vscode.Uri.parse(root), file);
+  return isAbsolute(file) ? vscode.Uri.file(file) : vscode.Uri.joinPath(vscode.Uri.parse(root), file);
 }
 
 export function activeEditor(): vscode.TextEditor {
@@ -13,23 +15,20 @@ export function activeEditor(): vscode.TextEditor {
   return editor;
 }
 
-export function cursorTarget(): object {
-  const { document, selection } = activeEditor();
-  const { line, character } = selection.active;
-  return { uri: document.uri.toString(), position: { line, character } };
-}
-
-/** The active file as the server names it in the folder `root`. */
-export function activePath(root: string): string {
+/** A file, by default the active one, as the server names it in the folder `root`. */
+export function pathIn(root: string, { path } = activeEditor().document.uri): string {
   const folder = `${vscode.Uri.parse(root).path.replace(/\/$/, "")}/`;
-  const { path } = activeEditor().document.uri;
-  if (!path.toLowerCase().startsWith(folder.toLowerCase())) throw new Error("This file is in no workspace folder.");
+  if (!`${path}/`.toLowerCase().startsWith(folder.toLowerCase())) throw new Error("This file is in no workspace folder.");
   return path.slice(folder.length);
 }
 
+export async function showAt(uri: vscode.Uri, position: vscode.Position): Promise<void> {
+  await vscode.window.showTextDocument(uri, { selection: new vscode.Range(position, position), preview: true });
+}
+
+/** For a place that was given just now. A view's rows go through a `Snapshot`. */
 export async function reveal(root: string, place: Place): Promise<void> {
   const document = await vscode.workspace.openTextDocument(uriOf(root, place.file));
   const line = document.lineAt(Math.min(place.line, document.lineCount) - 1);
-  const position = new vscode.Position(line.lineNumber, [...line.text].slice(0, place.column - 1).join("").length);
-  await vscode.window.showTextDocument(document, { selection: new vscode.Range(position, position), preview: true });
+  await showAt(document.uri, new vscode.Position(line.lineNumber, [...line.text].slice(0, place.column - 1).join("").length));
 }

@@ -6,11 +6,24 @@ export interface Result {
   freshness_state: "FRESH" | "STALE" | "UNKNOWN";
 }
 
+export interface SkippedFile {
+  file: string;
+  reason: string;
+}
+
+/** Something wrong with a room or a record. */
+export interface Problem {
+  file: string;
+  line: number;
+  message: string;
+}
+
 export interface Status extends Result {
   reason: string;
   indexing: boolean;
+  head: string | null;
   files: number;
-  skipped_files: { file: string; reason: string }[];
+  skipped_files: SkippedFile[];
 }
 
 export interface Place {
@@ -55,7 +68,14 @@ export interface Uses extends Listing<Use> {
   total: number;
 }
 
-export type Lineage = Listing<Use & { kind: string }>;
+export type Lineage = Listing<Use & { kind: string; parent: string }>;
+
+export interface Endpoints extends Result {
+  items: (Definition & { methods: string[]; path: string })[];
+  total: number;
+  truncated: boolean;
+  skipped_files: SkippedFile[];
+}
 
 export interface Stop {
   order: number;
@@ -71,6 +91,7 @@ export interface Route extends Result {
   nodes: Stop[];
   titles: Record<string, string>;
   message: string;
+  problems: Problem[];
 }
 
 export interface TeamRecord {
@@ -78,6 +99,7 @@ export interface TeamRecord {
   kind: string;
   status: string;
   content: string;
+  scope: string;
   scope_path: string;
   file: string;
   created_by: string;
@@ -85,20 +107,36 @@ export interface TeamRecord {
   message?: string;
 }
 
+export interface Records extends Result {
+  items: TeamRecord[];
+  problems: Problem[];
+}
+
+export interface TestCommand {
+  runner: string;
+  cwd: string;
+  argv: string[];
+}
+
 export interface Reached extends Place {
   symbol: string;
   certainty: "resolved" | "possible";
   chain: string[];
+  depth: number;
 }
 
 export interface Impact extends Result {
   symbol: string | null;
-  definitions: Place[];
-  changed: (Place & { symbol: string; change: string })[];
-  affected: (Reached & { via: string; text: string })[];
+  definitions: Definition[];
+  changed: (Definition & { change: string })[];
+  affected: (Reached & { kind: string; via: string; text: string; test: boolean })[];
   tests: (Reached & { names: string[] })[];
+  commands: TestCommand[];
+  untested: Definition[];
+  /** Only if it was asked for. */
+  markdown?: string;
   records: { id: string; kind: string; title: string; fetch_ref: string }[];
-  skipped_files: { file: string; reason: string }[];
+  skipped_files: SkippedFile[];
   gaps?: Gap[];
   total: number;
   truncated: boolean;

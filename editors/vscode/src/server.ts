@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { Beside } from "./beside";
-import type { Locator } from "./locate";
+import { withOurViews } from "./lenses";
+import { type Locator, ServerMissing } from "./locate";
 import type { Status } from "./results";
 import type { StatusItem } from "./status";
 import { messageOf, plain } from "./text";
@@ -38,7 +39,7 @@ export class Server {
   restart(): Promise<void> {
     this.starting = this.starting.then(async () => {
       await this.stop();
-      await this.start().catch((error) => this.fail(messageOf(error)));
+      await this.start().catch((error) => this.fail(messageOf(error), error instanceof ServerMissing));
     });
     return this.starting;
   }
@@ -76,7 +77,7 @@ export class Server {
         synchronize: { configurationSection: "ragnav" },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        middleware: this.beside.middleware,
+        middleware: { ...this.beside.middleware, provideCodeLenses: withOurViews },
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -97,7 +98,9 @@ export class Server {
     client.onNotification("ragnav/status", (status: Status) => this.status.update(status));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Starting) this.status.starting();
-      if (newState === State.Running) setImmediate(() => this.beside.attach(client));
+      if (newState !== State.Running) return;
+      this.status.running();
+      setImmediate(() => this.beside.attach(client));
     });
     this.client = client;
     await Promise.race([client.start(), abandoned]).catch((error) => {
@@ -107,11 +110,12 @@ export class Server {
     started = true;
   }
 
-  private fail(problem: string): void {
+  private fail(problem: string, isMissing = false): void {
     this.client = undefined;
     this.beside.dispose();
     this.problem = problem;
-    this.status.failed(problem);
+    if (isMissing) this.status.missing(problem);
+    else this.status.failed(problem);
     this.log.error(problem);
     const remedies: Record<string, [string, ...string[]]> = {
       Install: ["ragnav.editor.install"],

@@ -9,13 +9,22 @@ export function plain(text: string): string {
   return text.replace(/([\]$])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
 }
 
-/** For a Markdown document, in which the editor would make these schemes clickable. */
-export function withoutCommands(markdown: string): string {
-  return markdown.replace(/(command|vscode[\w-]*):(?=\S)/gi, `$1${ZERO_WIDTH_SPACE}:`);
+/** For Markdown of our own, in which the text must stay text. */
+export function escaped(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }
 
-export function sourceOf(result: Result): string {
-  return result.source === "RAG_GRAPH" ? "graph" : "live scan";
+/** A record's first line, without a heading's marks. */
+export function titleOf(content: string): string {
+  return content.trim().split("\n", 1).join().replace(/^#+\s*/, "").trim();
+}
+
+export function shortened(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, width - 1)}…` : text;
+}
+
+export function sourceOf({ source, freshness_state }: Result): string {
+  return source === "RAG_GRAPH" ? `Graph (index ${freshness_state})` : `Live scan (index ${freshness_state}): complete, but slower`;
 }
 
 export function count(number: number, noun: string): string {

@@ -2,9 +2,10 @@
 
 import { reveal } from "../places";
 import type { Gap } from "../results";
+import { wrapped } from "./rows";
 import type { Row } from "./tree";
 
-/** One row for each gap, which expands to its files. */
+/** One row for each gap, which expands to its whole message and its files. */
 export function gapRows({ root, gaps = [] }: { root: string; gaps?: Gap[] }): Row[] {
   const fileRow = (file: string): Row => ({
     label: file,
@@ -15,7 +16,7 @@ export function gapRows({ root, gaps = [] }: { root: string; gaps?: Gap[] }): Ro
     label: `Not seen: ${message}`,
     tooltip: message,
     icon: "warning",
-    children: files.length ? () => Promise.resolve(files.map(fileRow)) : undefined,
+    children: () => [...wrapped(message), ...files.map(fileRow)],
   }));
 }
 

@@ -1,21 +1,23 @@
 // Callers or callees as a tree that grows one level with each expansion.
 
-import { cursorTarget, reveal } from "../places";
-import type { Definition, Lineage } from "../results";
+import type { Lineage, Place } from "../results";
 import type { Server } from "../server";
-import { sourceOf } from "../text";
-import { gapRows } from "./gaps";
-import { groupBy, placeLabel, type Row, Tree, useRow } from "./tree";
+import { Snapshot } from "../snapshot";
+import { Target } from "../target";
+import { gapNote, gapRows } from "./gaps";
+import { groupBy, named, useRow } from "./rows";
+import { type Content, type Row, Tree } from "./tree";
 
 type Direction = "upstream" | "downstream";
 
 const LIMIT = 500;
 const WORDS = { upstream: "callers", downstream: "callees" };
+const TITLES = { upstream: "Callers", downstream: "Callees" };
 
 export class LineageView {
   readonly tree = new Tree("ragnav.lineage");
   private direction: Direction = "upstream";
-  private target?: object;
+  private target?: Target;
 
   constructor(private readonly server: Server) {}
 
@@ -23,43 +25,56 @@ export class LineageView {
     return this.show(this.direction === "upstream" ? "downstream" : "upstream", this.target);
   }
 
-  async show(direction: Direction, target = cursorTarget()): Promise<void> {
-    const result = await this.server.ask<Lineage>("lineage", { ...target, direction, limit: LIMIT });
-    const start: Definition | undefined = result.definitions[0];
-    if (!start) throw new Error("There is no definition of this project under the cursor.");
+  async show(direction: Direction, target = Target.atCursor()): Promise<void> {
+    if (!(await this.tree.show(() => this.load(direction, target)))) return;
     this.direction = direction;
     this.target = target;
-    const top: Row = {
-      label: start.name,
-      description: placeLabel(start),
-      tooltip: start.symbol,
-      icon: direction === "upstream" ? "call-incoming" : "call-outgoing",
-      open: () => reveal(result.root, start),
-      children: this.rows(result, direction, [start.id]),
-    };
-    await this.tree.show([top], `${WORDS[direction]} · ${sourceOf(result)}`);
   }
 
-  /** `above` are the definitions on the way here. One that comes again is not expanded. */
+  clear(): Promise<void> {
+    this.target = undefined;
+    return this.tree.clear();
+  }
+
+  private async load(direction: Direction, target: Target): Promise<Content> {
+    const result = await target.ask<Lineage>(this.server, "lineage", { direction, limit: LIMIT });
+    const snapshot = new Snapshot(result.root);
+    const rows = result.definitions.map((start): Row => {
+      const items = result.items.filter(({ parent }) => parent === start.id);
+      return {
+        ...named(start),
+        tooltip: start.symbol,
+        icon: direction === "upstream" ? "call-incoming" : "call-outgoing",
+        open: snapshot.opener(start),
+        children: this.rows({ ...result, items }, direction, [start.symbol]),
+      };
+    });
+    return { result, rows, message: `${TITLES[direction]} of ${result.symbol}.${gapNote(result)}` };
+  }
+
+  /** `above` are the symbols on the way here. One that comes again is not expanded. */
   private rows(result: Lineage, direction: Direction, above: string[]): Row[] {
     const { root } = result;
+    const snapshot = new Snapshot(root);
     const rows = groupBy(result.items, (item) => item.definition).map((sites): Row => {
       const [first] = sites;
-      const recursive = above.includes(first.definition);
-      const notes = [placeLabel(first), sites.length > 1 && `${sites.length} calls`, recursive && "recursive"];
+      const { symbol, kind, certainty } = first;
+      const recursive = above.includes(symbol);
+      const isEnd = recursive || kind === "module";
+      const place = placeOf(first.definition);
+      const target = new Target(snapshot.of(place.file), place, { root, symbol });
+      const calls = sites.length > 1 ? sites.map((site) => useRow(snapshot, site, `line ${site.line}`)) : [];
       const expand = async () => {
-        const request = { root, symbol: first.definition, direction, limit: LIMIT };
-        const isEnd = recursive || first.kind === "module";
-        const deeper = isEnd ? [] : this.rows(await this.server.ask("lineage", request), direction, [...above, first.definition]);
-        return [...(sites.length > 1 ? sites.map((site) => useRow(root, site, `line ${site.line}`)) : []), ...deeper];
+        if (isEnd) return calls;
+        const deeper = await target.ask<Lineage>(this.server, "lineage", { direction, limit: LIMIT });
+        return [...calls, ...this.rows(deeper, direction, [...above, symbol])];
       };
       return {
-        label: shortName(first.symbol, first.kind),
-        description: [...notes, first.certainty === "possible" && "possible"].filter(Boolean).join(" · "),
-        tooltip: `${first.symbol}\n${first.text.trim()}`,
-        icon: first.certainty === "possible" ? "question" : `symbol-${first.kind}`,
-        open: () => reveal(root, first),
-        children: sites.length === 1 && (recursive || first.kind === "module") ? undefined : expand,
+        ...named(first, sites.length > 1 && `${sites.length} calls`, recursive && "recursive", certainty === "possible" && "possible"),
+        tooltip: `${symbol}\n${first.text.trim()}`,
+        icon: certainty === "possible" ? "question" : `symbol-${kind}`,
+        open: snapshot.opener(first),
+        children: isEnd && !calls.length ? undefined : expand,
       };
     });
     if (result.truncated) rows.push({ label: `Cut short at ${LIMIT} calls`, icon: "warning" });
@@ -69,7 +84,8 @@ export class LineageView {
   }
 }
 
-function shortName(symbol: string, kind: string): string {
-  const isMember = ["method", "constructor", "property", "field"].includes(kind);
-  return kind === "module" ? symbol : symbol.split(".").slice(isMember ? -2 : -1).join(".");
+/** A definition's id is `path:line:column`, or a module's path alone. */
+function placeOf(id: string): Place {
+  const [, file = id, line = 1, column = 1] = /^(.*):(\d+):(\d+)$/s.exec(id) ?? [];
+  return { file, line: Number(line), column: Number(column) };
 }

@@ -1,8 +1,8 @@
-// A tree view of rows. Each of our views only says what its rows are.
+// A tree view of rows. Each of our views only says how to get its rows, and the tree keeps them current.
 
 import * as vscode from "vscode";
-import { reveal } from "../places";
-import type { Place, Use } from "../results";
+import type { Result } from "../results";
+import { messageOf, sourceOf } from "../text";
 
 export interface Row {
   label: string | vscode.TreeItemLabel;
@@ -11,45 +11,82 @@ export interface Row {
   icon?: string;
   file?: vscode.Uri;
   open?: () => unknown;
+  /** Runs the row's tests. */
+  run?: () => unknown;
   /** A function is called when the row is first expanded. A list starts expanded. */
-  children?: Row[] | (() => Promise<Row[]>);
+  children?: Row[] | (() => Row[] | Promise<Row[]>);
 }
 
-export const OPEN_ROW = "ragnav.editor.openRow";
+export interface Content {
+  result: Result;
+  rows: Row[];
+  message?: string;
+}
+
+type Load = () => Promise<Content>;
+
+const REFRESH_DELAY_MS = 700;
 
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
-  private rows: Row[] = [];
+  private content?: Content;
+  private load?: Load;
+  private latest?: Load;
+  private questions = 0;
+  private isStale = false;
+  private isRefreshing = false;
+  private timer?: NodeJS.Timeout;
   private readonly parents = new WeakMap<Row, Row>();
+  private readonly ids = new WeakMap<Row, string>();
   private readonly view: vscode.TreeView<Row>;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
 
   constructor(private readonly id: string) {
-    this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+    this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
+    this.view.onDidChangeVisibility(() => void this.refreshIfStale());
   }
 
-  async show(rows: Row[], description: string, message?: string): Promise<void> {
-    this.rows = rows;
-    this.view.description = description;
-    this.view.message = message;
-    this.changed.fire();
-    await vscode.commands.executeCommand("setContext", `${this.id}.filled`, true);
-    await vscode.commands.executeCommand(`${this.id}.focus`);
-  }
-
-  /**
-   * Shows `message` until the work is done. That also takes the welcome text away in good time:
-   * a message that replaces it is given no room, and scrolls out of sight.
-   */
-  async during<T>(message: string, work: Promise<T>): Promise<T> {
+  /** Shows the answer to a new question. Gives false if a newer question has overtaken it. */
+  async show(load: Load, takesFocus = true): Promise<boolean> {
     const before = this.view.message;
-    this.view.message = message;
-    try {
-      return await work;
-    } catch (error) {
-      this.view.message = before;
+    this.latest = load;
+    // This takes the welcome text away in good time: a message that replaces it is given no room.
+    if (!this.content) this.view.message = "Looking…";
+    const content = await load().catch((error) => {
+      if (this.latest === load) this.view.message = before;
       throw error;
+    });
+    if (this.latest !== load) return false;
+    this.load = load;
+    this.questions++;
+    await this.draw(content);
+    if (takesFocus) await vscode.commands.executeCommand(`${this.id}.focus`);
+    return true;
+  }
+
+  async clear(): Promise<void> {
+    this.load = this.latest = undefined;
+    await this.draw(undefined);
+  }
+
+  /** Asks the same question again. Expanded rows stay expanded. */
+  async refresh(): Promise<void> {
+    const { load } = this;
+    if (!load) return;
+    try {
+      const content = await load();
+      const isSame = JSON.stringify(content.result) === JSON.stringify(this.content?.result);
+      if (this.load === load && !isSame) await this.draw(content);
+    } catch (error) {
+      if (this.load === load) await this.draw(undefined, messageOf(error));
     }
+  }
+
+  /** Refreshes once the changes pause and the view is in sight. */
+  invalidate(): void {
+    this.isStale = true;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.refreshIfStale(), REFRESH_DELAY_MS);
   }
 
   async select(row: Row): Promise<void> {
@@ -59,19 +96,26 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   getTreeItem(row: Row): vscode.TreeItem {
     const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
     const item = new vscode.TreeItem(row.label, !row.children ? None : Array.isArray(row.children) ? Expanded : Collapsed);
+    item.id = this.ids.get(row);
     item.description = row.description;
     item.tooltip = row.tooltip;
     item.resourceUri = row.file;
+    item.contextValue = row.run && "runnable";
     item.iconPath = row.file ? vscode.ThemeIcon.File : row.icon && new vscode.ThemeIcon(row.icon);
-    item.command = row.open && { command: OPEN_ROW, title: "Open", arguments: [row] };
+    item.command = row.open && { command: "ragnav.editor.openRow", title: "Open", arguments: [row] };
     return item;
   }
 
   async getChildren(row?: Row): Promise<Row[]> {
-    if (!row) return this.rows;
-    const children = typeof row.children === "function" ? await row.children() : (row.children ?? []);
-    children.forEach((child) => this.parents.set(child, row));
-    return children;
+    const children = !row ? this.content?.rows : typeof row.children === "function" ? await row.children() : row.children;
+    const seen = new Map<string, number>();
+    for (const child of children ?? []) {
+      const label = typeof child.label === "string" ? child.label : child.label.label;
+      seen.set(label, (seen.get(label) ?? 0) + 1);
+      this.ids.set(child, `${row ? this.ids.get(row) : this.questions}/${label}#${seen.get(label)}`);
+      if (row) this.parents.set(child, row);
+    }
+    return children ?? [];
   }
 
   getParent(row: Row): Row | undefined {
@@ -79,32 +123,23 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.timer);
     this.view.dispose();
   }
-}
 
-export function placeLabel(place: Place): string {
-  return `${place.file.slice(place.file.lastIndexOf("/") + 1)}:${place.line}`;
-}
-
-/** A line of code with the name highlighted, which opens at the use. */
-export function useRow(root: string, use: Use, description: string): Row {
-  const before = [...use.text].slice(0, use.column - 1).join("");
-  const shown = before.trimStart().length > 18 ? `…${before.slice(-14)}` : before.trimStart();
-  const rest = use.text.slice(before.length);
-  const name = /^[\p{L}\p{N}_$#]*/u.exec(rest)?.[0] ?? "";
-  return {
-    label: { label: shown + rest, highlights: [[shown.length, shown.length + name.length]] },
-    description: use.certainty === "possible" ? `${description} · possible` : description,
-    tooltip: `${use.file}:${use.line}: ${use.role} in ${use.container} (${use.certainty})`,
-    open: () => reveal(root, use),
-  };
-}
-
-export function groupBy<T>(items: T[], key: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
+  private async refreshIfStale(): Promise<void> {
+    if (!this.isStale || !this.view.visible || this.isRefreshing) return;
+    [this.isStale, this.isRefreshing] = [false, true];
+    await this.refresh();
+    this.isRefreshing = false;
+    if (this.isStale) this.invalidate();
   }
-  return [...groups.values()];
+
+  private async draw(content: Content | undefined, message = content?.message): Promise<void> {
+    this.content = content;
+    this.view.description = content && sourceOf(content.result);
+    this.view.message = message;
+    this.changed.fire();
+    await vscode.commands.executeCommand("setContext", `${this.id}.filled`, Boolean(this.load));
+  }
 }
