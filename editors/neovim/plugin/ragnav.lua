@@ -19,8 +19,8 @@ end, {
 })
 
 for name in ([[
-  route next prev stops callers callees uses impact decision learning proposals
-  status rebuild restart log
+  overview endpoints route next prev stops clear callers callees uses impact test
+  records decision learning review proposals status rebuild restart log
 ]]):gmatch("%S+") do
   vim.keymap.set("n", ("<Plug>(ragnav-%s)"):format(name), ("<Cmd>RagNav %s<CR>"):format(name))
 end

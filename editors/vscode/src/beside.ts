@@ -18,6 +18,11 @@ export class Beside implements vscode.Disposable {
     // References need no care: ours cover exactly the name, and VS Code merges equal ranges.
     provideReferences: (document, position, context, token, next) =>
       mode("references", document.languageId) === "off" ? undefined : next(document, position, context, token),
+    provideHover: async (document, position, token, next) => {
+      if (mode("hover", document.languageId) === "off") return undefined;
+      const hover = await next(document, position, token);
+      return hover && !provides("hover", document.languageId) ? onlyDecisions(hover) : hover;
+    },
     provideDocumentHighlights: (document, position, token, next) =>
       provides("highlights", document.languageId) ? next(document, position, token) : undefined,
     // A native server often knows only the projects that have a file open, so ours fill in the rest.
@@ -94,4 +99,11 @@ export class Beside implements vscode.Disposable {
       }
     }
   }
+}
+
+/** The server's own switch for this holds for every language at once. */
+function onlyDecisions({ contents: [content], range }: vscode.Hover): vscode.Hover | undefined {
+  const text = content instanceof vscode.MarkdownString ? content.value : "";
+  const decisions = /^Decisions that apply:\n(?:\n- .*)+(?![^])/m.exec(text)?.[0];
+  return decisions ? new vscode.Hover(new vscode.MarkdownString(decisions), range) : undefined;
 }

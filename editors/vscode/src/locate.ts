@@ -29,7 +29,7 @@ function executable(folder: string, name: string): string {
   return join(folder, WINDOWS ? `${name}.exe` : name);
 }
 
-function onPath(name: string): string | undefined {
+export function onPath(name: string): string | undefined {
   return (process.env.PATH ?? "").split(delimiter).map((folder) => executable(folder, name)).find(isProgram);
 }
 

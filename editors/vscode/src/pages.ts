@@ -6,7 +6,8 @@ import MarkdownIt from "markdown-it";
 import * as vscode from "vscode";
 import { reveal, uriOf } from "./places";
 import type { Server } from "./server";
-import { messageOf, plain, shortened } from "./text";
+import { escaped, messageOf, plain, shortened } from "./text";
+import { groupBy } from "./views/rows";
 
 const TITLE_WIDTH = 40;
 const PLACE = /^(.+?)(?:(?::|#L)(\d+)(?:[:,](\d+))?(?:-L?\d+)?|#.*)?$/s;
@@ -14,12 +15,23 @@ const PLACE = /^(.+?)(?:(?::|#L)(\d+)(?:[:,](\d+))?(?:-L?\d+)?|#.*)?$/s;
 const renderer = new MarkdownIt().disable("image");
 const { escapeHtml } = renderer.utils;
 
-// The server writes a place as `path:line`.
+// The server writes a place as `path:line`, and a folder as `path/`.
 renderer.renderer.rules.code_inline = (tokens, index) => {
   const text = escapeHtml(tokens[index]?.content ?? "");
-  const isPlace = /^[^\s:]+\.\w+:\d+(:\d+)?$/.test(text) && tokens[index - 1]?.type !== "link_open";
+  const isPlace = /^[^:]+:\d+(:\d+)?$|^[^\s/]\S*\/$/.test(text) && tokens[index - 1]?.type !== "link_open";
   return isPlace ? `<a href="#" data-place="${text}"><code>${text}</code></a>` : `<code>${text}</code>`;
 };
+
+/** Drawing Mermaid takes a library far larger than this extension, so the server's arrows become a list. */
+function withoutFlowcharts(markdown: string): string {
+  return markdown.replace(/^```mermaid\nflowchart LR\n((?: +p\d+.* --> .*\n)+)```$/gm, (_, chart: string) => {
+    const labels = new Map([...chart.matchAll(/(p\d+)\["(.*?)"\]/g)].map(([, node, label]) => [node, escaped(label ?? "")]));
+    const arrows = [...chart.matchAll(/^ +(p\d+).* --> (p\d+)/gm)].map(([, from, to]) => ({ from: `${labels.get(from)}`, to: labels.get(to) }));
+    return groupBy(arrows, ({ from }) => from)
+      .map((own) => `- **${own[0].from}** → ${own.map(({ to }) => to).join(", ")}`)
+      .join("\n");
+  });
+}
 
 export class Pages implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
@@ -47,7 +59,7 @@ export class Pages implements vscode.Disposable {
       <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}; script-src ${cspSource}">
       <link rel="stylesheet" href="${style}">
       <script src="${script}"></script>
-      <main>${renderer.render(markdown)}${verbatim && `<pre class="verbatim">${escapeHtml(verbatim)}</pre>`}</main>`;
+      <main>${renderer.render(withoutFlowcharts(markdown))}${verbatim && `<pre class="verbatim">${escapeHtml(verbatim)}</pre>`}</main>`;
     panel.reveal(undefined, true);
   }
 

@@ -1,8 +1,9 @@
 // Runs the server's test commands as tasks. No shell is involved, so a test's name stays one argument.
 
 import { existsSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { join } from "node:path";
 import * as vscode from "vscode";
+import { onPath } from "./locate";
 import { uriOf } from "./places";
 import type { TestCommand } from "./results";
 
@@ -25,9 +26,8 @@ export async function runTests(root: string, commands: TestCommand[]): Promise<v
   for (const [index, { runner, cwd, argv }] of commands.entries()) {
     const [program = "", ...parameters] = argv;
     const folder = uriOf(root, cwd);
-    const scripts = pythonScripts([folder, vscode.Uri.parse(root)]);
-    const env = scripts ? { PATH: `${scripts}${delimiter}${process.env.PATH}` } : undefined;
-    const execution = new vscode.ProcessExecution(program, parameters, { cwd: folder.fsPath, env });
+    const chosen = (program === "python" && python([folder, vscode.Uri.parse(root)])) || program;
+    const execution = new vscode.ProcessExecution(chosen, parameters, { cwd: folder.fsPath });
     const name = commands.length > 1 ? `${runner} ${index + 1} of ${commands.length}` : runner;
     const task = new vscode.Task({ type: "ragnav", name }, scope, name, "RagNav", execution, []);
     task.presentationOptions = { clear: true, panel: vscode.TaskPanelKind.Dedicated };
@@ -44,12 +44,12 @@ export function commandLines(commands: TestCommand[]): string {
 }
 
 /** A task activates no environment: this finds the one chosen in the Python extension, or the project's own. */
-function pythonScripts(folders: [vscode.Uri, vscode.Uri]): string | undefined {
-  const python = vscode.extensions.getExtension<PythonExtension>("ms-python.python");
-  if (python?.isActive) return dirname(python.exports.environments.getActiveEnvironmentPath(folders[0]).path);
-  if (process.env.VIRTUAL_ENV) return undefined;
-  const scripts = process.platform === "win32" ? "Scripts" : "bin";
-  return folders.flatMap(({ fsPath }) => [".venv", "venv"].map((name) => join(fsPath, name, scripts))).find(existsSync);
+function python(folders: [vscode.Uri, vscode.Uri]): string | undefined {
+  const extension = vscode.extensions.getExtension<PythonExtension>("ms-python.python");
+  if (extension?.isActive) return extension.exports.environments.getActiveEnvironmentPath(folders[0]).path;
+  const program = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
+  const own = folders.flatMap(({ fsPath }) => [".venv", "venv"].map((name) => join(fsPath, name, program)));
+  return (process.env.VIRTUAL_ENV ? undefined : own.find(existsSync)) ?? onPath("python") ?? onPath("python3");
 }
 
 function finished(task: vscode.Task): Promise<void> {

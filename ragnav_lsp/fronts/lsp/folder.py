@@ -9,6 +9,7 @@ from __future__ import annotations
 import enum
 import threading
 from collections.abc import Mapping
+from pathlib import Path
 
 from ragnav_lsp.fronts.lsp import uris
 from ragnav_lsp.fronts.lsp.process import in_background
@@ -45,13 +46,26 @@ class Folder:
         return uri
 
     def show(self, path: str, uri: str, text: str) -> None:
-        self.navigator.set_buffer(path, text)
+        if self._is_saved_knowledge(path, text):
+            self.navigator.drop_buffer(path)
+        else:
+            self.navigator.set_buffer(path, text)
         if self.open_uris.get(path) != uri:
             self.open_uris = {**self.open_uris, path: uri}
 
     def hide(self, path: str) -> None:
         self.navigator.drop_buffer(path)
         self.open_uris = {other: uri for other, uri in self.open_uris.items() if other != path}
+
+    def _is_saved_knowledge(self, path: str, text: str) -> bool:
+        """A room or record with nothing unsaved. We rewrite these, and editors may not reload."""
+        if not path.startswith(".palace/"):
+            return False
+        try:
+            saved = Path(self.root, path).read_text("utf-8-sig", errors="replace")
+        except OSError:
+            return False
+        return saved.splitlines() == text.splitlines()
 
     def hold(self) -> None:
         """Keeps the Navigator open until `release`. Whoever makes a folder holds it already."""

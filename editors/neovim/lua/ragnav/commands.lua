@@ -5,10 +5,13 @@ local M = {}
 
 --- Each row has a module and its function, which is given the text and the set of flags.
 local COMMANDS = {
+  overview = { "views.overview", "show", text = true },
+  endpoints = { "views.overview", "endpoints", text = true },
   route = { "views.route", "ask", text = true, flags = { "--here" } },
   next = { "views.route", "next" },
   prev = { "views.route", "prev" },
   stops = { "views.route", "show" },
+  clear = { "views.route", "clear" },
   callers = { "views.lineage", "callers", text = true },
   callees = { "views.lineage", "callees", text = true },
   uses = {
@@ -20,8 +23,11 @@ local COMMANDS = {
   filter = { "views.uses", "toggle", text = true, words = { "imports", "tests", "possible" } },
   more = { "views.uses", "more" },
   impact = { "views.impact", "ask", text = true, flags = { "--symbol" } },
+  test = { "views.impact", "test", text = true },
+  records = { "views.records", "list", flags = { "--here" }, text = true },
   decision = { "views.records", "decision", text = true, flags = { "--repo" } },
   learning = { "views.records", "learning", text = true, flags = { "--repo" } },
+  review = { "views.records", "review_last" },
   proposals = { "views.records", "review" },
   status = { "views.status", "show" },
   rebuild = { "views.status", "rebuild" },

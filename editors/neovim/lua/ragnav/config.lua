@@ -1,14 +1,15 @@
 --- `vim.g.ragnav` over the defaults. It is read on each use, so it may be set at any time.
 local M = {}
 
+local function filetypes()
+  local plugin = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h")
+  local languages = vim.json.decode(table.concat(vim.fn.readfile(plugin .. "/languages.json")))
+  return vim.iter(languages):map(function(language) return language.neovim end):flatten():totable()
+end
+
 local DEFAULTS = {
   cmd = { "ragnav-lsp" },
-  filetypes = {
-    "bash", "c", "cpp", "cs", "go", "java", "javascript", "javascriptreact", "kotlin", "lua",
-    "php", "python", "ruby", "rust", "sh", "svelte", "typescript", "typescriptreact", "vue",
-    -- Django's and Jinja's templates
-    "html", "htmldjango", "django", "jinja", "jinja2", "htmljinja", "jinja.html",
-  },
+  filetypes = filetypes(),
   features = {},
   settings = {},
   limit = 200,

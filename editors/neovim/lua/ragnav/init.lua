@@ -9,7 +9,7 @@ end
 --- A few words on freshness. They never hold a `%`, so they are safe in any kind of statusline.
 function M.statusline(buf)
   local summary = require("ragnav.state").summary(require("ragnav.roots").of(buf or 0))
-  return summary and "RagNav " .. summary or ""
+  return summary and "RagNav: " .. summary or ""
 end
 
 return M

@@ -1,5 +1,6 @@
 --- Starts, stops and asks the language server.
 local config = require("ragnav.config")
+local lenses = require("ragnav.lenses")
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")
 local state = require("ragnav.state")
@@ -91,6 +92,8 @@ local function start(session)
     init_options = { codeActions = { pages = false } },
     settings = next(options.settings) and { ragnav = options.settings } or nil,
     handlers = handlers(session),
+    commands = lenses.commands,
+    on_attach = lenses.attach,
     on_init = function(client)
       initialized(session, client)
     end,
@@ -148,6 +151,15 @@ function M.restart()
   vim.tbl_map(M.attach, vim.tbl_filter(config.covers, vim.api.nvim_list_bufs()))
 end
 
+--- The server trusts a buffer over the disk, and Neovim rereads a hidden one only when it is shown.
+local function reload_changed_files(client)
+  for buf in pairs(vim.o.autoread and client.attached_buffers or {}) do
+    if not vim.bo[buf].modified then
+      vim.cmd("silent! checktime " .. buf)
+    end
+  end
+end
+
 --- Runs `ragnav.COMMAND` on a root, starting the server if need be. A failure is shown, and
 --- `on_result` is then not called. Returns a function that cancels the request.
 function M.ask(root, command, arguments, on_result)
@@ -160,6 +172,7 @@ function M.ask(root, command, arguments, on_result)
     if cancelled then
       return
     end
+    reload_changed_files(client)
     -- Given no buffer, Neovim first sends the edits that it is holding back for all of them.
     local _, id = client:request("workspace/executeCommand", params, function(err, result)
       cancel = nil

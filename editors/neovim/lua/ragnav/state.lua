@@ -1,5 +1,6 @@
 --- What is known about each server: its client, its freshness and why it is not running.
 local roots = require("ragnav.roots")
+local text = require("ragnav.ui.text")
 
 local M = {}
 
@@ -20,7 +21,7 @@ function M.status(root)
   return M.session(root).statuses[root]
 end
 
---- Such as "FRESH (graph)" or "indexing 12/340". Nil if no server was started for the root.
+--- Such as "Graph (index FRESH)" or "indexing 12/340". Nil if no server was started for the root.
 function M.summary(root)
   local session, status = M.session(root), M.status(root)
   if session.failure then
@@ -28,8 +29,7 @@ function M.summary(root)
   elseif session.progress or status and status.indexing then
     return vim.trim("indexing " .. (session.progress or ""))
   elseif status then
-    local source = status.source == "RAG_GRAPH" and "graph" or "live scan"
-    return ("%s (%s)"):format(status.freshness_state, source)
+    return text.origin(status)
   elseif session.client and session.root then
     return "starting"
   end

@@ -16,6 +16,10 @@ def did_change(ls: RagNavServer, params: lsp.DidChangeTextDocumentParams) -> Non
     ls.folders.changed(params.text_document.uri)
 
 
+def did_save(ls: RagNavServer, params: lsp.DidSaveTextDocumentParams) -> None:
+    ls.folders.changed(params.text_document.uri)
+
+
 def did_close(ls: RagNavServer, params: lsp.DidCloseTextDocumentParams) -> None:
     ls.folders.close(params.text_document.uri)
     ls.documents_moved()
@@ -36,6 +40,7 @@ def settings_changed(ls: RagNavServer, params: lsp.DidChangeConfigurationParams)
 HANDLERS = {
     lsp.TEXT_DOCUMENT_DID_OPEN: did_open,
     lsp.TEXT_DOCUMENT_DID_CHANGE: did_change,
+    lsp.TEXT_DOCUMENT_DID_SAVE: did_save,
     lsp.TEXT_DOCUMENT_DID_CLOSE: did_close,
     lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: folders_changed,
     lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: settings_changed,

@@ -13,13 +13,27 @@ end
 
 --- Where a result came from, and how fresh the index was at the time.
 function M.origin(result)
-  return result.source == "RAG_GRAPH" and "from the graph"
-    or ("from a live scan, the index was %s"):format(result.freshness_state)
+  local words = result.source == "RAG_GRAPH" and "Graph (index %s)"
+    or "Live scan (index %s): complete, but slower"
+  return words:format(result.freshness_state)
 end
 
 --- The path beside a name says the rest, and a whole name would push it off the screen.
 function M.short(symbol)
   return symbol:match("[^.]+%.[^.]+$") or symbol
+end
+
+--- The items as one list for each file, in the order in which the files first come.
+function M.by_file(items)
+  local groups, group_of = {}, {}
+  for _, item in ipairs(items) do
+    if not group_of[item.file] then
+      group_of[item.file] = {}
+      table.insert(groups, group_of[item.file])
+    end
+    table.insert(group_of[item.file], item)
+  end
+  return groups
 end
 
 function M.count(number, noun)

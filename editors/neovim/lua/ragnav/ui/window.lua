@@ -1,6 +1,7 @@
---- Shows files and pages in the window where the user edits.
+--- Shows files and buffers in the window where the user edits.
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")
+local snapshot = require("ragnav.snapshot")
 local text = require("ragnav.ui.text")
 
 local api = vim.api
@@ -36,7 +37,7 @@ local function is_for_editing(win)
     and not vim.wo[win].winfixbuf
 end
 
-local function show(buf)
+function M.focus_editing()
   local windows = { api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr("#")) }
   local win = vim.iter(vim.list_extend(windows, api.nvim_tabpage_list_wins(0))):find(is_for_editing)
   if win then
@@ -45,6 +46,11 @@ local function show(buf)
     vim.cmd("topleft new")
     vim.bo.bufhidden = "wipe"
   end
+end
+
+--- Says whether the buffer could be shown.
+function M.show(buf)
+  M.focus_editing()
   vim.cmd("normal! m'")
   local shown, why = pcall(vim.cmd, "hide buffer " .. buf)
   if not shown then
@@ -53,22 +59,19 @@ local function show(buf)
   return shown
 end
 
---- Goes to the `file`, `line` and `column` of a result with this `root` URI.
-function M.jump(root_uri, place)
+--- Goes to the `file`, `line` and `column` of a result with this `root` URI, wherever they are by now.
+function M.jump(root_uri, given)
+  local place = not given.snapshot and given or snapshot.locate(given.snapshot, given)
+  if not place then
+    return say.warn(given.file .. " has been moved or deleted since this answer.")
+  end
   local buf = vim.fn.bufadd(vim.fn.fnamemodify(roots.join(root_uri, place.file), ":."))
   vim.bo[buf].buflisted = true
-  if show(buf) then
+  if M.show(buf) then
     local row = math.min(place.line or 1, api.nvim_buf_line_count(buf))
     local line = api.nvim_buf_get_lines(buf, row - 1, row, false)[1]
     api.nvim_win_set_cursor(0, { row, text.offset(line, place.column or 1) })
     vim.cmd("normal! zvzz")
-  end
-end
-
-function M.page(root, markdown)
-  if show(M.scratch("page", "markdown", root, vim.split(vim.trim(markdown), "\r?\n"))) then
-    api.nvim_win_set_cursor(0, { 1, 0 })
-    vim.wo[0][0].linebreak = true
   end
 end
 

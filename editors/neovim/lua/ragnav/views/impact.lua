@@ -1,18 +1,25 @@
---- What the uncommitted changes, or one symbol, reach, and the tests to run.
+--- What the uncommitted changes, or one symbol, reach, and the tests to run. It follows the edits.
 local config = require("ragnav.config")
 local gaps = require("ragnav.ui.gaps")
+local page = require("ragnav.ui.page")
 local panel = require("ragnav.ui.panel")
 local roots = require("ragnav.roots")
+local say = require("ragnav.ui.say")
 local server = require("ragnav.server")
+local snapshot = require("ragnav.snapshot")
 local target = require("ragnav.target")
+local tests = require("ragnav.tests")
 local text = require("ragnav.ui.text")
 local window = require("ragnav.ui.window")
 
 local M = {}
 
-local ask = server.latest()
+local REFRESH_DELAY_MS = 700
+
+local ask_latest = server.latest()
 local view = { name = "impact" }
-local question, impact
+--- The subject is a target, or a `root` with the `base` of its changes.
+local subject, limit, impact, expanded
 
 local function chain(item)
   local steps = vim.iter(item.chain):rev():skip(1):map(text.short):totable()
@@ -29,12 +36,6 @@ local function row(item, name, note)
   }
 end
 
-local function affected(is_broken)
-  return vim.tbl_filter(function(item)
-    return (item.via == "deleted") == is_broken
-  end, impact.affected)
-end
-
 local function skipped_without_a_gap()
   return vim.tbl_filter(function(skipped)
     return not vim.iter(gaps.of(impact)):any(function(gap)
@@ -43,35 +44,55 @@ local function skipped_without_a_gap()
   end, impact.skipped_files)
 end
 
+local function test_rows()
+  local rows = {}
+  for _, in_file in ipairs(text.by_file(impact.tests)) do
+    local file = in_file[1].file
+    local heading = ("  %s %s (%d)"):format(expanded[file] and "▾" or "▸", file, #in_file)
+    table.insert(rows, { item = { tests_of = file }, { heading, "RagNavPath" } })
+    for _, test in ipairs(expanded[file] and in_file or {}) do
+      table.insert(rows, {
+        item = test,
+        { "    " .. (test.names[#test.names] or "the whole file"), "RagNavName" },
+        { #test.names > 1 and "  " .. table.concat(test.names, " > ", 1, #test.names - 1) or "" },
+        { test.certainty == "possible" and " (possible)" or "", "RagNavWarning" },
+        { "  " .. chain(test), "RagNavNote" },
+      })
+    end
+  end
+  return rows
+end
+
 function view.rows()
-  local about = question.base and "the changes since " .. question.base or impact.symbol
+  local about = subject.base and "the changes since " .. subject.base or impact.symbol
   local rows = { { { "Impact of " .. about, "RagNavTitle" }, { "  " .. text.origin(impact), "RagNavNote" } } }
   local function section(title, items, make)
     if #items > 0 then
       table.insert(rows, { { ("%s (%d)"):format(title, #items), "RagNavTitle" } })
-      vim.list_extend(rows, vim.tbl_map(make, items))
+      vim.list_extend(rows, make and vim.tbl_map(make, items) or test_rows())
     end
   end
+  local broken = vim.tbl_filter(function(item) return item.via == "deleted" end, impact.affected)
+  local code = vim.tbl_filter(function(item) return item.via ~= "deleted" and not item.test end, impact.affected)
   vim.list_extend(rows, gaps.rows(gaps.of(impact), function(place) return place end))
-  section("Left pointing at a deleted definition", affected(true), function(item)
+  section("Left pointing at a deleted definition", broken, function(item)
     return row(item, text.short(item.chain[1]), vim.trim(item.text))
   end)
   section("Changed", impact.changed, function(item)
-    return row(item, text.short(item.symbol), item.change)
+    local is_untested = vim.iter(impact.untested):any(function(each) return each.id == item.id end)
+    return row(item, text.short(item.symbol), item.change .. (is_untested and ", no test reaches it" or ""))
   end)
-  section("Tests", impact.tests, function(item)
-    return row(item, #item.names > 0 and table.concat(item.names, " > ") or "all", chain(item))
+  section("Decisions and learnings", impact.records, function(item)
+    return { item = item, { "  " .. item.kind, "RagNavName" }, { ": " .. item.title } }
   end)
-  section("Affected", affected(false), function(item)
+  section("Affected code", code, function(item)
     return row(item, text.short(item.symbol), item.via .. " " .. chain(item))
   end)
   if impact.truncated then
     local note = ("  … cut short, with %d left out. <CR> shows them."):format(impact.total - #impact.affected)
     table.insert(rows, { item = { more = true }, { note, "RagNavWarning" } })
   end
-  section("Decisions and learnings", impact.records, function(item)
-    return { item = item, { "  " .. item.kind, "RagNavName" }, { ": " .. item.title } }
-  end)
+  section("Tests", impact.tests)
   section("Not analysed", skipped_without_a_gap(), function(item)
     return { { "  " .. item.file, "RagNavPath" }, { "  " .. item.reason, "RagNavWarning" } }
   end)
@@ -80,40 +101,140 @@ function view.rows()
   return rows
 end
 
-local function load(root, arguments, limit)
-  ask(root, "impact", vim.tbl_extend("error", arguments, { limit = limit }), function(result)
-    local named = { definitions = result.definitions, items = {}, suggestions = result.suggestions }
-    if arguments.base or target.is_defined(vim.tbl_extend("keep", named, result)) then
-      view.root, question, impact = root, arguments, result
-      panel.open(view)
+local function ask_about(about, ask, options, on_result)
+  if about.base then
+    ask(about.root, "impact", vim.tbl_extend("error", options, { base = about.base }), on_result)
+  else
+    target.ask(about, ask, "impact", options, on_result)
+  end
+end
+
+local function load(about, most, ask, show)
+  ask_about(about, ask, { limit = most }, function(result)
+    if ask ~= ask_latest and about ~= subject then
+      return
     end
+    snapshot.attach(result.root, result.changed, result.affected, result.tests)
+    expanded = about == subject and expanded or {}
+    view.root, subject, limit, impact = about.root, about, most, result
+    show(view)
   end)
 end
 
+local ask_again = server.latest()
+
+local function refresh()
+  load(subject, limit, ask_again, panel.grow)
+end
+
+local function toggle(item)
+  local file = item and item.tests_of
+  if file then
+    expanded[file] = not expanded[file]
+    panel.grow(view)
+  end
+end
+
 local function visit(item)
-  if item and item.more then
-    load(view.root, question, impact.total)
-  elseif item and item.fetch_ref then
-    server.ask(view.root, "fetch", { ref = item.fetch_ref }, function(page)
-      window.page(view.root, page.markdown)
+  if not item or item.tests_of then
+    toggle(item)
+  elseif item.more then
+    load(subject, impact.total, ask_again, panel.grow)
+  elseif item.fetch_ref then
+    server.ask(view.root, "fetch", { ref = item.fetch_ref }, function(fetched)
+      page.show(view.root, fetched.markdown)
     end)
-  elseif item then
+  else
     window.jump(impact.root, item)
   end
 end
 
-view.keys = {
-  { "<CR>", "open", visit },
-  { "r", "refresh", function() load(view.root, question, config.get().limit) end },
-}
-
-function M.ask(typed, flags)
-  if not flags.symbol then
-    return load(roots.of(0), { base = typed ~= "" and typed or "HEAD" }, config.get().limit)
-  end
-  target.choose(typed, function(root, named)
-    load(root, named, config.get().limit)
+local function with_commands(about, options, on_commands)
+  ask_about(about, server.ask, options, function(result)
+    if #result.commands == 0 then
+      return say.warn(#result.tests > 0 and "No runner is known for these tests." or "No test is reached.")
+    end
+    on_commands(result.commands)
   end)
 end
+
+local function run(about, options)
+  tests.when_saved(about.root, function()
+    with_commands(about, options, function(commands)
+      tests.run(about.root, commands)
+    end)
+  end)
+end
+
+--- The server knows the runners, and the impact of a test is that test.
+local function run_one(item)
+  if item and item.names and #item.names > 0 then
+    run({ root = view.root, place = item, snapshot = item.snapshot, symbol = item.symbol }, { depth = 1 })
+  elseif item and (item.names or item.tests_of) then
+    run({ root = view.root, symbol = item.tests_of or item.file }, { depth = 1 })
+  else
+    say.warn("Put the cursor on a test or its file. T runs all of them.")
+  end
+end
+
+local function copy(copied, what)
+  vim.fn.setreg('"', copied)
+  if vim.fn.has("clipboard") == 1 then
+    vim.fn.setreg("+", copied)
+  end
+  say.info(("Copied the %s."):format(what))
+end
+
+local function copy_command()
+  with_commands(subject, {}, function(commands)
+    copy(tests.command_lines(commands), "test command")
+  end)
+end
+
+local function copy_report()
+  ask_about(subject, server.ask, { markdown = true }, function(result)
+    copy(result.markdown, "report")
+  end)
+end
+
+view.keys = {
+  { "<CR>", "open", visit },
+  { "T", "run tests", function() run(subject, {}) end },
+  { "t", "run one", run_one },
+  { "c", "copy command", copy_command },
+  { "C", "copy report", copy_report },
+  { "r", "refresh", refresh },
+}
+
+local function changes(base)
+  return { root = roots.of(0), base = base ~= "" and base or "HEAD" }
+end
+
+function M.ask(typed, flags)
+  local function open(about)
+    load(about, config.get().limit, ask_latest, panel.open)
+  end
+  if flags.symbol then
+    target.choose(typed, open)
+  else
+    open(changes(typed))
+  end
+end
+
+function M.test(base)
+  run(changes(base), {})
+end
+
+local timer = vim.uv.new_timer()
+vim.api.nvim_create_autocmd({ "LspNotify", "BufWritePost", "BufWinEnter", "FocusGained", "ShellCmdPost", "TermLeave" }, {
+  group = vim.api.nvim_create_augroup("ragnav.impact", {}),
+  callback = function()
+    timer:start(REFRESH_DELAY_MS, 0, vim.schedule_wrap(function()
+      if view.buf and #vim.fn.win_findbuf(view.buf) > 0 then
+        refresh()
+      end
+    end))
+  end,
+})
 
 return M

@@ -2,7 +2,9 @@
 local config = require("ragnav.config")
 local gaps = require("ragnav.ui.gaps")
 local panel = require("ragnav.ui.panel")
+local roots = require("ragnav.roots")
 local server = require("ragnav.server")
+local snapshot = require("ragnav.snapshot")
 local target = require("ragnav.target")
 local text = require("ragnav.ui.text")
 local window = require("ragnav.ui.window")
@@ -12,6 +14,14 @@ local M = {}
 local ask = server.latest()
 local view = { name = "lineage" }
 local tree
+
+--- A definition's id is `path:line:column`, or a module's path alone.
+local function new_node(result, id, symbol, parent)
+  local file, line, column = id:match("^(.*):(%d+):(%d+)$")
+  local place = file and { file = roots.join(result.root, file), line = tonumber(line), column = tonumber(column) }
+  local own = place and target.at(view.root, place, symbol) or { root = view.root, symbol = id }
+  return { symbol = symbol, name = text.short(symbol), target = own, sites = {}, parent = parent }
+end
 
 --- Gives the node one child for each caller or callee, with all of its call sites.
 local function set_children(node, result, items, limit)
@@ -23,10 +33,11 @@ local function set_children(node, result, items, limit)
       table.insert(tree.gaps, gap)
     end
   end
+  snapshot.attach(result.root, items)
   for _, site in ipairs(items) do
     local id = site.definition
     if not by_id[id] then
-      by_id[id] = { id = id, name = text.short(site.symbol), sites = {}, parent = node }
+      by_id[id] = new_node(result, id, site.symbol, node)
       table.insert(node.children, by_id[id])
     end
     table.insert(by_id[id].sites, site)
@@ -35,7 +46,7 @@ end
 
 local function is_recursive(node)
   local above = node.parent
-  while above and above.id ~= node.id do
+  while above and above.symbol ~= node.symbol do
     above = above.parent
   end
   return above ~= nil
@@ -83,26 +94,24 @@ function view.rows()
 end
 
 local function load(node, limit)
-  local arguments = { symbol = node.id, direction = tree.direction, limit = limit }
-  server.ask(view.root, "lineage", arguments, function(result)
+  local arguments = { direction = tree.direction, limit = limit }
+  target.ask(node.target, server.ask, "lineage", arguments, function(result)
     set_children(node, result, result.items, limit)
     panel.grow(view)
   end)
 end
 
-local function open_tree(root, named, direction)
+local function open_tree(start, direction)
   local limit = config.get().limit
-  local arguments = vim.tbl_extend("error", named, { direction = direction, limit = limit })
-  ask(root, "lineage", arguments, function(result)
-    if not target.is_defined(result) then
-      return
-    end
-    view.root = root
-    tree = { named = named, direction = direction, result = result, tops = {}, gaps = {} }
+  target.ask(start, ask, "lineage", { direction = direction, limit = limit }, function(result)
+    view.root = start.root
+    tree = { start = start, direction = direction, result = result, tops = {}, gaps = {} }
+    snapshot.attach(result.root, result.definitions)
     for _, definition in ipairs(result.definitions) do
-      local node = { id = definition.id, name = definition.symbol, sites = { definition } }
+      local node = new_node(result, definition.id, definition.symbol)
+      node.name, node.sites = definition.symbol, { definition }
       local items = vim.tbl_filter(function(site)
-        return site.parent == node.id
+        return site.parent == definition.id
       end, result.items)
       set_children(node, result, items, limit)
       table.insert(tree.tops, node)
@@ -130,15 +139,27 @@ local function toggle(item)
 end
 
 local function switch()
-  open_tree(view.root, tree.named, tree.direction == "callers" and "callees" or "callers")
+  open_tree(tree.start, tree.direction == "callers" and "callees" or "callers")
 end
 
-view.keys = { { "<CR>", "jump", visit }, { "o", "expand", toggle }, { "s", "switch", switch } }
+local function collapse(node)
+  for _, child in ipairs(node.children or {}) do
+    child.open = false
+    collapse(child)
+  end
+end
+
+view.keys = {
+  { "<CR>", "jump", visit },
+  { "o", "expand", toggle },
+  { "O", "collapse all", function() vim.tbl_map(collapse, tree.tops) panel.grow(view) end },
+  { "s", "switch", switch },
+}
 
 for _, direction in ipairs({ "callers", "callees" }) do
   M[direction] = function(typed)
-    target.choose(typed, function(root, named)
-      open_tree(root, named, direction)
+    target.choose(typed, function(start)
+      open_tree(start, direction)
     end)
   end
 end

@@ -1,8 +1,11 @@
---- A route: its stops in the panel, and stepping through them.
+--- A route: its stops in the panel, and stepping through them. It outlasts the session.
+local gaps = require("ragnav.ui.gaps")
+local page = require("ragnav.ui.page")
 local panel = require("ragnav.ui.panel")
 local roots = require("ragnav.roots")
 local say = require("ragnav.ui.say")
 local server = require("ragnav.server")
+local snapshot = require("ragnav.snapshot")
 local text = require("ragnav.ui.text")
 local window = require("ragnav.ui.window")
 
@@ -11,7 +14,7 @@ local M = {}
 local ask = server.latest()
 local fetch, drop_fetch = server.latest()
 local view = { name = "route", wrap = true }
-local intent, route, current
+local question, route, current
 
 local function label(stop)
   local title = route.titles[stop.id]
@@ -25,8 +28,8 @@ local function label(stop)
 end
 
 function view.rows()
-  local summary = ("  %s %s"):format(text.count(#route.nodes, "stop"), text.origin(route))
-  local rows = { { { "Route: " .. intent, "RagNavTitle" }, { summary, "RagNavNote" } } }
+  local summary = ("  %s, %s"):format(text.count(#route.nodes, "stop"), text.origin(route))
+  local rows = { { { "Route: " .. question.intent, "RagNavTitle" }, { summary, "RagNavNote" } } }
   for _, stop in ipairs(route.nodes) do
     local mark = { stop.order == current and "▶" or " ", "RagNavCurrent" }
     table.insert(rows, { item = stop, mark, { ("%2d. "):format(stop.order) }, label(stop) })
@@ -36,13 +39,19 @@ function view.rows()
     local line = ("%s:%d: %s"):format(problem.file, problem.line, problem.message)
     table.insert(rows, { item = { location = problem }, { line, "RagNavWarning" } })
   end
-  return rows
+  return vim.list_extend(rows, gaps.rows(gaps.of(route), function(place) return { location = place } end))
+end
+
+--- Neovim keeps a variable in capitals between sessions, in its ShaDa file.
+local function remember()
+  vim.g.RAGNAV_ROUTE = { root = view.root, question = question, current = current }
 end
 
 local function open(stop, as_page)
   local root = view.root
   if stop.order then
     current = stop.order
+    remember()
     panel.draw(view)
     panel.point(view, stop)
   end
@@ -51,11 +60,11 @@ local function open(stop, as_page)
     drop_fetch()
     return window.jump(route.root, stop.location)
   end
-  fetch(root, "fetch", { ref = stop.fetch_ref }, function(page)
-    if is_code and page.location then
-      window.jump(page.root, page.location)
+  fetch(root, "fetch", { ref = stop.fetch_ref }, function(fetched)
+    if is_code and fetched.location then
+      window.jump(fetched.root, fetched.location)
     else
-      window.page(root, page.markdown)
+      page.show(root, fetched.markdown)
     end
   end)
 end
@@ -65,17 +74,31 @@ view.keys = {
   { "o", "outline", function(stop) return stop and open(stop, true) end },
 }
 
-local function has_route()
-  if not route then
+local function load(root, arguments, reached, on_route)
+  ask(root, "getRoute", arguments, function(result)
+    if #result.nodes == 0 then
+      return say.warn(result.message)
+    end
+    snapshot.attach(result.root, vim.iter(result.nodes):map(function(stop) return stop.location end):totable())
+    view.root, question, route, current = root, arguments, result, math.min(reached, #result.nodes)
+    remember()
+    panel.draw(view)
+    on_route()
+  end)
+end
+
+local function with_route(on_route)
+  local saved = vim.g.RAGNAV_ROUTE
+  if route then
+    on_route()
+  elseif saved and saved.root == roots.of(0) then
+    load(saved.root, saved.question, saved.current, on_route)
+  else
     say.warn("There is no route yet. Ask for one with :RagNav route.")
   end
-  return route ~= nil
 end
 
 local function step(by, edge)
-  if not has_route() then
-    return
-  end
   local stop = route.nodes[current + by]
   if not stop then
     return say.info(("This is the %s of the route."):format(edge))
@@ -88,31 +111,31 @@ local function step(by, edge)
 end
 
 function M.next()
-  step(1, "end")
+  with_route(function() step(1, "end") end)
 end
 
 function M.prev()
-  step(-1, "start")
+  with_route(function() step(-1, "start") end)
 end
 
 function M.show()
-  if has_route() then
+  with_route(function()
     panel.open(view)
     panel.point(view, route.nodes[math.max(current, 1)])
-  end
+  end)
+end
+
+function M.clear()
+  route = nil
+  -- A variable that is merely unset would be merged back from the ShaDa file.
+  vim.g.RAGNAV_ROUTE = false
+  panel.close()
 end
 
 function M.ask(given, flags)
   local root, file = roots.of(0), flags.here and roots.relative(0)
   say.prompt("Route to: ", given, function(typed)
-    local arguments = { intent = typed, scope = file and "file" or nil, scopePath = file or nil }
-    ask(root, "getRoute", arguments, function(result)
-      if #result.nodes == 0 then
-        return say.warn(result.message)
-      end
-      view.root, intent, route, current = root, typed, result, 0
-      M.show()
-    end)
+    load(root, { intent = typed, scope = file and "file" or nil, scopePath = file or nil }, 0, M.show)
   end)
 end
 

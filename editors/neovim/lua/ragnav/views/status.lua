@@ -33,7 +33,7 @@ end
 function M.rebuild()
   server.ask(roots.of(0), "buildGraph", {}, function(built)
     local files = text.count(built.files, "file")
-    say.info(("%s. Parsed %d of %s."):format(built.freshness_state, built.parsed_files, files))
+    say.info(("%s. Parsed %d of %s."):format(text.origin(built), built.parsed_files, files))
   end)
 end
 

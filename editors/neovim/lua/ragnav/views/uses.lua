@@ -11,9 +11,11 @@ local text = require("ragnav.ui.text")
 local M = {}
 
 local FILTERS = { "imports", "tests", "possible" }
-local ROLES_BUT_IMPORT = { "call", "read", "write", "inherit", "type", "string" }
+local ROLES_BUT_IMPORT = { "call", "read", "write", "inherit", "type", "string", "link" }
 
 local ask = server.latest()
+--- The question behind each of our quickfix lists, by its id.
+local queries = {}
 
 local function title(query, result)
   local count = result.truncated and ("first %d of %d"):format(#result.items, result.total)
@@ -48,17 +50,10 @@ local function entry(result, use)
 end
 
 local function entries(result)
-  local files, uses_in, list = {}, {}, {}
-  for _, use in ipairs(result.items) do
-    if not uses_in[use.file] then
-      uses_in[use.file] = {}
-      table.insert(files, use.file)
-    end
-    table.insert(uses_in[use.file], entry(result, use))
-  end
-  for _, file in ipairs(files) do
-    table.insert(list, { valid = 0, text = text.line(("%s (%d)"):format(file, #uses_in[file])) })
-    vim.list_extend(list, uses_in[file])
+  local list = {}
+  for _, uses in ipairs(text.by_file(result.items)) do
+    table.insert(list, { valid = 0, text = text.line(("%s (%d)"):format(uses[1].file, #uses)) })
+    vim.list_extend(list, vim.tbl_map(function(use) return entry(result, use) end, uses))
   end
   if result.truncated then
     local note = "… cut short, with %d left out. :RagNav more shows them."
@@ -79,34 +74,31 @@ local function lines(info)
 end
 
 local function list(query, replaced)
-  local arguments = vim.tbl_extend("error", query.named, {
+  local arguments = {
     limit = query.limit,
     roles = query.hidden.imports and ROLES_BUT_IMPORT or nil,
     tests = not query.hidden.tests,
     possible = not query.hidden.possible,
-  })
-  ask(query.root, "whereUsed", arguments, function(result)
-    if not target.is_defined(result) then
-      return
-    end
+  }
+  target.ask(query.target, ask, "whereUsed", arguments, function(result)
     query.total = result.total
     vim.fn.setqflist({}, replaced and "r" or " ", {
       id = replaced,
       title = title(query, result),
       items = entries(result),
-      context = { ragnav = query },
       quickfixtextfunc = lines,
     })
+    queries[vim.fn.getqflist({ id = replaced or 0 }).id] = query
     panel.close()
     vim.cmd("botright copen")
     vim.bo.modeline = false
-    vim.b.ragnav_root = query.root
+    vim.b.ragnav_root = query.target.root
   end)
 end
 
 local function amend(change)
-  local shown = vim.fn.getqflist({ id = 0, context = true })
-  local query = type(shown.context) == "table" and shown.context.ragnav
+  local shown = vim.fn.getqflist({ id = 0 })
+  local query = queries[shown.id]
   if not query then
     return say.warn("The quickfix list is not from :RagNav uses.")
   end
@@ -119,8 +111,8 @@ function M.ask(typed, flags)
   for _, filter in ipairs(FILTERS) do
     hidden[filter] = flags["no-" .. filter] == true
   end
-  target.choose(typed, function(root, named)
-    list({ root = root, named = named, hidden = hidden, limit = config.get().limit })
+  target.choose(typed, function(chosen)
+    list({ target = chosen, hidden = hidden, limit = config.get().limit })
   end)
 end
 
