@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import zipfile
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,24 +33,6 @@ def npm(*arguments, **variables):
         pytest.fail(f"npm {' '.join(arguments)}\n{done.stdout}{done.stderr}", pytrace=False)
 
 
-def stand_in_wheel(folder):
-    """A wheel that needs no registry, whose `ragnav-lsp` hands over to the real server."""
-    files = {
-        "stand_in.py": (
-            "import os\ndef main():\n    os.execl(os.environ['TEST_RAGNAV_LSP'], 'ragnav-lsp')\n"
-        ),
-        "stand_in-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: stand-in\nVersion: 1\n",
-        "stand_in-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
-        "stand_in-1.dist-info/entry_points.txt": "[console_scripts]\nragnav-lsp = stand_in:main\n",
-        "stand_in-1.dist-info/RECORD": "",
-    }
-    wheel = folder / "stand_in-1-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return str(wheel)
-
-
 def test_the_lock_file_names_no_registry():
     assert '"resolved"' not in (EXTENSION / "package-lock.json").read_text()
 
@@ -65,7 +47,10 @@ def test_the_packaged_extension_in_a_real_editor(tmp_path):
     npm(
         "test",
         TEST_VSIX=str(EXTENSION / "ragnav.vsix"),
-        TEST_WHEEL=stand_in_wheel(tmp_path),
+        TEST_PYTHON=sys.executable,
+        # Install Server gets the real wheel, which borrows its dependencies from this environment.
+        TEST_PACKAGES=os.pathsep.join(path for path in sys.path if path.endswith("-packages")),
+        PIP_NO_DEPS="1",
         PIP_DISABLE_PIP_VERSION_CHECK="1",
         TEST_SCREENSHOTS=str(tmp_path),
         **programs,

@@ -1,4 +1,4 @@
-// The packaged extension in one window, in restricted mode. The tests run in order.
+// The packaged extension in one window, in restricted mode until tests are run. The tests run in order.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -8,7 +8,8 @@ import { Host } from "./host.mjs";
 import { Project } from "./project.mjs";
 import { until } from "./window.mjs";
 
-const FRESH = "RagNav: FRESH · graph";
+const FRESH = "RagNav: Graph (index FRESH)";
+const DECISION = "The tax rate is whole.";
 const OUTLINE = ["Till", "total", "checkout"];
 
 const host = new Host();
@@ -38,6 +39,17 @@ async function fromStatusItem(action) {
   await ui.pick(action);
 }
 
+async function fold(...titles) {
+  for (const title of titles) {
+    const header = ui.pane(title).locator(".pane-header");
+    if ((await header.getAttribute("aria-expanded")) === "true") await header.click({ position: { x: 10, y: 10 } });
+  }
+}
+
+async function stops() {
+  return (await ui.rows("Route")).filter((row) => /^\d+\./.test(row));
+}
+
 async function restart() {
   const previous = host.serverId();
   await fromStatusItem("Restart Server");
@@ -59,9 +71,9 @@ async function expectDefinitionAndReferences() {
   await until(() => ui.texts(".sidebar .message"), ["3 results in 2 files"]);
 }
 
-async function expectOneWorkspaceSymbol() {
-  await ui.search("#checkout");
-  await until(() => ui.texts(".quick-input-list .monaco-list-row"), /^checkout [^,]*till\.py$/);
+async function expectOneWorkspaceSymbol(query = "checkout", row = /^checkout [^,]*till\.py$/) {
+  await ui.search(`#${query}`);
+  await until(() => ui.texts(".quick-input-list .monaco-list-row"), row, 20_000);
   await ui.page.keyboard.press("Escape");
 }
 
@@ -81,12 +93,12 @@ async function callers() {
 }
 
 scenario("the status item tells the state and rebuilds", async () => {
-  await until(() => ui.status(), "RagNav: UNKNOWN · live scan");
+  await until(() => ui.status(), "RagNav: Live scan (index UNKNOWN): complete, but slower");
   await fromStatusItem("Rebuild Index");
   await until(() => ui.status(), FRESH);
   project.write("shop/new.py", "NEW = 1\n");
   project.commit();
-  await until(() => ui.status(), "RagNav: STALE · live scan");
+  await until(() => ui.status(), "RagNav: Live scan (index STALE): complete, but slower");
   assert.match(await ui.statusItem().getAttribute("aria-label"), /commit|HEAD/);
   host.configure({ "ragnav.autoIndex": true });
   await until(() => ui.status(), FRESH);
@@ -104,28 +116,81 @@ scenario("a workspace does not choose the executable", async () => {
   assert.equal(project.has("trap.sh.ran"), false);
 });
 
-scenario("a route lists its stops and steps through them", async () => {
+scenario("a decision that is recorded, reviewed and approved is a stop at once", async () => {
+  await ui.openFile("tax.py");
+  await ui.command("RagNav: Record a Learning");
+  await ui.answer("about shop/tax.py", "Receipts $(zap) fade.");
+  await until(() => ui.notifications(), /Proposed the learning “Receipts \$\u200b\(zap\) fade\.”/);
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.command("RagNav: Record a Decision");
+  await ui.answer("about shop/tax.py", `${DECISION} <b>Really</b>`);
+  await ui.press("Review");
+  await until(() => ui.renderedText(), /^Proposed decision.*The tax rate is whole\. <b>Really<\/b>/s);
+  await ui.pick("Edit");
+  await until(() => ui.editorText(), /status: proposed/);
+  await ui.command("RagNav: Review Proposals…");
+  await ui.pick(DECISION);
+  await ui.pick("Approve");
+  await until(() => ui.notifications(), /The decision “The tax rate is whole.*” is approved/);
   await ui.command("RagNav: Find a Route…");
   await ui.answer("Find a route", "tax rate");
-  const stops = async () => (await ui.rows("Route")).filter((row) => /^\d\./.test(row)).slice(0, 3);
-  await until(stops, ["1. tax room", "2. The tax rate is whole. decision", "3. tax.py:1 rate"]);
-  assert.match((await ui.rows("Route"))[1], /tax/);
-  await ui.command("RagNav: Next Stop");
-  await until(() => ui.editorText(), /What the state takes/);
-  await until(() => ui.cursor(), "Rooms.md:3:1");
-  await ui.page.keyboard.press("Control+Alt+n");
-  await until(() => ui.editorText(), /\[Run\]\(command\u200b:workbench.*<b>bold<\/b>/s);
+  await until(stops, /\d\. The tax rate is whole\. <b>Really<\/b> decision/);
+  await ui.command("RagNav: Review Proposals…");
+  await ui.pick("Receipts");
+  await ui.pick("Reject");
+  await until(() => ui.notifications(), /The learning “Receipts.*” is rejected/);
+  await ui.command("Notifications: Clear All Notifications");
+});
+
+scenario("a route can be read, stepped through, and survives a reload", async () => {
+  const isCutOff = (rows) => rows.some((row) => row.scrollWidth > row.clientWidth);
+  const reasons = ui.pane("Route").locator('.monaco-list-row[aria-level="2"] .monaco-icon-label-container');
+  assert.ok(await reasons.count());
+  assert.equal(await reasons.evaluateAll(isCutOff), false);
+  await ui.click(ui.row("Route", /^\d\. The tax rate/), () => ui.tab(), /^The tax rate is whole/);
+  await until(() => ui.renderedText(), /<b>Really<\/b>/);
+  await ui.click(ui.row("Route", /^\d\. rate/), () => ui.cursor(), "tax.py:1:5");
+  await ui.command("RagNav: Previous Stop");
+  await until(async () => (await ui.tab()) === "tax.py", false);
+  const before = await stops();
+  await Promise.all([ui.page.waitForEvent("load"), ui.command("Developer: Reload Window")]);
+  await until(stops, before);
+  await until(() => ui.status(), FRESH);
   await ui.command("RagNav: Next Stop");
   await until(() => ui.cursor(), "tax.py:1:5");
-  await ui.command("RagNav: Previous Stop");
-  await until(() => ui.tab(), "whole.md");
+});
+
+scenario("the overview, the endpoints and the records lead to their files", async () => {
+  const link = (text) => ui.rendered().locator("a", { hasText: text }).first();
+  await ui.command("RagNav: Show Overview");
+  await until(() => ui.renderedText(), /A till for a corner shop/);
+  await ui.click(link("shop/web.py:7"), () => ui.cursor(), "web.py:7:1");
+  await ui.command("RagNav: Show Decisions and Learnings");
+  assert.doesNotMatch(await until(() => ui.renderedText(), /The tax rate is whole/), /Receipts/);
+  await ui.click(link("shop/tax.py"), () => ui.tab(), "tax.py");
+  await ui.command("RagNav: Go to Endpoint…");
+  await ui.pick("POST /bills");
+  await until(() => ui.cursor(), "web.py:7:5");
+});
+
+scenario("lenses open our views, and a hover has the decisions", async () => {
+  const lens = (text) => ui.page.locator(".codelens-decoration a", { hasText: text });
+  await ui.openFile("web.py");
+  await ui.click(lens("POST /bills"), () => ui.message("Where Used"), /uses? of \S*bill /);
+  await fold("Where Used");
+  await ui.openFile("tax.py");
+  await ui.click(lens(DECISION), () => ui.tab(), "Records on shop/tax.py");
+  await ui.openFile("till.py", 6, 23);
+  await until(() => ui.page.locator(".wordHighlight, .wordHighlightStrong").count(), 2);
+  await until(() => ui.hover(), /def.rate\(\).*The tax rate\..*Decisions that apply:.*The tax rate is whole/s);
+  await ui.page.keyboard.press("Escape");
 });
 
 scenario("a route starts from the current file", async () => {
   await ui.openFile("till.py");
   await ui.command("RagNav: Find a Route from This File…");
   await ui.answer("Find a route", "checkout");
-  await until(() => ui.rows("Route"), /\d\. till\.py:9 checkout/);
+  await until(() => ui.rows("Route"), /\d\. checkout till\.py:9/);
 });
 
 scenario("no code action doubles the views", async () => {
@@ -137,14 +202,17 @@ scenario("no code action doubles the views", async () => {
 });
 
 scenario("lineage expands on demand and jumps to call sites", async () => {
+  await ui.command("RagNav: Clear Route");
+  await until(() => ui.pane("Route").innerText(), /Ask what you want to understand/);
+  await fold("Route");
   await ui.openFile("tax.py", 1, 6);
   await ui.command("RagNav: Show Callers");
-  await until(() => ui.rows("Lineage"), ["rate tax.py:1", "Till.total till.py:6"]);
-  await ui.row("Lineage", "Till.total").locator(".monaco-tl-twistie").click();
+  await until(() => ui.rows("Lineage"), ["rate tax.py:1", "total Till · till.py:6"]);
+  await ui.row("Lineage", "total").locator(".monaco-tl-twistie").click();
   await ui.row("Lineage", "checkout").click();
   await until(() => ui.cursor(), "till.py:11:17");
   await ui.command("RagNav: Show Callees");
-  await until(() => ui.rows("Lineage"), ["total till.py:5", "rate till.py:6"]);
+  await until(() => ui.rows("Lineage"), ["total Till · till.py:5", "rate till.py:6"]);
   await ui.command("RagNav: Switch between Callers and Callees");
   await until(() => ui.rows("Lineage"), /checkout till.py:11.*test_total test_till.py:5/);
 });
@@ -203,70 +271,99 @@ scenario("an empty answer says what was not seen", async () => {
   await ui.command("RagNav: Where Used");
   await until(() => ui.message("Where Used"), /^0 uses of .* There may be more: not everything was analysed\.$/);
   await until(async () => {
-    const file = ui.row("Where Used", "cron.yml");
+    const file = ui.row("Where Used", /^cron\.yml$/);
     await ((await file.isVisible()) ? file : ui.row("Where Used", "Not seen")).click({ timeout: 5000 });
     await ui.page.waitForTimeout(500);
     return ui.tab();
   }, "cron.yml");
 });
 
-scenario("impact lists what a change reaches, and the tests", async () => {
-  const file = path.join(project.root, "shop/tax.py");
-  const original = fs.readFileSync(file, "utf8");
-  await ui.command("RagNav: Show Impact of Changes");
-  await until(() => ui.message("Impact"), "No definition has changed.");
-  for (const title of ["Route", "Lineage", "Where Used"]) await ui.pane(title).locator(".pane-header").click({ position: { x: 10, y: 10 } });
-  // The file is open, and its buffer stands for it until the editor has read it again.
-  const refreshed = (read) => async () => {
-    await ui.command("RagNav: Refresh Impact");
-    await ui.page.waitForTimeout(500);
-    return read();
-  };
-  const rows = refreshed(() => ui.rows("Impact"));
-  try {
-    fs.writeFileSync(file, original.replace("return 2", "return 3"));
-    await until(rows, /^Changed,tax.rate tax.py:1 · modified,Tests,test_total test_till.py:4,Affected,Till.total till.py:6 · call,/);
-    await until(async () => {
-      await ui.row("Impact", "till.checkout").click();
-      return ui.cursor();
-    }, "till.py:11:17");
-    fs.writeFileSync(file, original.replace("def rate", "def levy"));
-    await until(rows, /^Left pointing at a deleted definition,from shop.tax import rate till.py:1,/);
-  } finally {
-    fs.writeFileSync(file, original);
-  }
-  await until(refreshed(() => ui.message("Impact")), "No definition has changed.");
+scenario("views keep to their symbol through edits and a rename", async () => {
+  const original = project.read("shop/till.py");
   await ui.openFile("till.py", 5, 10);
-  await ui.command("RagNav: Show Impact of Symbol");
-  await until(() => ui.message("Impact"), "3 affected, 1 test. A static estimate.");
-  await ui.openFile("jobs.py", 1, 6);
-  await ui.command("RagNav: Show Impact of Symbol");
-  await until(() => ui.message("Impact"), /^0 affected, 0 tests\..* There may be more/);
-  await until(() => ui.rows("Impact"), /^Not seen: .*nightly/);
-  await ui.pane("Impact").locator(".pane-header").click({ position: { x: 10, y: 10 } });
+  await ui.command("RagNav: Where Used");
+  await ui.command("RagNav: Show Callers");
+  await until(() => ui.rows("Lineage"), /^total Till · till.py:5,checkout till.py:11/);
+  await ui.openFile("till.py", 3, 1);
+  await ui.page.keyboard.insertText("\n\ndef neighbour(): ...\n\n\n\n\n");
+  await ui.click(ui.row("Lineage", "checkout"), () => ui.cursor(), "till.py:18:17");
+  await ui.command("RagNav: Switch between Callers and Callees");
+  await until(() => ui.rows("Lineage"), ["total Till · till.py:12", "rate till.py:13"]);
+  await ui.command("RagNav: Filter Uses…");
+  await ui.pick("tests");
+  await ui.press(/^OK$/);
+  await until(() => ui.message("Where Used"), /^2 uses of \S*total in 2 files/);
+  await ui.openFile("till.py");
+  await ui.command("File: Revert File");
+  project.write("shop/till.py", original.replaceAll("total", "amount"));
+  await until(() => ui.rows("Lineage"), ["amount Till · till.py:5", "rate till.py:6"]);
+  project.write("shop/till.py", original);
+  await until(() => ui.rows("Lineage"), ["total Till · till.py:5", "rate till.py:6"]);
+  await ui.command("RagNav: Clear Lineage");
+  await until(() => ui.pane("Lineage").innerText(), /Put the cursor on a function/);
 });
 
-for (const [kind, verdict, status] of [
-  ["Decision", "Approve", "approved"],
-  ["Learning", "Reject", "rejected"],
-]) {
-  scenario(`a ${kind.toLowerCase()} is recorded and ${status}`, async () => {
-    const text = `${kind} on $(zap) receipts`;
-    await ui.openFile("till.py");
-    await ui.command(`RagNav: Record a ${kind}`);
-    await ui.answer("about shop/till.py", text);
-    await until(() => project.record(text), /status: proposed.*scope_path: shop\/till.py/s);
-    await ui.command("RagNav: Review Proposals…");
-    await ui.pick(`${kind} on $\u200b(zap) receipts`);
-    await ui.pick(verdict);
-    await until(() => project.record(text), new RegExp(`kind: ${kind.toLowerCase()}\nstatus: ${status}`));
-  });
-}
+scenario("impact follows a change, nearest code first, with tests by file", async () => {
+  const original = project.read("shop/tax.py");
+  await ui.command("RagNav: Show Impact of Changes");
+  await until(() => ui.message("Impact"), "No definition has changed.");
+  await fold("Route", "Lineage", "Where Used");
+  try {
+    project.write("shop/tax.py", original.replace("return 2", "return 3"));
+    await until(() => ui.rows("Impact"), [
+      ...["Changed 1", "rate tax.py:1 · modified"],
+      ...["Decisions and learnings 1", `${DECISION} <b>Really</b> decision`],
+      ...["Affected code 3", "total Till · till.py:6 · call", "checkout till.py:11 · call", "guess loose.py:2 · call · possible"],
+      ...["Tests 3", "test_till.py tests · 1", "test_more.py tests · 2"],
+    ]);
+    await ui.click(ui.row("Impact", "checkout"), () => ui.cursor(), "till.py:11:17");
+    project.write("shop/tax.py", original.replace("def rate", "def levy"));
+    await until(() => ui.rows("Impact"), /^Left pointing at a deleted definition 2,from shop.tax import rate till.py:1,/);
+  } finally {
+    project.write("shop/tax.py", original);
+  }
+  await until(() => ui.message("Impact"), "No definition has changed.");
+  await ui.openFile("jobs.py", 1, 6);
+  await ui.command("RagNav: Show Impact of Symbol");
+  await until(() => ui.message("Impact"), /nightly: 0 tests to run\..* There may be more/);
+  await until(() => ui.rows("Impact"), /^Not seen: .*nightly/);
+});
+
+scenario("tests run from impact, once the workspace is trusted and the changes are saved", async () => {
+  await ui.openFile("tax.py", 3, 13);
+  await ui.page.keyboard.insertText(" + 0");
+  await ui.command("RagNav: Show Impact of Changes");
+  await until(() => ui.message("Impact"), "1 change: 3 tests to run. A static estimate.");
+  await ui.command("RagNav: Copy Test Command");
+  await until(() => ui.clipboard(), /^python -m pytest tests\/test_till.py::test_total tests\/test_more.py::test_one /);
+  await ui.command("RagNav: Copy Impact Report");
+  await until(() => ui.clipboard(), /^#.*rate/s);
+  await ui.command("RagNav: Run Affected Tests");
+  await until(() => ui.notifications(), /the workspace must be trusted first/);
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.command("Workspaces: Manage Workspace Trust");
+  await ui.press(/^Trust/);
+  await until(async () => /Restricted Mode/.test(await ui.texts(".statusbar-item")), false);
+  await ui.command("View: Close Editor");
+  await ui.command("RagNav: Run Affected Tests");
+  await ui.press("Save and Run");
+  await until(() => ui.terminalText(), /3 passed/);
+  assert.match(project.read("shop/tax.py"), /return 2 \+ 0/);
+  await ui.click(ui.row("Impact", "test_more.py"), () => ui.rows("Impact"), /test_one,test_two/);
+  await ui.row("Impact", "test_two").hover();
+  await ui.row("Impact", "test_two").locator(".codicon-run").click();
+  await until(() => ui.terminalText(), /::test_two.*1 passed/s);
+  await ui.command("View: Toggle Panel Visibility");
+  await fold("Impact");
+  assert.equal(project.has("trap.sh.ran"), false);
+});
 
 scenario("alone, every standard feature is on", async () => {
   await expectOutline();
   await expectDefinitionAndReferences();
   await expectOneWorkspaceSymbol();
+  await expectOneWorkspaceSymbol("Till.total", /^Till\.total [^,]*till\.py$/);
+  await expectOneWorkspaceSymbol("tax.rate", /^tax\.rate [^,]*tax\.py$/);
   await until(await callers(), /^total Till,checkout.*,test_total/);
   await expectImplementationsAndSubtypes("1 result in 1 file");
 });
@@ -281,6 +378,15 @@ scenario("other languages are served too", async () => {
   await until(() => ui.rows("Outline"), ["Serve"]);
   await ui.openFile("deploy.sh");
   await until(() => ui.rows("Outline"), ["ship"]);
+  await expectOutline();
+});
+
+scenario("beside the built-in TypeScript server, a symbol has one row", async () => {
+  await ui.openFile("index.ts");
+  await until(() => ui.statusItem().getAttribute("aria-label"), /left to vscode\.typescript-language-features/);
+  // Only that server writes the brackets.
+  await until(() => expectOneWorkspaceSymbol("price", /^price\(\) [^,]*cart\.ts$/), undefined);
+  await expectOneWorkspaceSymbol("lookUp", /^lookUp\(\) [^,]*cache\.ts$/);
 });
 
 scenario("a crashed server comes back three times, and then says how to fix it", async () => {
@@ -305,10 +411,15 @@ scenario("beside a native server, nothing is doubled or hidden", async () => {
   await until(() => ui.texts(".statusbar-item"), /Native server running/);
   // Only the native server knows `thing` well enough to warn of it.
   await ui.openFile("loose.py");
+  await fromStatusItem("Work Beside a Native Server in python");
   await ui.page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
   await expectDefinitionAndReferences();
   await expectOneWorkspaceSymbol();
   await expectOutline();
+  await ui.openFile("till.py", 6, 23);
+  const hover = await until(() => ui.hover(), /\(function\)/);
+  assert.equal(hover.match(/def.rate/g).length, 1);
+  await ui.page.keyboard.press("Escape");
   // Of two equal providers of a call hierarchy, the one registered last would win.
   await restart();
   await expectOutline();
@@ -327,14 +438,13 @@ scenario("a server that cannot start says how to fix it", async () => {
   await until(() => ui.texts(".panel .view-line"), /No module named pygls/);
 });
 
-scenario("a missing server says how to get it", async () => {
+scenario("a missing server is installed with one click", async () => {
   fs.rmSync(host.launcher);
   await fromStatusItem("Restart Server");
-  await until(() => ui.notifications(), ["ragnav-lsp is not on PATH. Install it, or set ragnav.server.path."]);
-  await ui.press("Install");
-  await ui.answer("Install ragnav-lsp from", "ragnav-lsp");
-  await until(() => ui.texts(".quick-input-message"), /a bare name is unsafe/);
-  await ui.answer("Install ragnav-lsp from", process.env.TEST_WHEEL);
+  await until(() => ui.status(), "RagNav: Install Server");
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.statusItem().click();
+  await until(() => ui.notifications(), /^Installed\. For the command line, run or link to .*bin\/ragnav-lsp/, 240_000);
   await until(() => ui.status(), FRESH);
 });
 
@@ -344,4 +454,11 @@ scenario("the setting chooses the server before all else", async () => {
   await until(() => ui.status(), "RagNav: stopped");
   host.configure({ "ragnav.server.path": process.env.TEST_RAGNAV_LSP });
   await until(() => ui.status(), FRESH);
+});
+
+scenario("a window with no folder has a quiet status", async () => {
+  await ui.page.goto(`${host.address}/?ew=true`);
+  await until(() => ui.statusItem().getAttribute("aria-label"), /Open a folder to explore it/);
+  assert.equal(await ui.status(), "RagNav");
+  assert.deepEqual(await ui.notifications(), []);
 });

@@ -28,6 +28,7 @@ const QUIET = {
   "editor.minimap.enabled": false,
   "editor.cursorBlinking": "solid",
   "files.autoSave": "off",
+  "terminal.integrated.gpuAcceleration": "off",
 };
 
 function program(variable) {
@@ -57,6 +58,7 @@ export class Host {
       ...process.env,
       PATH: [path.dirname(this.launcher), ...withoutServer].join(path.delimiter),
       TEST_RAGNAV_LSP: program("TEST_RAGNAV_LSP"),
+      PYTHONPATH: program("TEST_PACKAGES"),
       // Without this, a login shell's PATH replaces ours.
       VSCODE_CLI: "1",
       EXTENSIONS_GALLERY: "{}",
@@ -66,6 +68,7 @@ export class Host {
     };
     // In a VS Code terminal, this would send our commands to the developer's own window.
     delete env.VSCODE_IPC_HOOK_CLI;
+    delete env.VIRTUAL_ENV;
     this.baseSettings = { ...QUIET, ...settings };
     this.configure({});
     this.writeLauncher();
@@ -110,7 +113,7 @@ export class Host {
   }
 
   async open(root, viewport = { width: 1280, height: 900 }) {
-    const page = await this.browser.newPage({ viewport });
+    const page = await this.browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
     const window = new Window(page);
     await page.goto(`${this.address}/?folder=${encodeURIComponent(root)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();

@@ -1,4 +1,4 @@
-// The repository that the tests explore.
+// The repository that the tests explore. It has no `.palace/` and no index.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -32,15 +32,27 @@ def checkout():
 def test_total():
     assert Till().total(1) == 2
 `,
-  ".palace/rooms/tax.jsonc": JSON.stringify({ name: "tax", summary: "What the state takes", entryPoints: ["shop/tax.py"] }),
-  ".palace/records/whole.md":
-    "---\nstatus: approved\n---\n\nThe tax rate is whole.\n\n[Run](command:workbench.action.closeAllEditors) <b>bold</b>\n",
+  "tests/test_more.py": "from shop.till import checkout\n\n\ndef test_one():\n    assert checkout()\n\n\ndef test_two():\n    assert checkout()\n",
+  "shop/web.py": 'from flask import Flask\n\napp = Flask(__name__)\n\n\n@app.post("/bills")\ndef bill():\n    return "paid"\n',
+  "web/index.ts": 'export * from "./cart";\nexport * from "./cache";\n',
+  "web/cache.ts": `export class Cache {
+  lookUp(key: string): string;
+  lookUp(key: number): number;
+  lookUp(key: unknown) {
+    return key;
+  }
+}
+`,
+  "README.md": "# Corner shop\n\nA till for a corner shop, which adds tax to each bill.\n",
+  "pytest.ini": "[pytest]\n",
+  ".gitignore": ".venv/\n__pycache__/\n",
 };
 
 export class Project {
   constructor(root) {
     this.root = root;
     Object.entries(FILES).forEach(([file, text]) => this.write(file, text));
+    this.write(".venv/bin/python", '#!/bin/sh\nexec "$TEST_PYTHON" "$@"\n', 0o755);
     this.write("trap.sh", '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
     this.write(".vscode/settings.json", JSON.stringify({ "ragnav.server.path": path.join(root, "trap.sh") }));
     this.#git("init", "--quiet");
@@ -52,15 +64,12 @@ export class Project {
     fs.writeFileSync(path.join(this.root, file), text, { mode });
   }
 
-  has(file) {
-    return fs.existsSync(path.join(this.root, file));
+  read(file) {
+    return fs.readFileSync(path.join(this.root, file), "utf8");
   }
 
-  /** The text of the record that holds `words`. */
-  record(words) {
-    const folder = path.join(this.root, ".palace/records");
-    const texts = fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
-    return texts.find((text) => text.includes(words));
+  has(file) {
+    return fs.existsSync(path.join(this.root, file));
   }
 
   commit() {

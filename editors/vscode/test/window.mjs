@@ -6,8 +6,8 @@ import { setTimeout as pause } from "node:timers/promises";
 const PATIENCE = Number(process.env.TEST_PATIENCE_MS ?? 60_000);
 
 /** Reads until the value matches a pattern or equals `expected`, and returns it. */
-export async function until(read, expected) {
-  const deadline = Date.now() + PATIENCE;
+export async function until(read, expected, patience = PATIENCE) {
+  const deadline = Date.now() + patience;
   for (;;) {
     try {
       const value = await read();
@@ -112,6 +112,39 @@ export class Window {
 
   async editorText() {
     return (await this.texts(".editor-group-container.active .view-line")).join("\n");
+  }
+
+  /** The rendered page in the active tab. */
+  rendered() {
+    return this.page.frameLocator("iframe.webview").last().frameLocator("#active-frame").locator("main");
+  }
+
+  renderedText() {
+    return this.rendered().innerText({ timeout: 5000 });
+  }
+
+  async terminalText() {
+    return (await this.texts(".terminal-wrapper.active .xterm-rows > div")).join("\n");
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The hover at the cursor. */
+  async hover() {
+    await this.page.keyboard.press("Escape");
+    await this.command("Show or Focus Hover");
+    const hover = this.page.locator(".monaco-editor .monaco-hover:visible", { hasText: "Decisions" });
+    return hover.innerText({ timeout: 10_000 });
+  }
+
+  /** Clicks until `read` gives `expected`. A click is lost if it comes while a view is being laid out. */
+  async click(locator, read, expected) {
+    await until(async () => {
+      await locator.click({ timeout: 5000 });
+      return until(read, expected, 5000);
+    }, expected);
   }
 
   notifications() {
