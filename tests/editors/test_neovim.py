@@ -1,5 +1,6 @@
 """Runs each script of `neovim/` in headless Neovim, against the real server."""
 
+import json
 import os
 import re
 import shutil
@@ -9,12 +10,14 @@ from pathlib import Path
 import pytest
 from programs import require
 
+from ragnav_lsp.languages import LANGUAGES, language_of
+
 PROJECT = Path(__file__).parents[2]
 PLUGIN = PROJECT / "editors" / "neovim"
 SCRIPTS = Path(__file__).parent / "neovim"
 
 FILES = {
-    "README.md": "# Shop\n",
+    "README.md": "# Shop\n\nA till for a corner shop, which adds tax to each bill.\n",
     "shop/__init__.py": "",
     "shop/tax.py": 'def rate():\n    """The tax rate."""\n    return 2\n',
     "shop/till.py": (
@@ -31,12 +34,7 @@ FILES = {
     ),
     "shop/é %#|$HOME.py": 'from shop import tax\n\nlabel = "é😀", tax.rate()\n',
     "tests/test_tax.py": "from shop.tax import rate\n\n\ndef test_it():\n    assert rate()\n",
-    ".palace/rooms/tax.jsonc": (
-        '{"name": "tax", "summary": "The tax rate, 100%{1+1}", "entryPoints": ["shop/tax.py"]}'
-    ),
-    ".palace/records/whole.md": (
-        "---\nstatus: approved\n---\n\nThe tax rate is whole.\n\nvim: set shiftwidth=13:\n"
-    ),
+    "pytest.ini": "[pytest]\n",
 }
 
 
@@ -73,6 +71,7 @@ def run(repo, env):
     "script",
     [
         *("route", "lineage", "uses", "impact", "gaps", "records", "status"),
+        *("overview", "overlays", "edits", "running"),
         *("failures", "commands", "folders", "languages"),
     ],
 )
@@ -83,6 +82,25 @@ def test_feature(run, script):
 @pytest.mark.parametrize("first", ["ragnav", "basedpyright"])
 def test_beside_a_native_server(run, first):
     run("native", FIRST=first, BASEDPYRIGHT=require("basedpyright-langserver"))
+
+
+def test_a_route_outlasts_the_session(run, tmp_path):
+    flags = (
+        "--clean",
+        "-i",
+        tmp_path / "shada",
+        "--cmd",
+        "lua vim.opt.rtp:prepend(vim.env.PLUGIN)",
+    )
+    for session in ("first", "second"):
+        run("sessions", flags=flags, SESSION=session)
+
+
+def test_the_plugins_list_the_languages_of_the_server():
+    listed = json.loads((PLUGIN / "languages.json").read_text())
+    analysed = [language_of(f"templates/page{entry['suffix']}") for entry in listed]
+    assert None not in analysed
+    assert {each.group for each in analysed} == {each.group for each in LANGUAGES}
 
 
 def test_the_readme_installs_a_package(run, env):

@@ -13,7 +13,7 @@ const TITLE_WIDTH = 40;
 const PLACE = /^(.+?)(?:(?::|#L)(\d+)(?:[:,](\d+))?(?:-L?\d+)?|#.*)?$/s;
 
 const renderer = new MarkdownIt().disable("image");
-const { escapeHtml } = renderer.utils;
+const escapeHtml = (text: string) => renderer.utils.escapeHtml(text);
 
 // The server writes a place as `path:line`, and a folder as `path/`.
 renderer.renderer.rules.code_inline = (tokens, index) => {

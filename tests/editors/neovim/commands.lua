@@ -4,7 +4,7 @@ local function complete(line)
   return vim.fn.getcompletion(line, "cmdline")
 end
 
-t.equal(complete("RagNav r"), { "rebuild", "restart", "route" })
+t.equal(complete("RagNav r"), { "rebuild", "records", "restart", "review", "route" })
 t.equal(complete("RagNav filter "), { "imports", "tests", "possible" })
 t.equal(complete("RagNav uses --no-imports --no-t"), { "--no-tests" })
 t.equal(complete("RagNav log "), {})

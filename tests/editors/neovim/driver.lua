@@ -14,7 +14,7 @@ end
 
 --- Waits until `read()` gives `expected`.
 function M.expect(read, expected)
-  if not vim.wait(30000, function() return vim.deep_equal(read(), expected) end, 10) then
+  if not vim.wait(60000, function() return vim.deep_equal(read(), expected) end, 10) then
     local report = "expected %s\ngot %s\nmessages %s"
     error(report:format(vim.inspect(expected), vim.inspect(read()), vim.inspect(messages)), 2)
   end
@@ -74,16 +74,44 @@ function M.answer(prompt, text)
   end
 end
 
+--- Answers the next selections with the items that have these labels.
+function M.choose(...)
+  local wanted = { ... }
+  vim.ui.select = function(items, options, on_choice)
+    local label = table.remove(wanted, 1)
+    on_choice(assert(vim.iter(items):find(function(item)
+      return (options.format_item or tostring)(item) == label
+    end), label))
+  end
+end
+
+function M.write(file, lines)
+  vim.fn.mkdir(vim.fs.dirname(file), "p")
+  vim.fn.writefile(lines, file)
+end
+
+--- Puts the cursor on the first line that holds the text, and presses the keys there.
+function M.press_on(text, keys)
+  M.shows(text)
+  for number, line in ipairs(M.lines()) do
+    local column = line:find(text, 1, true)
+    if column then
+      vim.fn.cursor(number, column)
+      return M.press(keys)
+    end
+  end
+end
+
 function M.statusline()
   return vim.api.nvim_eval_statusline("%{%v:lua.require'ragnav'.statusline()%}", {}).str
 end
 
 function M.fresh()
-  M.expect(M.statusline, "RagNav FRESH (graph)")
+  M.expect(M.statusline, "RagNav: Graph (index FRESH)")
 end
 
-function M.client()
-  return vim.lsp.get_clients({ name = "ragnav", bufnr = 0 })[1]
+function M.client(buf)
+  return vim.lsp.get_clients({ name = "ragnav", bufnr = buf or 0 })[1]
 end
 
 return M

@@ -5,6 +5,7 @@ vim.fn.mkdir(outside)
 vim.fn.writefile({ "def alone(): ...", "alone()" }, outside .. "/script.py")
 vim.cmd.cd(outside)
 
+t.equal(t.statusline(), "")
 t.edit(t.root .. "/shop/tax.py")
 t.fresh()
 local client = t.client()

@@ -13,7 +13,7 @@ t.told("No definition found for nightly. Not seen: ")
 vim.cmd("RagNav uses")
 t.shows("Not seen: ")
 t.equal(t.lines()[2], "  jobs.yml")
-t.equal(vim.fn.getqflist({ title = true }).title, "Uses of checkout: 0, there may be more, from the graph")
+t.equal(vim.fn.getqflist({ title = true }).title, "Uses of checkout: 0, there may be more, Graph (index FRESH)")
 
 vim.cmd("cclose")
 vim.cmd("RagNav callers checkout")

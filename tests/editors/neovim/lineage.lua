@@ -5,7 +5,7 @@ t.fresh()
 t.press("<Plug>(ragnav-callers)")
 t.expect(t.name, "ragnav://lineage")
 t.equal(vim.list_slice(t.lines(), 1, 4), {
-  "Callers of rate  from the graph",
+  "Callers of rate  Graph (index FRESH)",
   "▾ shop.tax.rate  shop/tax.py:1",
   "  ▸ Till.grand_total  shop/till.py:6  return net * rate() + rate()",
   "    also  shop/till.py:6  return net * rate() + rate()",

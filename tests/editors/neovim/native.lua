@@ -5,6 +5,7 @@ local METHODS = {
   "textDocument/definition",
   "textDocument/implementation",
   "textDocument/documentSymbol",
+  "textDocument/documentHighlight",
   "textDocument/prepareCallHierarchy",
   "workspace/symbol",
 }
@@ -45,6 +46,11 @@ local function check_answers_come_once_from(name)
   t.equal(listed(vim.lsp.buf.definition), { "till.py:5:9" })
   vim.fn.cursor(18, 12)
   t.equal(listed(references), { "till.py:17:5", "till.py:18:12" })
+  t.expect(function()
+    local position = vim.lsp.util.make_position_params(0, "utf-16")
+    local hovers = vim.lsp.buf_request_sync(0, "textDocument/hover", position, 30000)
+    return select(2, vim.inspect(hovers):gsub("def again", ""))
+  end, 1)
   local outlines = vim.lsp.buf_request_sync(0, "textDocument/documentSymbol", {
     textDocument = vim.lsp.util.make_text_document_params(),
   }, 30000)

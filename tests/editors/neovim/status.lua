@@ -11,22 +11,22 @@ vim.api.nvim_create_autocmd("User", {
 t.equal(t.statusline(), "")
 vim.g.ragnav = { settings = { autoIndex = false } }
 t.edit("shop/tax.py")
-t.expect(t.statusline, "RagNav UNKNOWN (live scan)")
+t.expect(t.statusline, "RagNav: Live scan (index UNKNOWN): complete, but slower")
 local first = t.client()
 
 vim.cmd("RagNav")
-t.shows("UNKNOWN (live scan)  " .. t.root)
+t.shows("Live scan (index UNKNOWN): complete, but slower  " .. t.root)
 t.equal(t.lines()[2], require("ragnav").status().reason)
 t.press("b")
-t.told("FRESH. Parsed")
-t.shows("FRESH (graph)")
+t.told("Graph (index FRESH). Parsed")
+t.shows("Graph (index FRESH)")
 t.shows("5 files, 0 changed")
-assert(seen["RagNav indexing"], vim.inspect(seen))
+assert(seen["RagNav: indexing"], vim.inspect(seen))
 
 vim.fn.writefile({ "new = 1" }, "shop/new.py")
 vim.system({ "git", "add", "shop" }):wait()
 vim.system({ "git", "commit", "--message", "more" }):wait()
-t.expect(t.statusline, "RagNav STALE (live scan)")
+t.expect(t.statusline, "RagNav: Live scan (index STALE): complete, but slower")
 
 vim.g.ragnav = nil
 t.press("r")
@@ -45,4 +45,4 @@ t.equal(t.messages(), {})
 
 vim.cmd("checkhealth ragnav")
 t.shows("OK ragnav-lsp ")
-t.shows("OK FRESH (graph): ")
+t.shows("OK Graph (index FRESH): ")

@@ -21,18 +21,18 @@ t.expect(t.lines, {
   "|    1| from shop.tax import rate  [import]",
   "|    5| assert rate()  [call]",
 })
-t.equal(title(), "Uses of rate: 6, from the graph")
+t.equal(title(), "Uses of rate: 6, Graph (index FRESH)")
 t.press("4G<CR>")
 t.equal(t.place(), { "shop/till.py", 6, 31 })
 vim.cmd("cnext")
 t.equal(t.place(), { "shop/é %#|$HOME.py", 3, 23 })
 
 vim.cmd("RagNav uses --no-imports --no-tests")
-t.expect(title, "Uses of rate: 3, no imports, no tests, from the graph")
+t.expect(title, "Uses of rate: 3, no imports, no tests, Graph (index FRESH)")
 vim.cmd("RagNav filter tests")
-t.expect(title, "Uses of rate: 4, no imports, from the graph")
+t.expect(title, "Uses of rate: 4, no imports, Graph (index FRESH)")
 vim.cmd("RagNav filter imports")
-t.expect(title, "Uses of rate: 6, from the graph")
+t.expect(title, "Uses of rate: 6, Graph (index FRESH)")
 t.equal(vim.fn.getqflist({ nr = "$" }).nr, 2)
 
 vim.cmd("RagNav uses Till.grand_total")
@@ -42,10 +42,10 @@ t.expect(t.lines, { "shop/till.py (1)", "|   10| return till.grand_total(5)  [ca
 
 vim.g.ragnav = { limit = 2 }
 vim.cmd("RagNav uses rate")
-t.expect(title, "Uses of rate: first 2 of 6, from the graph")
+t.expect(title, "Uses of rate: first 2 of 6, Graph (index FRESH)")
 t.shows("… cut short, with 4 left out.")
 vim.cmd("RagNav more")
-t.expect(title, "Uses of rate: 6, from the graph")
+t.expect(title, "Uses of rate: 6, Graph (index FRESH)")
 
 vim.g.ragnav = nil
 vim.cmd("cclose")
