@@ -134,7 +134,7 @@ scenario("a decision that is recorded, reviewed and approved is a stop at once",
   await until(() => ui.notifications(), /The decision “The tax rate is whole.*” is approved/);
   await ui.command("RagNav: Find a Route…");
   await ui.answer("Find a route", "tax rate");
-  await until(stops, /\d\. The tax rate is whole\. <b>Really<\/b> decision/);
+  await until(stops, /\d\. The tax rate is whole\. decision/);
   await ui.command("RagNav: Review Proposals…");
   await ui.pick("Receipts");
   await ui.pick("Reject");
@@ -312,7 +312,7 @@ scenario("impact follows a change, nearest code first, with tests by file", asyn
     project.write("shop/tax.py", original.replace("return 2", "return 3"));
     await until(() => ui.rows("Impact"), [
       ...["Changed 1", "rate tax.py:1 · modified"],
-      ...["Decisions and learnings 1", `${DECISION} <b>Really</b> decision`],
+      ...["Decisions and learnings 1", `${DECISION} decision`],
       ...["Affected code 3", "total Till · till.py:6 · call", "checkout till.py:11 · call", "guess loose.py:2 · call · possible"],
       ...["Tests 3", "test_till.py tests · 1", "test_more.py tests · 2"],
     ]);
