@@ -337,7 +337,7 @@ scenario("tests run from impact, once the workspace is trusted and the changes a
   await ui.command("RagNav: Copy Test Command");
   await until(() => ui.clipboard(), /^python -m pytest tests\/test_till.py::test_total tests\/test_more.py::test_one /);
   await ui.command("RagNav: Copy Impact Report");
-  await until(() => ui.clipboard(), /^#.*rate/s);
+  await until(() => ui.clipboard(), /\*\*Changed\*\*.*rate/s);
   await ui.command("RagNav: Run Affected Tests");
   await until(() => ui.notifications(), /the workspace must be trusted first/);
   await ui.command("Notifications: Clear All Notifications");

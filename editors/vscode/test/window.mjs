@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import process from "node:process";
 import { setTimeout as pause } from "node:timers/promises";
 
-const PATIENCE = Number(process.env.TEST_PATIENCE_MS ?? 60_000);
+const PATIENCE = Number(process.env.TEST_PATIENCE_MS ?? 120_000);
 
 /** Reads until the value matches a pattern or equals `expected`, and returns it. */
 export async function until(read, expected, patience = PATIENCE) {

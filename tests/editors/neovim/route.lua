@@ -45,6 +45,7 @@ t.shows("shop/tax.py")
 
 vim.cmd("RagNav stops")
 t.press_on(" 2. ", "<CR>")
+t.expect(function() return t.name() ~= "ragnav://route" end, true)
 vim.cmd("only | RagNav prev")
 t.told("RagNav: 1/")
 vim.cmd("RagNav prev")

@@ -14,7 +14,7 @@ t.told("Copied the test command.")
 t.equal(vim.fn.getreg('"'), "python -m pytest tests/test_more.py::test_a tests/test_more.py::test_b tests/test_tax.py::test_it")
 t.press("C")
 t.told("Copied the report.")
-assert(vim.fn.getreg('"'):find("^#.*rate"), vim.fn.getreg('"'))
+assert(vim.fn.getreg('"'):find("%*%*Changed%*%*.*rate"), vim.fn.getreg('"'))
 
 t.choose("Save and run")
 t.press("T")

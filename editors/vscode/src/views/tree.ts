@@ -60,6 +60,8 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     this.load = load;
     this.questions++;
     await this.draw(content);
+    // A view that is there from the start, but collapsed, would open to only a few rows.
+    await vscode.commands.executeCommand("setContext", `${this.id}.used`, true);
     if (takesFocus) await vscode.commands.executeCommand(`${this.id}.focus`);
     return true;
   }
