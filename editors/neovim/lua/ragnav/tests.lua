@@ -20,9 +20,10 @@ function M.when_saved(root, on_ready)
   local prompt = "Tests see only what is saved. Save your changes first?"
   vim.ui.select({ "Save and run", "Run without saving" }, { prompt = prompt }, function(chosen)
     for _, buf in ipairs(chosen == "Save and run" and unsaved or {}) do
-      api.nvim_buf_call(buf, vim.cmd.update)
+      api.nvim_buf_call(buf, function() vim.cmd("silent update") end)
     end
     if chosen then
+      vim.cmd.redraw()
       on_ready()
     end
   end)
