@@ -1,5 +1,6 @@
 """C: includes, linkage, fields by type, and the preprocessor."""
 
+import pytest
 from markers import callees, callers, check_definition, check_references, outline, where_used
 
 CART = """
@@ -247,3 +248,30 @@ def test_an_export_macro_does_not_hide_a_class():
         class LIB_API Node { int size(); };
         LIB_API Node* make(int size);
     """) == ["class Node", "  method size", "function make"]
+
+
+@pytest.mark.parametrize(
+    "prototype",
+    [
+        "LIB_API int (size) (char *text);",
+        "LIB_API(int) size(char *text);",
+        "LIB_API const char *LIB_CALL size(char *text);",
+        "extern count_t WINAPI\n    size(char *text);",
+        'LIB_DEPRECATED("use length")\nint size(char *text);',
+    ],
+)
+def test_a_prototype_among_macros(prototype):
+    files = f'//- a.h\n{prototype}\n//- a.c\n#include "a.h"\nint f(void) {{ return size(0); }}'
+    assert outline(files) == ["function size"]
+    assert where_used(files, "size") == ["a.c:2 call resolved"]
+
+
+def test_a_header_may_use_the_keywords_of_cpp_as_names():
+    check_references("""
+        //- list.h
+        struct list { struct list *$0next; int class; void *private; };
+        static inline void add(struct list *new, struct list *head) {
+          new->next = head->next;
+          //   ^            ^
+        }
+    """)

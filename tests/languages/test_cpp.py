@@ -145,3 +145,23 @@ def test_a_test_has_the_members_of_its_fixture():
         TEST_F(CartTest, Totals) { fill(); }
         TEST(Other, Totals) { fill(); }
     """) == ["CartTest.Totals"]
+
+
+def test_macros_around_members_hide_none():
+    assert outline("""
+        //- a.h
+        class LIB_DEPRECATED("old") Box {
+          Q_OBJECT
+          LIB_INLINE Box(int size) : size_(size) {}
+          LIB_INLINE ~Box() {}
+          std::vector<int> items_ GUARDED_BY(lock_);
+        };
+    """) == ["class Box", "  constructor Box", "  method ~Box", "  field items_"]
+
+
+def test_a_name_may_be_a_member_of_a_base_that_is_a_template_parameter():
+    assert where_used("""
+        //- a.cc
+        struct Policy { void $0check(); };
+        template <class Base> struct Checked : Base { void run() { check(); } };
+    """) == ["a.cc:2 call possible"]

@@ -1,6 +1,6 @@
 """C and C++, with every branch of the preprocessor at once and no macro expanded.
 
-A `.h` file may be either, and is read as C++.
+A `.h` file may be either, and is read as C++ unless its text rules that out.
 """
 
 from ragnav_lsp.inference.language import EntryMark, Language

@@ -113,11 +113,12 @@ def holder_of(resolver: Resolver, file: SourceFile, index: int) -> Symbol | None
     return None
 
 
-def enclosing_class(resolver: Resolver, site: Site) -> Symbol | None:
+def class_scope(site: Site) -> int:
+    """The innermost scope of members around the site, or else the file's."""
     index = site.scope
     while index > 0 and site.file.facts.scope(index).kind != ScopeKind.MEMBERS:
         index = site.file.facts.scope(index).parent
-    return holder_of(resolver, site.file, index) if index > 0 else None
+    return index
 
 
 def _in_holder(resolver: Resolver, file: SourceFile, index: int, key: str) -> Found:

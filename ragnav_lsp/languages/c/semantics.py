@@ -21,6 +21,8 @@ from ragnav_lsp.inference.values import (
     Module,
     Reason,
     SelfInstance,
+    TypeVar,
+    Unknown,
     Value,
     Values,
     union,
@@ -70,10 +72,13 @@ class CSemantics(Semantics):
 
     def _has_unknown_class(self, site: Site) -> bool:
         """Whether the code is a method of a class that we cannot see all of."""
-        if cls := lookup.enclosing_class(self.resolver, site):
-            bases = classes.hierarchy(self.resolver, cls).bases
-            return UNKNOWN in bases
-        return False
+        if (scope := lookup.class_scope(site)) == 0:
+            return False
+        if (cls := lookup.holder_of(self.resolver, site.file, scope)) is None:
+            return site.file.facts.scope(scope).target is not None
+        ancestors = classes.hierarchy(self.resolver, cls).ancestors
+        bases = (b for each in ancestors for b in classes.hierarchy(self.resolver, each).bases)
+        return any(isinstance(base, (Unknown, TypeVar)) for base in bases)
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         return list(dict.fromkeys([symbol, *linkage.declarations(self.resolver, symbol)]))
@@ -81,7 +86,7 @@ class CSemantics(Semantics):
     def evaluate(self, site: Site, computed: expr.Computed) -> Values:
         resolver, rule, operands = self.resolver, computed.rule, computed.operands
         if rule == forms.THIS:
-            cls = lookup.enclosing_class(resolver, site)
+            cls = lookup.holder_of(resolver, site.file, lookup.class_scope(site))
             return (SelfInstance(cls) if cls else UNKNOWN,)
         if rule == forms.GLOBAL:
             if not operands:

@@ -5,7 +5,10 @@ blank the directives and the macros that would derail it, and `unparsed` reads t
 other modules handle the nodes of the tree, each for one part of the languages.
 """
 
+import re
+
 from ragnav_lsp.facts.builder import FactsBuilder
+from ragnav_lsp.languages.c import C
 from ragnav_lsp.languages.c.extract import (
     classes,
     declarations,
@@ -30,6 +33,10 @@ _HANDLERS = Handlers(
     namespaces.handlers,
     types.handlers,
 )
+_ONLY_C = re.compile(
+    rb"(?:\*|\w )(?<!operator )(?:new|class|private|public|template|delete) ?[,;)]"
+)
+"""Declares a name that is a keyword in C++, so a header that has it needs the grammar of C."""
 
 
 def extract(source: Source) -> FactsBuilder:
@@ -37,9 +44,11 @@ def extract(source: Source) -> FactsBuilder:
     directives = preprocessor.directives(code)
     skipped = preprocessor.skipped_branches(code, directives)
     hidden = [directive.span for directive in directives] + skipped
-    macros = list(macro_words.find(preprocessor.blank(code, hidden)))
+    parsed_code = preprocessor.blank(code, hidden)
+    macros = list(macro_words.find(parsed_code))
+    language = C if _ONLY_C.search(parsed_code) else source.language
     text = preprocessor.blank(source.text, hidden + macros)
-    parsed = parse(source._replace(text=text), RECOVERY)
+    parsed = parse(source._replace(language=language, text=text), RECOVERY)
     walk = CWalk(parsed, _HANDLERS)
     walk.visit(parsed.root)
     reader = unparsed.Reader(walk, source.text, code)

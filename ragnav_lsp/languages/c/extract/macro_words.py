@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ragnav_lsp.languages.c.extract.preprocessor import blank
 from ragnav_lsp.languages.extraction.layout import Span
 
 
@@ -31,39 +32,70 @@ KEYWORDS = _PRIMITIVES | _TAGS | _SPECIFIERS | _OTHER_KEYWORDS | _words("auto th
 _NAME = rb"[A-Za-z_]\w*+(?:::~?\w++)*+"
 _WORD = re.compile(_NAME)
 _RUN_OF_WORDS = re.compile(
-    rb"(?m)^[ \t]*+(?P<words>%b(?:(?:[ \t]++\n?|\n)%b)++)\s*+" % (_NAME, _NAME)
+    rb"(?m)^[ \t]*+(?P<words>%b(?:[ \t]*+\n?[ \t]*+%b)++)\s*+" % (_NAME, _NAME)
     + rb"(?:(?=(?P<type_ends>[*&<]|\([ *]*\w+ *\)\s*\())|(?=(?P<body>[{:])))?"
 )
-_ALONE_ON_ITS_LINE = re.compile(
-    rb"(?m)^[ \t]*+(?P<macro>_*[A-Z][A-Z0-9]*+_[A-Z0-9_]*+(?:\((?:[^()\n]|\([^()\n]*\))*+\))?)"
-    rb"[ \t]*+$(?=\s*+[\w~])"
+_MACRO = rb"_*[A-Z][A-Z0-9]*+_[A-Z0-9_]*+(?!\w)"
+_ARGUMENTS = rb"\((?:[^(){}]|\([^(){}]*+\))*+\)"
+_BEFORE_A_DECLARATION = re.compile(
+    rb"(?m)^[ \t]*+(?:(?:class|struct|explicit|static|constexpr|inline|virtual) )*+"
+    rb"(?P<macro>%b(?P<arguments>%b)?)(?=(?P<gap>\s++)(?P<next>~?\w++)(?P<call> ?\()?)"
+    % (_MACRO, _ARGUMENTS)
 )
-_AFTER_A_SIGNATURE = re.compile(
-    rb"\)(?: const)? (?P<macro>_*[A-Z][A-Z0-9]*+_[A-Z0-9_]++)(?=\s*+(?:\{|= *0))"
-    rb"|\) const (?P<after_const>_*[A-Z][A-Z0-9_]++(?:\([^()\n]*\))?)"
+_INVOCATION = rb"%b(?:%b)?" % (_MACRO, _ARGUMENTS)
+_IN_FIXED_PLACES = tuple(
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        rb"\)(?: const)? (%b)(?=\s*+(?:\{|= *0))" % _MACRO,  # void f() NO_THROW {
+        rb"\) (?:const|override|noexcept)\s++(%b)" % _INVOCATION,
+        rb"(?:namespace|using) \w++\s++(%b)" % _INVOCATION,
+        rb"\* ?(%b)\s++\w++ ?\(" % _MACRO,  # char *CALL_STYLE name(
+        rb"\(([A-Z_]{3,}+) \*\w++\)\s*+\(",  # int (CALLBACK *name)(
+        rb"[>*&] ?(?!const|volatile)\w++ (%b)(?=;| =)" % _INVOCATION,  # T *name GUARDED_BY(lock);
+        rb"^[ \t]*+(%b%b)\s*+(?=\})" % (_MACRO, _ARGUMENTS),  # the last line in braces
+        rb"^(%b)\s*+\Z" % _INVOCATION,
+        rb"^(\w*(?:API|EXPORT|EXTERN|PUBLIC)\w*+\()[\w *]++(\))\s++\w",  # LIB_API(int) name
+        # These are no macros, but the grammar of C++ fails on them.
+        rb"^(?!return|else|if|while)\w[\w \t*]*+(\()\w++(\))\s*+\(",  # int (name)(void);
+        rb"using (typename)\b",
+        rb"> ?\* (= nullptr)",
+    )
 )
+_CLASS = re.compile(rb"(?:class|struct) (?:%b(?:%b)?\s++)*+(\w+)" % (_MACRO, _ARGUMENTS))
+_NEVER_AFTER_A_TYPE = (b"~", b"explicit", b"template")
 
 
 def find(code: bytes) -> Iterator[Span]:
     """`code` has no comments, strings or directives."""
-    alone = {match.start("macro"): match for match in _ALONE_ON_ITS_LINE.finditer(code)}
-    for match in alone.values():
-        if not _is_result_type(code, match):
-            yield Span(*match.span("macro"))
-    for match in _AFTER_A_SIGNATURE.finditer(code):
-        yield Span(*match.span(match.lastgroup or 0))
+    classes = set(_CLASS.findall(code))
+    spans = [
+        Span(*match.span(group + 1))
+        for pattern in _IN_FIXED_PLACES
+        for match in pattern.finditer(code)
+        for group in range(pattern.groups)
+    ]
+    code = blank(code, spans)
+    for match in _BEFORE_A_DECLARATION.finditer(code):
+        if _is_no_type(match, classes):
+            spans.append(Span(*match.span("macro")))
+    yield from spans
+    code = blank(code, spans)
     for run in _RUN_OF_WORDS.finditer(code):
         words = list(_WORD.finditer(code, *run.span("words")))
         if not any(word[0] in _OTHER_KEYWORDS for word in words[:-1]):
             yield from (Span(*word.span()) for word in _extra_words(words, run))
 
 
-def _is_result_type(code: bytes, line: re.Match[bytes]) -> bool:
-    """Whether the next line starts with the name of a function."""
-    following = _WORD.search(code, line.end())
-    if following is None or following[0].isupper() or following[0] in KEYWORDS:
-        return False
-    return code.startswith((b"(", b" ("), following.end())
+def _is_no_type(match: re.Match[bytes], classes: set[bytes]) -> bool:
+    """Whether the macro stands before a whole declaration, or is a statement with no `;`."""
+    following = match["next"]
+    if following.startswith(_NEVER_AFTER_A_TYPE) or (match["call"] and following in classes):
+        return True
+    starts_function = match["call"] and not following.isupper() and following not in KEYWORDS
+    if match["arguments"]:  # `API(int) size(void)` gives the result, and `STACK_OF(X) all` a type
+        is_followed_by_name = match.string.startswith((b";", b" =", b","), match.end("next"))
+        return not starts_function and (not is_followed_by_name or following in KEYWORDS)
+    return b"\n" in match["gap"] and not starts_function
 
 
 def _extra_words(words: list[re.Match[bytes]], run: re.Match[bytes]) -> list[re.Match[bytes]]:
