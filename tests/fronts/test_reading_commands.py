@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from lsp_client import Client
 
 from ragnav_lsp import ArgumentError, Navigator
 from ragnav_lsp.results import Location
@@ -106,3 +107,13 @@ def test_the_command_line_offers_them(navigator, repo):
     assert "In cents." in run("records", "pay.py")
     report = json.loads(run("impact", "swipe", "--markdown", "--json"))["markdown"]
     assert report == run("impact", "swipe", "--format", "markdown")
+
+
+def test_the_language_server_offers_them(repo):
+    with Client(repo.write(FILES).root).initialize() as client:
+        assert client.command("source", symbol="swipe")["items"][0]["end_line"] == 18
+        assert client.command("implementations", symbol="Card")["items"][0]["name"] == "Debit"
+        assert client.command("records", path="shop")["items"] == []
+        assert "## Main packages" in client.command("overview")["markdown"]
+        assert "`swipe`" in client.command("impact", symbol="swipe", markdown=True)["markdown"]
+        assert "markdown" not in client.command("impact", symbol="swipe")
