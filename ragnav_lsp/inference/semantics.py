@@ -124,6 +124,10 @@ class Semantics:
         """What else may stand for the symbol in files that we do not analyse."""
         return []
 
+    def unspelled_uses(self, symbol: Symbol) -> str:
+        """A sentence, if the language uses the symbol in ways that we do not follow."""
+        return ""
+
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         """The symbol, then the same one in other files, such as a stub or a prototype."""
         return classes.redeclarations_in_module(self.resolver, symbol)

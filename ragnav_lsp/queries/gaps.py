@@ -22,7 +22,16 @@ def in_uses_of(
             names.update(symbol.file.semantics.names_in_templates(symbol))
     else:
         names, groups = set(filter(None, [targets.typed_name(target)])), set()
-    return budget(analysis) + (analysis.view.gaps(names, groups) if names else [])
+    in_files = analysis.view.gaps(names, groups) if names else []
+    return budget(analysis) + _unspelled(symbols) + in_files
+
+
+def _unspelled(symbols: Sequence[Symbol]) -> list[Gap]:
+    paths: dict[str, set[str]] = {}
+    for symbol in symbols:
+        if message := symbol.file.semantics.unspelled_uses(symbol):
+            paths.setdefault(message, set()).add(symbol.file.path)
+    return [Gap("unanalysed", message, sorted(own)) for message, own in paths.items()]
 
 
 def in_callees_of(analysis: Analysis, symbols: Sequence[Symbol]) -> list[Gap]:

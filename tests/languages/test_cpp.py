@@ -1,6 +1,6 @@
 """C++: namespaces, classes, declared types and overloads."""
 
-from markers import callees, callers, check_references, check_spans, outline, where_used
+from markers import Fixture, callees, callers, check_references, check_spans, outline, where_used
 
 from ragnav_lsp.navigator import Navigator
 
@@ -165,3 +165,14 @@ def test_a_name_may_be_a_member_of_a_base_that_is_a_template_parameter():
         struct Policy { void $0check(); };
         template <class Base> struct Checked : Base { void run() { check(); } };
     """) == ["a.cc:2 call possible"]
+
+
+def test_an_operator_has_a_gap_for_the_calls_that_are_not_spelled():
+    fixture = Fixture("""
+        //- a.cc
+        struct Money { bool operator == (Money other); int operators(); };
+        bool f(Money a) { return a == a; }
+    """)
+    (gap,) = fixture.ask(lambda navigator: navigator.where_used("Money::operator==")).gaps
+    assert (gap.kind, gap.files) == ("unanalysed", ["a.cc"])
+    assert not fixture.ask(lambda navigator: navigator.where_used("Money::operators")).gaps

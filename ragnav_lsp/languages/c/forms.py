@@ -7,6 +7,7 @@ is `PRIVATE`. A function's `decorators` hold its signature's text, and then the 
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from ragnav_lsp.facts import expr
@@ -52,6 +53,10 @@ def split(key: str) -> tuple[str, str]:
     """The prefix and the name."""
     prefix, colon, name = key.rpartition(":")
     return prefix + colon, name
+
+
+def is_operator_or_destructor(name: str) -> bool:
+    return re.match(r"~|operator(?:\W|new$|delete$|new\[|delete\[)", name) is not None
 
 
 def pointer_to(type: Expr) -> Expr:

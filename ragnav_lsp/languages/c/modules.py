@@ -10,7 +10,7 @@ import functools
 import posixpath
 
 from ragnav_lsp.facts.tokens import specifier_words
-from ragnav_lsp.inference.module_rules import ModuleRules
+from ragnav_lsp.inference.module_rules import ModuleRules, Project
 from ragnav_lsp.paths import folder_of, folders_above
 
 _SYSTEM_HEADERS = frozenset(
@@ -26,11 +26,20 @@ def is_header(path: str) -> bool:
 
 
 class Includes(ModuleRules):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._included: dict[tuple[str, str], list[str]] = {}
+
     def find(self, importer: str, specifier: str) -> str | None:
         return next(iter(self.included(importer, specifier)), None)
 
     def included(self, importer: str, specifier: str) -> list[str]:
         """More than one where they are equally near, as the headers of two platforms are."""
+        if (importer, specifier) not in self._included:
+            self._included[importer, specifier] = self._search(importer, specifier)
+        return self._included[importer, specifier]
+
+    def _search(self, importer: str, specifier: str) -> list[str]:
         path = posixpath.normpath(specifier.removeprefix("<").replace("\\", "/"))
         beside = posixpath.normpath(posixpath.join(folder_of(importer), path))
         if not specifier.startswith("<") and beside in self.project.sources:

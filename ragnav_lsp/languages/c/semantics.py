@@ -80,6 +80,13 @@ class CSemantics(Semantics):
         bases = (b for each in ancestors for b in classes.hierarchy(self.resolver, each).bases)
         return any(isinstance(base, (Unknown, TypeVar)) for base in bases)
 
+    def unspelled_uses(self, symbol: Symbol) -> str:
+        if symbol.kind() in FUNCTIONS and forms.is_operator_or_destructor(symbol.name):
+            return (
+                "The calls that the compiler makes of operators and destructors are not followed."
+            )
+        return ""
+
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         return list(dict.fromkeys([symbol, *linkage.declarations(self.resolver, symbol)]))
 

@@ -22,4 +22,4 @@ class CTests(TestConventions):
         return super().tests_in(symbol)
 
     def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool | None:
-        return member.name.startswith(("~", "operator")) or member.name in _AROUND_TESTS or None
+        return forms.is_operator_or_destructor(member.name) or member.name in _AROUND_TESTS or None
