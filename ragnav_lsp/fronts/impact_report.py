@@ -228,7 +228,8 @@ def _some(items: Sequence[str], most: int = _MAX_IN_A_ROW) -> str:
 def short_name(qualified_name: str) -> str:
     """The last part of a name, after its class if it seems to have one."""
     *holders, name = qualified_name.split(".")
-    return f"{holders[-1]}.{name}" if holders and holders[-1][:1].isupper() else name
+    is_member = holders and holders[-1][:1].isupper() and holders[-1] != name
+    return f"{holders[-1]}.{name}" if is_member else name
 
 
 def _count(number: int, noun: str) -> str:

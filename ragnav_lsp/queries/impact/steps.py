@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, module_symbol
@@ -78,8 +78,12 @@ def step(
 def _is_idle(analysis: Analysis, reference: Reference, is_first: bool) -> bool:
     """An annotation matters only where the type itself has changed."""
     file, use = reference.file, reference.use
-    if use.role != Role.TYPE or is_first:
+    if is_first or use.role == Role.IMPORT:
         return use.role == Role.IMPORT
+    if use.role != Role.TYPE:  # as `typeof App` is, in an interface
+        holder = holders(analysis, file, use.position)[0]
+        is_declared = holder.kind() == Kind.FIELD and holder.first().value is None
+        return use.role == Role.READ and is_declared and overrides.is_abstract(analysis, holder)
     symbol = reference.symbol
     is_concrete = symbol.kind() in CLASSES and not overrides.is_abstract(analysis, symbol)
     return not (is_concrete and conventions_of(analysis, file).makes_instance(file, use.position))
