@@ -108,14 +108,28 @@ def _counts(result: ImpactResult) -> str:
 
 
 def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Section]:
+    kinds = {change.id: change.kind for change in result.changed}
+    kinds |= {step.definition: step.kind for step in result.affected}
+
+    def named(symbol: str, definition: str) -> str:
+        """A module may be named like a class."""
+        is_free = kinds.get(definition) in (
+            "function",
+            "class",
+            "interface",
+            "variable",
+            "constant",
+        )
+        return quote(symbol.rpartition(".")[2] if is_free else short_name(symbol))
+
     def changed(change: Changed) -> str:
         how = f"was {quote(short_name(change.previous))}" if change.previous else change.change
-        name = "its top level" if change.kind == "module" else quote(short_name(change.symbol))
+        name = "its top level" if change.kind == "module" else named(change.symbol, change.id)
         return name + f" ({how})" * (how not in ("given", "modified"))
 
     def affected(step: Affected) -> str:
-        name = "its top level" if step.kind == "module" else quote(short_name(step.symbol))
-        return f"{name} → {quote(short_name(step.chain[-2]))}"
+        name = "its top level" if step.kind == "module" else named(step.symbol, step.definition)
+        return f"{name} → {named(step.chain[-2], step.parent)}"
 
     def by_file(items: Iterable[T], describe: Callable[[T], str]) -> list[str]:
         files: dict[str, list[T]] = {}
@@ -228,8 +242,7 @@ def _some(items: Sequence[str], most: int = _MAX_IN_A_ROW) -> str:
 def short_name(qualified_name: str) -> str:
     """The last part of a name, after its class if it seems to have one."""
     *holders, name = qualified_name.split(".")
-    is_member = holders and holders[-1][:1].isupper() and holders[-1] != name
-    return f"{holders[-1]}.{name}" if is_member else name
+    return f"{holders[-1]}.{name}" if holders and holders[-1][:1].isupper() else name
 
 
 def _count(number: int, noun: str) -> str:

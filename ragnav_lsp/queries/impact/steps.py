@@ -125,6 +125,8 @@ def _is_misled_by_super(analysis: Analysis, reference: Reference) -> bool:
     owner = classes.owner_of(analysis, reference.symbol)
     if caller is None or owner is None:
         return False
+    if caller in classes.hierarchy(analysis, owner).ancestors:
+        return True
     for cls in hierarchy.with_subclasses(analysis, [caller]):
         order = list(classes.hierarchy(analysis, cls).ancestors)
         if caller in order and owner in order[order.index(caller) + 1 :]:
@@ -133,9 +135,13 @@ def _is_misled_by_super(analysis: Analysis, reference: Reference) -> bool:
 
 
 def _are_worth_following(analysis: Analysis, symbol: Symbol, doubts: list[Reference]) -> bool:
-    """A few guesses reach less than the class does. An inner class seldom has instances."""
+    """A few guesses reach less than the class does.
+
+    They seldom mean a member of an inner class, and an interface's field has no code to run.
+    """
     owner = classes.owner_of(analysis, symbol)
-    most = 0 if owner and owner.is_member() else MAX_GUESSES
+    is_declared = symbol.kind() == Kind.FIELD and overrides.is_abstract(analysis, symbol)
+    most = 0 if is_declared or (owner and owner.is_member()) else MAX_GUESSES
     return len(doubts) <= most and all(doubt.level == GUESSED for doubt in doubts)
 
 
