@@ -61,7 +61,8 @@ def step(
         guesses = doubts[symbol.name]
         is_doubted = symbol in by_class or not _are_worth_following(analysis, symbol, guesses)
         for guess in () if is_doubted else guesses:
-            links += links_of(analysis, guess._replace(symbol=symbol))
+            # A guess does not show that the member's users are known, so it is none of `links`.
+            result.links += links_of(analysis, guess._replace(symbol=symbol))
         result.links += links
         _follow_implied(analysis, symbol, links, is_doubted, result)
     modules = [each for each in symbols if each.is_module()]
