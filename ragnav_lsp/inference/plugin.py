@@ -100,6 +100,10 @@ class Plugin:
         """The class or module for whose code the framework runs the symbol unasked."""
         return None
 
+    def defers_calls(self, holder: Symbol) -> bool:
+        """Whether the calls that a definition holds are made for its users, and not on import."""
+        return False
+
     def loads(self, file: SourceFile) -> bool:
         """Whether the framework imports the file as it starts, though no import names it."""
         return False

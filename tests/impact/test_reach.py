@@ -124,6 +124,27 @@ def test_making_an_application_does_not_run_its_handlers(impact, body, expected,
     assert (selected(result), gaps(result)) == (expected, kinds)
 
 
+def test_a_dependency_in_an_alias_runs_for_the_handlers_that_have_it(impact):
+    text = """
+        #- app.py
+        from typing import Annotated
+        from fastapi import Depends, FastAPI
+        app = FastAPI()
+        def current_user(): ...
+        User = Annotated[str, Depends(current_user)]
+        @app.get("/me")
+        def me(user: User): ...
+        @app.get("/health")
+        def health(): ...
+        #- test_app.py
+        from fastapi.testclient import TestClient
+        from app import app
+        def test_me(): TestClient(app).get("/me")
+        def test_health(): TestClient(app).get("/health")
+    """
+    assert selected(impact(text, "current_user")) == ["test_me"]
+
+
 def test_super_reaches_a_later_base_and_no_subclass(impact):
     text = """
         #- test_a.py

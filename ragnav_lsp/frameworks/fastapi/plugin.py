@@ -48,6 +48,10 @@ class FastApiPlugin(Plugin):
             if symbol in self._named(file, link, "on"):
                 yield from self._parameters_annotated(Symbol(file, link.scope, link.text))
 
+    def defers_calls(self, holder: Symbol) -> bool:
+        aliases = holder.file.facts.links(ALIAS)
+        return any((alias.scope, alias.text) == (holder.scope, holder.name) for alias in aliases)
+
     def _named(self, file: SourceFile, link: Link, attribute: str) -> tuple[Symbol, ...]:
         site = Site(file, link.scope, link.position)
         return symbols_of(

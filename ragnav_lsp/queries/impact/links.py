@@ -75,7 +75,9 @@ def links_of(analysis: Analysis, reference: Reference) -> Iterator[Link]:
         if end != start:
             yield Link(start, end, via, use.position, is_sure, is_deferred=is_deferred)
     is_held = ends[0].scope >= 0 and not is_titled(ends[0])
-    if use.role == Role.CALL and is_held and not in_function(reference.file, use.scope):
+    is_on_import = use.role == Role.CALL and is_held and not in_function(reference.file, use.scope)
+    plugins = plugins_of(analysis, reference.file)
+    if is_on_import and not any(plugin.defers_calls(ends[0]) for plugin in plugins):
         yield Link(start, module_symbol(reference.file), via, use.position, is_sure, True)
 
 
