@@ -248,7 +248,7 @@ class Navigator:
         intent: str,
         scope: str = "palace",
         scope_path: str = "",
-        rule: str = "v2.0",
+        rule: str = "v3.0",
         max_nodes: int = 10,
         min_learning_confidence: float = 0.7,
     ) -> RouteResult:
@@ -265,10 +265,12 @@ class Navigator:
     def fetch(self, ref: str) -> FetchResult:
         """What a route node's `fetch_ref` leads to, as Markdown."""
         reference = fetch.parse(ref)
-        return self._ask(lambda analysis: fetch.fetch(analysis.view, reference))
+        return self._ask(lambda analysis: fetch.fetch(analysis, reference))
 
-    def explore_rooms(self) -> FetchResult:
-        return self._ask(lambda analysis: explore.rooms(analysis.view))
+    def explore_rooms(self, room: str = "") -> FetchResult:
+        """The page of a written room, or else a list of the rooms."""
+        arguments.text("room", room, blank=True)
+        return self._ask(lambda analysis: explore.rooms(analysis, room))
 
     def explore_file(self, file: str) -> FetchResult:
         """The outline of a file or a folder."""

@@ -251,7 +251,12 @@ COMMANDS = (
         arguments=(
             Argument("intent", "text", "what you want to understand or do", required=True),
             *_SCOPE,
-            Argument("rule", "text", "v2.0, or v1.0 for Mind Palace's rule", "v2.0"),
+            Argument(
+                "rule",
+                "text",
+                "v3.0, v2.0 for a ranking of files, or v1.0 for Mind Palace's",
+                "v3.0",
+            ),
             Argument("maxNodes", "integer", "the most stops to give", 10),
             Argument("minLearningConfidence", "number", "leave out less certain learnings", 0.7),
         ),

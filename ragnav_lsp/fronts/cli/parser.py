@@ -18,7 +18,7 @@ _OTHER_FLAGS = {
     "limit": ["-l", "-m", "--max-results"],
 }
 # So that a fetch_ref can be pasted after `fetch` without quotes.
-_REFERENCE_FLAGS = ("file", "id", "query")
+_REFERENCE_FLAGS = ("file", "id", "query", "path", "room")
 _FORMATS = ("text", "json", "mermaid", "dot")
 _RUNNERS = ("pytest", "unittest", "go", "cargo", "jest", "vitest")
 

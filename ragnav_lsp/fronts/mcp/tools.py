@@ -18,7 +18,7 @@ _TYPES = {"text": "string", "target": "string", "switch": "boolean", "words": "a
 _CHOICES = {
     "direction": ["upstream", "downstream", "callers", "callees"],
     "scope": list(get_args(Scope)),
-    "rule": ["v2.0", "v1.0"],
+    "rule": ["v3.0", "v2.0", "v1.0"],
     "kind": list(get_args(RecordKind)),
     "roles": list(get_args(RoleName)),
 }
@@ -43,7 +43,13 @@ _RECALL = (
     Argument("limit", "integer", "the most records to give", 10),
 )
 _FETCHING = (
-    Command("explore_rooms", "", "explore_rooms", "list the repository's main parts"),
+    Command(
+        "explore_rooms",
+        "",
+        "explore_rooms",
+        "list the repository's main parts, or describe one room",
+        (Argument("room", "text", "the name of a written room", ""),),
+    ),
     Command(
         "explore_file",
         "",

@@ -12,12 +12,13 @@ from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.queries import arguments
 from ragnav_lsp.queries.fetch import explore, recall
 from ragnav_lsp.results import FetchResult
-from ragnav_lsp.workspace.view import View
+from ragnav_lsp.search import Analysis
 
 # A value is not quoted. It runs to the end, so that a path may hold spaces.
 _REFERENCE = re.compile(r"\s*(\w+)(?:\s+--(\w+)(?:=|\s+)(.+)|\s*)", re.DOTALL)
 _FLAGS = {
-    "explore_rooms": ("",),
+    "overview": ("path", ""),
+    "explore_rooms": ("room", ""),
     "explore_file": ("file",),
     "recall": ("id", "query", ""),
     "recall_decisions": ("id", "query", ""),
@@ -39,15 +40,17 @@ def parse(ref: str) -> Reference:
         if flag in _FLAGS.get(tool, ()) and bool(flag) == bool(value):
             return Reference(tool, flag, value)
     raise ArgumentError(
-        f"ref: {ref!r:.80} is not one of explore_rooms, explore_file --file PATH, "
-        "recall --id ID and recall_decisions --id ID."
+        f"ref: {ref!r:.80} is not one of overview --path FOLDER, explore_rooms --room NAME, "
+        "explore_file --file PATH, recall --id ID and recall_decisions --id ID."
     )
 
 
-def fetch(view: View, reference: Reference) -> FetchResult:
-    tool, flag, value = reference
+def fetch(analysis: Analysis, reference: Reference) -> FetchResult:
+    view, (tool, flag, value) = analysis.view, reference
+    if tool == "overview":
+        return explore.package(analysis, value)
     if tool == "explore_rooms":
-        return explore.rooms(view)
+        return explore.rooms(analysis, value)
     if tool == "explore_file":
         return explore.path(view, value)
     if flag == "id":

@@ -12,16 +12,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ragnav_lsp.errors import Unreadable
-from ragnav_lsp.knowledge import Room, load
+from ragnav_lsp.knowledge import Room, load, plain_path
 from ragnav_lsp.knowledge.markdown import code, sections, shortened
 from ragnav_lsp.queries import arguments, navigation
 from ragnav_lsp.queries.route.rooms import derived_rooms, room_for
 from ragnav_lsp.results import FetchResult, Location, OutlineNode, SymbolInfo
+from ragnav_lsp.search import Analysis
 from ragnav_lsp.snapshot.disk import inside
 from ragnav_lsp.workspace.view import View
 
 _MAX_ROWS = 400
 _MAX_FILES = 100
+_MAX_ENTRY_PAGES = 3
+_HEADING_MARK = re.compile(r"^#", re.MULTILINE)
 _NAMES_PER_FILE = 6
 _HEADER_LINES = 20
 _DATA_KINDS = ("field", "variable", "constant")
@@ -29,7 +32,11 @@ _TYPE_KINDS = ("namespace", "class", "interface", "struct", "enum", "type")
 _DOCSTRING = re.compile(r"""\s*[rRuU]?(\"\"\"|''')\s*(.+?)(?:\1|\n\s*\n|(?<=\.)\s)""", re.DOTALL)
 
 
-def rooms(view: View) -> FetchResult:
+def rooms(analysis: Analysis, name: str = "") -> FetchResult:
+    """The page of the room `name`, or else a list of them all."""
+    view = analysis.view
+    if name:
+        return _room(analysis, name)
     if declared := load(view).rooms:
         return _page("Rooms", *map(_room_section, declared))
     rows = [
@@ -40,6 +47,34 @@ def rooms(view: View) -> FetchResult:
         return _page("Rooms", "There are none in `.palace/rooms/`, and no source files.")
     note = "There are none in `.palace/rooms/`, so these are the repository's main packages."
     return _page("Rooms", note, "\n".join(rows))
+
+
+def package(analysis: Analysis, folder: str) -> FetchResult:
+    from ragnav_lsp.queries.overview import overview  # late, as few references need it
+
+    return FetchResult(markdown=overview(analysis, folder).markdown)
+
+
+def _room(analysis: Analysis, name: str) -> FetchResult:
+    """What its authors wrote, its records, and a page for each of its first entry points."""
+    view, knowledge = analysis.view, load(analysis.view)
+    room = next((room for room in knowledge.rooms if room.name.lower() == name.lower()), None)
+    if room is None:
+        return _page(code(name), "There is no such room in `.palace/rooms/`.")
+    records = [
+        f"- {record.kind.capitalize()} {code(record.id)}: {record.title}"
+        for record in knowledge.records
+        if record.authoritative and record.current
+        if (record.scope, record.scope_path) == ("room", room.name)
+    ]
+    pages = []
+    for entry in map(plain_path, room.entry_points[:_MAX_ENTRY_PAGES]):
+        if entry in view.snapshot.files:
+            pages.append(_file(view, entry))
+        elif not entry or any(file.startswith(f"{entry}/") for file in view.snapshot.files):
+            pages.append(package(analysis, entry))
+    nested = (_HEADING_MARK.sub("##", page.markdown.rstrip()) for page in pages)
+    return _page(room.name, room.summary, _room_facts(room), "\n".join(records), *nested)
 
 
 def path(view: View, given: str) -> FetchResult:
@@ -62,10 +97,13 @@ def path(view: View, given: str) -> FetchResult:
 
 
 def _room_section(room: Room) -> str:
+    return "\n\n".join(filter(None, (f"## {room.name}", room.summary, _room_facts(room))))
+
+
+def _room_facts(room: Room) -> str:
     lists = {"Entry points": room.entry_points, "Capabilities": room.capabilities}
     rows = [f"- {name}: {', '.join(map(code, items))}" for name, items in lists.items() if items]
-    facts = "\n".join([*rows, f"- Written in {code(room.file)}"])
-    return "\n\n".join(filter(None, (f"## {room.name}", room.summary, facts)))
+    return "\n".join([*rows, f"- Written in {code(room.file)}"])
 
 
 def _folder(view: View, prefix: str, contents: list[str]) -> FetchResult:

@@ -16,14 +16,14 @@ __all__ = ["Request", "route"]
 def route(analysis: Analysis, request: Request, rule: Rule) -> RouteResult:
     knowledge = load(analysis.view)
     if rule == "v1.0":
-        found = v1.route(knowledge, request)
+        stops = v1.route(knowledge, request)
     else:
-        from ragnav_lsp.queries.route import v2  # late, so that other questions start sooner
+        from ragnav_lsp.queries.route import v2, v3  # late, so that other questions start sooner
 
-        found = v2.route(analysis, knowledge, request)
+        stops = (v2 if rule == "v2.0" else v3).route(analysis, knowledge, request)
     nodes = [
         structs.replace(node, order=order)
-        for order, node in enumerate(found[: request.max_nodes], 1)
+        for order, node in enumerate(stops[: request.max_nodes], 1)
     ]
     return RouteResult(
         nodes=nodes,

@@ -38,4 +38,6 @@ def rule_named(name: str) -> Rule:
             return "v1.0"
         case "v2.0" | "v2" | "2.0" | "2":
             return "v2.0"
-    raise ArgumentError("rule must be v1.0 or v2.0.")
+        case "v3.0" | "v3" | "3.0" | "3":
+            return "v3.0"
+    raise ArgumentError("rule must be v1.0, v2.0 or v3.0.")

@@ -1,1 +1,1 @@
-"""Ranks code against an intent, for rule v2.0."""
+"""Ranks code against an intent, for rules v2.0 and v3.0."""

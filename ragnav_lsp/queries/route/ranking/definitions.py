@@ -17,19 +17,23 @@ from ragnav_lsp.store import terms
 _SHOWN = CLASSES | FUNCTIONS | {Kind.TYPE}
 _BODY = 0.45
 _CONTAINER = 0.4
-_MOST_MENTIONS = 60
-_MOST_BODY_TERMS = 4
+_MAX_MENTIONS = 60
+_MAX_BODY_TERMS = 4
 
 
 class Outline:
     """A file's definitions in the order of the text, and which of them have each term."""
 
     def __init__(self, facts: Facts, with_tests: bool) -> None:
-        listed = [one for one in facts.listed() if one.kind in _SHOWN or not one.container]
+        listed = [
+            definition
+            for definition in facts.listed()
+            if definition.kind in _SHOWN or not definition.container
+        ]
         functions = {f"{f.container}.{f.name}".lstrip(".") for f in listed if f.kind in FUNCTIONS}
-        outer = (one for one in listed if one.container not in functions)
-        self.symbols = sorted(outer, key=lambda one: one.position)
-        self.lines = [line_of(one.position) for one in self.symbols]
+        outer = (definition for definition in listed if definition.container not in functions)
+        self.symbols = sorted(outer, key=lambda definition: definition.position)
+        self.lines = [line_of(definition.position) for definition in self.symbols]
         self._marked_tests = {
             number
             for number, own in enumerate(self.symbols)
@@ -39,18 +43,18 @@ class Outline:
         wanted = {n: own for n, own in enumerate(self.symbols) if n not in self._marked_tests}
         self.names = {own.name for own in wanted.values() if own.kind in _SHOWN}
         self.having: dict[str, list[int]] = {}
-        for number, one in wanted.items():
-            for term in terms.of_name(one.name):
+        for number, definition in wanted.items():
+            for term in terms.of_name(definition.name):
                 self.having.setdefault(term, []).append(number)
 
     def joined(self, intent: Intent, rarity: Mapping[str, float]) -> float:
         """The worth of the name that comes closest to being the intent's words and no others."""
-        found: defaultdict[int, list[float]] = defaultdict(list)
+        matched: defaultdict[int, list[float]] = defaultdict(list)
         for term in intent.spelling:
             for number in self.having.get(term, ()):
-                found[number].append(rarity[term])
+                matched[number].append(rarity[term])
         best = 0.0
-        for number, worths in found.items():
+        for number, worths in matched.items():
             if len(worths) > 1:
                 of_name = len(worths) / len(terms.words(self.symbols[number].name))
                 of_intent = len(worths) / len(intent.spelling)
@@ -65,32 +69,32 @@ class Outline:
                 scores[number] += worth / len(terms.of_name(self.symbols[number].name)) ** 0.2
         lowered = text.lower()
         present = [term for term in intent.spelling if term.encode() in lowered]
-        for term in sorted(present, key=lambda term: -rarity[term])[:_MOST_BODY_TERMS]:
+        for term in sorted(present, key=lambda term: -rarity[term])[:_MAX_BODY_TERMS]:
             for number, count in self._mentions(lowered, term.encode()).items():
                 scores[number] += _BODY * rarity[term] * count / (count + 1)
         for number in scores:
-            one = self.symbols[number]
-            own = terms.of_name(one.name)
-            shared = [term for term in terms.of_name(one.container) if term not in own]
+            definition = self.symbols[number]
+            own = terms.of_name(definition.name)
+            shared = [term for term in terms.of_name(definition.container) if term not in own]
             scores[number] += _CONTAINER * math.fsum(rarity.get(term, 0) for term in shared)
-            scores[number] *= 1.5 if one.name in intent.names else 1
-            scores[number] *= 1 if one.kind in _SHOWN else 0.5
-            scores[number] *= 0.65 if one.name[0] == "_" else 1
+            scores[number] *= 1.5 if definition.name in intent.names else 1
+            scores[number] *= 1 if definition.kind in _SHOWN else 0.5
+            scores[number] *= 0.65 if definition.name[0] == "_" else 1
         ranked = sorted(scores.keys() - self._marked_tests, key=lambda n: (-scores[n], n))
         return [self.symbols[number] for number in ranked[:3]]
 
     def _mentions(self, text: bytes, word: bytes) -> Counter[int]:
-        found: Counter[int] = Counter()
+        mentions: Counter[int] = Counter()
         line = counted = 0
         offset = text.find(word)
-        for _ in range(_MOST_MENTIONS):
+        for _ in range(_MAX_MENTIONS):
             if offset < 0:
                 break
             line, counted = line + text.count(b"\n", counted, offset), offset
             if number := bisect_right(self.lines, line):
-                found[number - 1] += 1
+                mentions[number - 1] += 1
             offset = text.find(word, offset + len(word))
-        return found
+        return mentions
 
 
 @functools.lru_cache(maxsize=200)

@@ -22,6 +22,7 @@ _RARITY_POWER = 0.8
 _PATH = 0.8
 _SIZE_PRIOR = 0.1
 _ASIDE = 0.3
+_COMMON_FILES, _COMMON_SHARE = 5, 0.2
 _SHORTEST_ABBREVIATION = 4
 _FOLDER_FILES = ("__init__", "index", "mod")
 
@@ -66,8 +67,8 @@ class PathTerms:
     def matching(self, term: str) -> dict[str, float]:
         """Folders abbreviate: `auth` stands for "authentication" where nothing spells it out."""
         for length in range(len(term), min(len(term), _SHORTEST_ABBREVIATION) - 1, -1):
-            if found := self.files.get(term[:length]):
-                return found if length == len(term) else {p: w / 2 for p, w in found.items()}
+            if shares := self.files.get(term[:length]):
+                return shares if length == len(term) else {p: w / 2 for p, w in shares.items()}
             if term[0] == terms.PAIR:
                 break
         return {}
@@ -85,11 +86,14 @@ class FileRanking:
         counted = (SOURCE,) if sizes else (SIDE, TEST)
         sizes = sizes or list(self._lengths.values())
         scale = _LENGTH_SHARE * len(sizes) / (sum(sizes) or 1)
+        self._common: set[str] = set()
         self.rarity: dict[str, float] = {}
         self.scores: defaultdict[str, float] = defaultdict(float)
         for term, weight in intent.weights.items():
             counts, in_path = self._counts[term], self.paths.matching(term)
             holders = sum(standings[path] in counted for path in counts.keys() | in_path.keys())
+            if holders > max(_COMMON_FILES, _COMMON_SHARE * len(sizes)):
+                self._common.add(term)
             rarity = math.log(1 + (len(sizes) - holders + 0.5) / (holders + 0.5))
             worth = self.rarity[term] = weight * rarity**_RARITY_POWER
             for path, count in counts.items():
@@ -100,19 +104,27 @@ class FileRanking:
 
     def best(self, count: int, pull: Callable[[str], float] | None) -> list[Scored]:
         """`pull` gives a further factor for a path."""
-        found = (
+        candidates = (
             Scored(path, score, self.prior(path) * (pull(path) if pull else 1))
             for path, score in self.scores.items()
         )
-        return heapq.nsmallest(count, found, key=lambda one: (-one.score * one.prior, one.path))
+        return heapq.nsmallest(
+            count, candidates, key=lambda scored: (-scored.score * scored.prior, scored.path)
+        )
 
     def prior(self, path: str, place: int | None = None) -> float:
         """`place` is the file's standing, where more than its path is known."""
+        size = 1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
+        return (1 if self.is_wanted(path, place) else _ASIDE) * size
+
+    def is_wanted(self, path: str, place: int | None = None) -> bool:
+        """Whether it is the project's own code, or of another kind that the intent asks for."""
         place, intent = self.paths.standings[path] if place is None else place, self._intent
-        wanted = place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
-        return (1 if wanted else _ASIDE) * (
-            1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
-        )
+        return place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
+
+    def is_common(self, term: str) -> bool:
+        """Whether so many files have the term that it says little about a text."""
+        return term in self._common
 
     def in_text(self, path: str) -> set[str]:
         return {term for term, counts in self._counts.items() if path in counts}

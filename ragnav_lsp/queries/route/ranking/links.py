@@ -28,12 +28,12 @@ class Stop(NamedTuple):
 def link(analysis: Analysis, stop: Stop, earlier: list[Stop]) -> str:
     """A clause for the closest connection that resolves, or nothing."""
     for other in earlier:
-        if found := _use(analysis, other.file, stop.symbols[:1]):
-            user, _, role = found
+        if connection := _use(analysis, other.file, stop.symbols[:1]):
+            user, _, role = connection
             return f"{_FORWARD.get(role, 'used by')} {user} in {other.file.path}"
     for other in earlier:
-        if found := _use(analysis, stop.file, _with_owner(analysis, other.symbols)):
-            _, used, role = found
+        if connection := _use(analysis, stop.file, _with_owner(analysis, other.symbols)):
+            _, used, role = connection
             return f"{_BACKWARD.get(role, 'uses')} {used} in {other.file.path}"
     for other in earlier:
         if _imports(analysis, other.file, stop.file):
@@ -56,8 +56,8 @@ def _use(
     for symbol in symbols:
         if symbol.file.language.group != file.language.group:
             continue
-        found = [use for use in file.facts.uses(symbol.name) if use.role != Role.IMPORT]
-        for use in sorted(found, key=lambda use: use.role not in _FORWARD)[:_MAX_USES]:
+        uses = [use for use in file.facts.uses(symbol.name) if use.role != Role.IMPORT]
+        for use in sorted(uses, key=lambda use: use.role not in _FORWARD)[:_MAX_USES]:
             if symbol in meaning_of(analysis, file, symbol.name, use).symbols:
                 user = enclosing_symbol(file, use.scope)
                 name = describe.local_name(user) if user.scope >= 0 else "top-level code"

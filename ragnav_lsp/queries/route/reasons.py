@@ -1,0 +1,89 @@
+"""Says of a stop in the code what it does, and how it follows from the stops before it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from ragnav_lsp.facts.model import CLASSES, Role
+from ragnav_lsp.facts.position import line_of
+from ragnav_lsp.knowledge import descriptions
+from ragnav_lsp.knowledge.markdown import first_sentence
+from ragnav_lsp.queries import endpoints
+from ragnav_lsp.queries.route.ranking.flow import Call, Step
+from ragnav_lsp.queries.route.ranking.ordering import Stop
+from ragnav_lsp.queries.route.ranking.question import Question
+from ragnav_lsp.search import Analysis
+from ragnav_lsp.store import terms
+
+_HEAD_LINES = 40
+_DECORATOR = re.compile(r"\s*(?:@|#?\[)")
+_INNER_DEFINITION = re.compile(r"\n\s*(?:async def|def|class) ")
+_DOCSTRING = re.compile(r""":[ \t]*(?:#.*)?\n\s*[rRuU]?(\"\"\"|''')([\s\S]*?)(?:\1|\Z)""")
+
+
+def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[Stop]) -> str:
+    """Clauses with semicolons between them, as editors show each on a line of its own."""
+    step = stop.step
+    clauses = [
+        _summary(analysis, step).replace("; ", ", ").removesuffix("."),
+        _endpoint(analysis, step) if not stop.calls else "",
+        _arrival(stop.calls) if stop.calls else _departure(step, route),
+        _evidence(question, step),
+    ]
+    text = "; ".join(filter(None, clauses)) or "it lies next to the matches in the call graph"
+    # A description may open with a name, whose case matters.
+    return text if clauses[0] else text[0].upper() + text[1:]
+
+
+def _summary(analysis: Analysis, step: Step) -> str:
+    """The first sentence of its docstring, or of the comment above it."""
+    passage, lines = step.passage, analysis.view.lines(step.file.path)
+    line = line_of(passage.listed.position)
+    head = "\n".join(lines[line : min(line + _HEAD_LINES, passage.last_line + 1)])
+    docstring = _DOCSTRING.search(head)
+    if docstring and not _INNER_DEFINITION.search(head, 0, docstring.start()):
+        return first_sentence("\n".join(map(str.strip, docstring[2].split("\n"))))
+    above = takewhile(lambda text: not _DECORATOR.match(text), lines[passage.first_line : line])
+    comment = descriptions.without_comment_marks("\n".join(above))
+    return "" if comment.startswith("@") else first_sentence(comment)
+
+
+def _endpoint(analysis: Analysis, step: Step) -> str:
+    handled = endpoints.handled_by(analysis, step.symbol)
+    if not handled:
+        return ""
+    more = f" and {len(handled) - 1} more" * (len(handled) > 1)
+    return " ".join(["handles", *handled[0].methods[:1], handled[0].path]) + more
+
+
+def _arrival(calls: list[Call]) -> str:
+    first, last = calls[0], calls[-1]
+    if last.role == Role.INHERIT:
+        verb = "extended"
+    elif last.role != Role.CALL:
+        verb = "used"
+    else:
+        verb = "created" if last.callee.passage.listed.kind in CLASSES else "called"
+    hedge = "may be " * any(call.certainty < 1 for call in calls)
+    if len(calls) > 1:
+        return f"{hedge}reached from {_name(first.caller)} through {_name(last.caller)}"
+    return f"{hedge}{verb} by {_name(first.caller)} at line {line_of(first.position) + 1}"
+
+
+def _departure(step: Step, route: Sequence[Stop]) -> str:
+    following = [later.step for later in route if later.calls and later.calls[0].caller == step]
+    return f"leads to {', '.join(map(_name, following[:2]))}" if following else ""
+
+
+def _evidence(question: Question, step: Step) -> str:
+    in_name = question.spelling.keys() & set(terms.of_text(_name(step)))
+    in_text = (question.spelling.keys() & step.passage.counts.keys()) - in_name
+    places = ((in_name, "the name"), (in_text, "the text"))
+    parts = [f"{words} in {place}" for own, place in places if (words := question.quote(own))]
+    return f"matched {' and '.join(parts)}" if parts else ""
+
+
+def _name(step: Step) -> str:
+    return step.passage.full_name
