@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from markers import Fixture, ask_both
+from markers import Fixture
 
 from ragnav_lsp import Navigator
 
@@ -62,7 +62,7 @@ SHOP = Fixture('''
     def test_refund_is_paid():
         pay_refund()
 ''')
-QUESTION = "how is a refund paid"
+QUESTION = "what happens to a refund"
 
 
 def stops(intent, fixture=SHOP, **options):
@@ -100,13 +100,13 @@ def test_a_step_needs_no_word_of_the_question():
         from hall import cross
         def open_parcel(): cross()
         #- hall.py
-        from desk import weigh
-        def cross(): weigh()
+        from desk import open_parcel_flap
+        def cross(): open_parcel_flap()
         #- desk.py
-        def weigh(): "Puts the parcel on the scales."
+        def open_parcel_flap(): ...
     """)
     symbols = [stop.symbol for stop in stops("how is a parcel opened", chain)]
-    assert symbols[:2] == ["open_parcel", "cross"]
+    assert symbols == ["open_parcel", "cross", "open_parcel_flap"]
 
 
 def test_tests_templates_and_unrelated_code_are_no_stops():
@@ -194,10 +194,10 @@ def test_a_record_needs_a_telling_word_unless_it_is_on_the_file(repo):
         navigator.store("Check the spelling of every page.", direct=True)
         telling = navigator.store("A pause lasts a day.", direct=True).id
         own = navigator.store("No clocks.", scope="file", scope_path="app/part1.py", direct=True).id
-    repo.commit()
 
     def decisions(**options):
-        result = ask_both(repo.root, lambda nav: nav.route("how is a check paused", **options))
+        with Navigator(repo.root) as navigator:
+            result = navigator.route("how is a check paused", **options)
         return [node.id for node in result.nodes if node.kind == "decision"]
 
     assert decisions() == [telling]

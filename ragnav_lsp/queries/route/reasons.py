@@ -46,7 +46,7 @@ def _summary(analysis: Analysis, step: Step) -> str:
     if docstring and not _INNER_DEFINITION.search(head, 0, docstring.start()):
         return first_sentence("\n".join(map(str.strip, docstring[2].split("\n"))))
     above = takewhile(lambda text: not _DECORATOR.match(text), lines[passage.first_line : line])
-    comment = descriptions.without_comment_marks("\n".join(above))
+    comment = descriptions.without_comment_marks("\n".join(text.lstrip("# \t") for text in above))
     return "" if comment.startswith("@") else first_sentence(comment)
 
 

@@ -114,13 +114,10 @@ class FileRanking:
 
     def prior(self, path: str, place: int | None = None) -> float:
         """`place` is the file's standing, where more than its path is known."""
-        size = 1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
-        return (1 if self.is_wanted(path, place) else _ASIDE) * size
-
-    def is_wanted(self, path: str, place: int | None = None) -> bool:
-        """Whether it is the project's own code, or of another kind that the intent asks for."""
         place, intent = self.paths.standings[path] if place is None else place, self._intent
-        return place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
+        wanted = place == SOURCE or (intent.wants_tests if place == TEST else intent.wants_side)
+        size = 1 + _SIZE_PRIOR * math.log1p(self._lengths[path] / 1000)
+        return (1 if wanted else _ASIDE) * size
 
     def is_common(self, term: str) -> bool:
         """Whether so many files have the term that it says little about a text."""

@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.encoded import NamedUse
-from ragnav_lsp.facts.model import Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Role
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.inference.meaning import is_library_member, meaning_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
-from ragnav_lsp.queries import describe, targets
+from ragnav_lsp.queries import describe, endpoints, targets
 from ragnav_lsp.queries.route.ranking.passages import FilePassages, Passage, passages_of
+from ragnav_lsp.results import EndpointItem
 from ragnav_lsp.search import Analysis, overrides
 
 _USES_PER_NAME = 2
@@ -50,6 +51,11 @@ class Call(NamedTuple):
     certainty: float
 
 
+def _may_hand_on(reader: Step, target: Step) -> bool:
+    """A table that lists handlers, or code that mentions a class, is no step on the way to them."""
+    return reader.passage.listed.kind in FUNCTIONS and target.passage.listed.kind not in CLASSES
+
+
 @cached
 def _overridden(analysis: Analysis, step: Step) -> frozenset[Symbol]:
     return frozenset(overrides.overridden(analysis, step.symbol)[1:])
@@ -62,6 +68,7 @@ class Flow:
         self._analysis = analysis
         self._passages: dict[SourceFile, FilePassages] = {}
         self._calls: dict[tuple[Step, str], list[Call]] = {}
+        self._endpoints: dict[Step, list[EndpointItem]] = {}
         self.steps = [
             Step(file, passage)
             for file in map(analysis.file, paths)
@@ -101,6 +108,11 @@ class Flow:
                         return [first, second]
         return []
 
+    def endpoints(self, step: Step) -> list[EndpointItem]:
+        if step not in self._endpoints:
+            self._endpoints[step] = endpoints.handled_by(self._analysis, step.symbol)
+        return self._endpoints[step]
+
     def are_alternatives(self, step: Step, other: Step) -> bool:
         """Whether `step` implements the same member as `other`, which is not that member."""
         is_method = step.passage.listed.kind == other.passage.listed.kind == Kind.METHOD
@@ -126,6 +138,8 @@ class Flow:
             calls: dict[Step, Call] = {}
             for named in sorted(uses, key=lambda named: named.use.role)[:_USES_PER_NAME]:
                 for callee, certainty in self._reached(step.file, named):
+                    if named.use.role == Role.READ and not _may_hand_on(step, callee):
+                        continue
                     call = Call(step, callee, named.use.position, named.use.role, certainty)
                     calls.setdefault(callee, call)
             self._calls[step, name] = [call for call in calls.values() if call.callee != step]

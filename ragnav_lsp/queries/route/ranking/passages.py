@@ -27,10 +27,14 @@ _SATURATION = 1.5
 _LENGTH_SHARE = 0.4
 _USUAL_LINES = 25
 _ABBREVIATED = 0.5
-_NAMED = 1.8
+_NAMED = 1.5
 """The factor for a definition whose very name the question spells."""
-_CLASS, _DECLARATION = 0.6, 0.36
-"""The factors for a class apart from its methods, and for a type alias or a constant."""
+_WHOLE_NAME = 1.25
+"""The factor for one whose name has no other words than the question's."""
+_CLASS_FACTORS = {Asks.EXPLANATION: 0.6, Asks.INSTRUCTIONS: 1.4}
+"""For a class apart from its methods, or an interface."""
+_DECLARATION = 0.36
+"""The factor for a type alias or a constant."""
 _SIZE_POWER = 0.15
 _LOCAL_RARITY = 0.5
 _MIN_CODE_LINES = 8
@@ -159,6 +163,8 @@ class PassageScorer:
             score += value * (named + count / (count + damping))
         if listed.name in self._question.names:
             score *= _NAMED
+        elif in_name and self._question.spells(listed.name):
+            score *= _WHOLE_NAME
         return score * self.prior(passage)
 
     def prior(self, passage: Passage) -> float:
@@ -166,7 +172,7 @@ class PassageScorer:
         if passage.is_code:
             factor = 1.0
         elif passage.listed.kind in CLASSES:
-            factor = _CLASS if self._question.asks == Asks.EXPLANATION else 1
+            factor = _CLASS_FACTORS.get(self._question.asks, 1)
         else:
             factor = _DECLARATION
         return float(factor * min(passage.size / _USUAL_LINES, 3) ** _SIZE_POWER)

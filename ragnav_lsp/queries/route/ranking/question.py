@@ -11,6 +11,7 @@ from ragnav_lsp.store import terms
 
 _FUNCTION_WORD = 0.3
 _ASKERS_VERB = 0.5
+_IRREGULAR_FORM = 0.3
 _COMPOUND = 1.0
 
 _FUNCTION_WORDS = frozenset(
@@ -24,7 +25,18 @@ _FUNCTION_WORDS = frozenset(
         within without yet your""",
     )
 )
-"""English pronouns, prepositions and conjunctions. Some also name things, so they count a little."""
+"""English pronouns, prepositions and conjunctions. Some also name code, so they count a little."""
+_IRREGULAR = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        """begun:begin bought:buy bound:bind broken:break brought:bring built:build caught:catch
+        chosen:choose drawn:draw driven:drive fed:feed forgotten:forget found:find frozen:freeze
+        given:give held:hold hidden:hide kept:keep known:know laid:lay lost:lose made:make paid:pay
+        ran:run seen:see sent:send shown:show sold:sell sought:seek spent:spend taken:take
+        thrown:throw told:tell undone:undo woken:wake written:write wrote:write""",
+    )
+)
+"""Questions are often passive, and a stemmer does not know English's irregular verbs."""
 _PARTICLES = frozenset({"in", "on", "out", "up", "off", "down", "back", "over"})
 _QUESTION = re.compile(
     r"\W*(?:how|what|where|when|which|why|who|explain|(?:walk|show|tell) me)\b|.*\?\s*$",
@@ -74,10 +86,19 @@ class Question(Intent):
         if self.asks != Asks.PLACE:
             self._weigh_as_prose(text)
 
+    def spells(self, name: str) -> bool:
+        """Whether the question has every word of a name."""
+        words = terms.words(name)
+        return bool(words) and all(terms.stem(word) in self.spelling for word in words)
+
     def _weigh_as_prose(self, text: str) -> None:
-        for term, word in self.spelling.items():
+        for term, word in list(self.spelling.items()):
             if word in _FUNCTION_WORDS:
                 self.weights[term] *= _FUNCTION_WORD
+            elif word in _IRREGULAR:
+                self.weights[term] *= _IRREGULAR_FORM
+                self.weights.setdefault(terms.stem(_IRREGULAR[word]), 1 - _IRREGULAR_FORM)
+                self.spelling.setdefault(terms.stem(_IRREGULAR[word]), _IRREGULAR[word])
         # In "how do I write a plugin", the writing is not something that the code does.
         for term in set(map(terms.stem, _VERB_OF_ASKER.findall(text))) & self.spelling.keys():
             self.weights[term] *= _ASKERS_VERB

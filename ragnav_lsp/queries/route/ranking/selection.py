@@ -8,14 +8,17 @@ already, until the next is worth too little.
 
 from __future__ import annotations
 
+import itertools
 import math
+import re
 from collections import Counter, defaultdict
 
+from ragnav_lsp.paths import is_own_code
 from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored
 from ragnav_lsp.queries.route.ranking.flow import Flow, Step
 from ragnav_lsp.queries.route.ranking.guides import Guide
 from ragnav_lsp.queries.route.ranking.passages import PassageScorer
-from ragnav_lsp.queries.route.ranking.question import Question
+from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 
 _MATCHES = 150
@@ -33,7 +36,7 @@ _WORDLESS = 0.3
 _SAME_FILE, _SAME_NAME = 0.8, 0.4
 """The discounts for each stop that has a candidate's file, or its name."""
 _MIN_GAIN = 0.45
-"""The route ends when no candidate is worth this much. The best match's relevance is 1."""
+"""The route ends when no candidate is worth this much, where the best match's relevance is 1."""
 _NEW_FILE = 0.4
 """What the first stop in a file gains, times the file's share of the best file's score."""
 _MAX_PER_FILE = 4
@@ -41,6 +44,8 @@ _TRIVIAL_LINES, _TRIVIAL = 5, 0.6
 _MAX_PASSED_ON = 1.5
 _CHOSEN = 0.3
 """What a stop passes on beyond its own gain, so that a route goes on from where it is."""
+_ENDPOINT, _ENDPOINT_MATCHES = 1.0, 10
+_URL_PARAMETER = re.compile(r"\{.*?\}|/api\b|/v\d+\b")
 _MENTION = 0.3
 _FEEDBACK, _FEEDBACK_MATCHES, _FEEDBACK_TERMS = 0.3, 8, 4
 _FEEDBACK_IN_TEXT = 0.4
@@ -60,13 +65,16 @@ class Selection:
             question, ranking.rarity, [step.passage for step in flow.steps]
         )
         self._totals = {scored.path: scored.total for scored in files}
-        self._best_path, self._best_total = files[0].path, files[0].total
+        self._best_total = files[0].total
         scores = {step: self._by_words(step) for step in flow.steps if self._is_wanted(step)}
         self._best = max(scores.values(), default=0) or 1
         self.relevance = {step: score / self._best for step, score in scores.items()}
+        ranked = sorted(scores, key=lambda step: -scores[step])
+        if question.asks == Asks.EXPLANATION:
+            self._favour_endpoints(ranked)
         if guide:
             self._favour_mentioned(guide)
-        self._favour_similar(sorted(scores, key=lambda step: -scores[step])[:_FEEDBACK_MATCHES])
+        self._favour_similar(ranked[:_FEEDBACK_MATCHES])
         self._ranked = sorted(scores, key=lambda step: -self.relevance[step])
         self._matches = {step for step, score in scores.items() if score}
         self._support: defaultdict[Step, float] = defaultdict(float)
@@ -100,7 +108,7 @@ class Selection:
                 if visits[step.file.path] < _MAX_PER_FILE
             }
             best = max(gains, key=gains.__getitem__, default=None)
-            if best is None or (chosen and gains[best] < _MIN_GAIN):
+            if best is None or gains[best] <= _MIN_GAIN * min(max(chosen.values(), default=0), 1):
                 break
             chosen[best] = gains[best]
             visits[best.file.path] += 1
@@ -108,7 +116,21 @@ class Selection:
             for step in discounts:
                 discounts[step] *= self._overlap(step, best)
             self._spread(best, min(gains[best] + _CHOSEN, _MAX_PASSED_ON))
+        # With room left, add the steps that join two stops.
+        for start, end in itertools.permutations(list(chosen), 2):
+            if len(chosen) < count and len(path := self._flow.path(start, end)) > 1:
+                chosen.setdefault(path[0].callee, min(chosen[start], chosen[end]))
         return chosen
+
+    def _favour_endpoints(self, ranked: list[Step]) -> None:
+        """A handler is where it starts if the question has every word of its URL."""
+        named = (step for step in ranked if self._question.spells(step.passage.listed.name))
+        for step in itertools.islice(named, _ENDPOINT_MATCHES):
+            for endpoint in self._flow.endpoints(step):
+                words = set(map(terms.stem, terms.words(_URL_PARAMETER.sub("", endpoint.path))))
+                if words and words <= self._question.spelling.keys():
+                    self.relevance[step] += _ENDPOINT
+                    break
 
     def _favour_mentioned(self, guide: Guide) -> None:
         """A guide speaks the asker's words, and names the code that they stand for."""
@@ -137,11 +159,15 @@ class Selection:
                     self.relevance[step] += scale * weights[term] * share
 
     def _is_wanted(self, step: Step) -> bool:
-        """Tests, examples and templates are stops only if asked for, or if one matches best."""
-        file = step.file
-        if file.facts.marks_as_test(step.passage.listed.position):
-            return self._question.wants_tests
-        return file.path == self._best_path or self._ranking.is_wanted(file.path)
+        """Tests, examples, migrations and templates explain nothing, unless they are asked for."""
+        file, question = step.file, self._question
+        if question.asks == Asks.PLACE:
+            return question.wants_tests or not file.facts.marks_as_test(
+                step.passage.listed.position
+            )
+        if file.is_test_at(step.passage.listed.position):
+            return question.wants_tests
+        return question.wants_side or (is_own_code(file.path) and not file.language.host)
 
     def _file_share(self, path: str) -> float:
         if path not in self._totals:
