@@ -117,7 +117,7 @@ def test_broken_knowledge_and_settings_are_reported_and_never_raise(repo):
             navigator.proposals()
             navigator.lineage("pay")
             for node in navigator.route(
-                "pay at the till", rule=chance.choice(["v1.0", "v2.0"])
+                "pay at the till", rule=chance.choice(["v1.0", "v2.0", "v3.0"])
             ).nodes:
                 assert navigator.fetch(node.fetch_ref).markdown
                 with contextlib.suppress(RagNavError):

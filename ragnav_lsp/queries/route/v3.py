@@ -8,11 +8,13 @@ words and their calls (`ranking/selection.py`), and put in the order of executio
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 from msgspec import structs
 
 from ragnav_lsp.knowledge import Knowledge, Room
 from ragnav_lsp.knowledge.model import plain_path
+from ragnav_lsp.paths import is_own_code
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.route import reasons
 from ragnav_lsp.queries.route.matcher import Matcher, decisions_on, room_around
@@ -32,6 +34,7 @@ from ragnav_lsp.search import Analysis
 _MAX_ROOMS = 2
 _FILE_SHARE = 0.5
 """The share of a full route that is kept for code and guides."""
+_ASIDE = 0.3
 _SURE_FILES = 5
 _FURTHER_FILE_SHARE = 0.6
 """For a task, a file after the first five needs this share of the best file's score."""
@@ -50,7 +53,7 @@ def route(analysis: Analysis, knowledge: Knowledge, request: Request) -> list[Ro
     matcher = Matcher(question, ranking.rarity, ranking.is_common)
     rooms = matcher.rooms(knowledge)[:_MAX_ROOMS]
     written = [room for room, _ in rooms]
-    files = shortlist(analysis, question, ranking, limit, scope.pull(written))
+    files = shortlist(analysis, question, ranking, limit, _pull(question, scope.pull(written)))
     paths = [scored.path for scored in files]
 
     matched = matcher.records(knowledge, request, scope.record_factors(paths, written))
@@ -79,6 +82,15 @@ def route(analysis: Analysis, knowledge: Knowledge, request: Request) -> list[Ro
         *stops[:left],
         *(node for node in records if node.kind == "learning"),
     ]
+
+
+def _pull(
+    question: Question, by_scope: Callable[[str], float] | None
+) -> Callable[[str], float] | None:
+    """Migrations and the like repeat the words of the code, and would fill the shortlist."""
+    if question.asks == Asks.PLACE or question.wants_side or question.wants_tests:
+        return by_scope
+    return lambda path: (1 if is_own_code(path) else _ASIDE) * (by_scope(path) if by_scope else 1)
 
 
 def _orientation(analysis: Analysis, room: Room | None) -> list[RouteNode]:
