@@ -10,8 +10,7 @@ from ragnav_lsp.facts.model import CLASSES, Role
 from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.knowledge import descriptions
 from ragnav_lsp.knowledge.markdown import first_sentence
-from ragnav_lsp.queries import endpoints
-from ragnav_lsp.queries.route.ranking.flow import Call, Step
+from ragnav_lsp.queries.route.ranking.flow import Call, Step, endpoints_of
 from ragnav_lsp.queries.route.ranking.ordering import Stop
 from ragnav_lsp.queries.route.ranking.question import Question
 from ragnav_lsp.search import Analysis
@@ -51,7 +50,7 @@ def _summary(analysis: Analysis, step: Step) -> str:
 
 
 def _endpoint(analysis: Analysis, step: Step) -> str:
-    handled = endpoints.handled_by(analysis, step.symbol)
+    handled = endpoints_of(analysis, step)
     if not handled:
         return ""
     more = f" and {len(handled) - 1} more" * (len(handled) > 1)

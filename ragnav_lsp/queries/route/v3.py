@@ -8,7 +8,7 @@ words and their calls (`ranking/selection.py`), and put in the order of executio
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from msgspec import structs
 
@@ -30,6 +30,7 @@ from ragnav_lsp.queries.route.request import Request
 from ragnav_lsp.queries.route.scope import scope_of
 from ragnav_lsp.results import Location, RouteNode
 from ragnav_lsp.search import Analysis
+from ragnav_lsp.workspace.view import View
 
 _MAX_ROOMS = 2
 _FILE_SHARE = 0.5
@@ -53,7 +54,9 @@ def route(analysis: Analysis, knowledge: Knowledge, request: Request) -> list[Ro
     matcher = Matcher(question, ranking.rarity, ranking.is_common)
     rooms = matcher.rooms(knowledge)[:_MAX_ROOMS]
     written = [room for room, _ in rooms]
-    files = shortlist(analysis, question, ranking, limit, _pull(question, scope.pull(written)))
+    files = shortlist(
+        analysis, question, ranking, limit, _pull(analysis.view, question, scope.pull(written))
+    )
     paths = [scored.path for scored in files]
 
     matched = matcher.records(knowledge, request, scope.record_factors(paths, written))
@@ -85,12 +88,17 @@ def route(analysis: Analysis, knowledge: Knowledge, request: Request) -> list[Ro
 
 
 def _pull(
-    question: Question, by_scope: Callable[[str], float] | None
+    view: View, question: Question, by_scope: Callable[[str], float] | None
 ) -> Callable[[str], float] | None:
     """Migrations and the like repeat the words of the code, and would fill the shortlist."""
     if question.asks == Asks.PLACE or question.wants_side or question.wants_tests:
         return by_scope
-    return lambda path: (1 if is_own_code(path) else _ASIDE) * (by_scope(path) if by_scope else 1)
+    own = view.by_paths(_own_code)
+    return lambda path: (1 if path in own else _ASIDE) * (by_scope(path) if by_scope else 1)
+
+
+def _own_code(paths: Collection[str]) -> frozenset[str]:
+    return frozenset(filter(is_own_code, paths))
 
 
 def _orientation(analysis: Analysis, room: Room | None) -> list[RouteNode]:

@@ -6,12 +6,14 @@ say which edges there may be, and inference confirms each before it counts.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.encoded import NamedUse
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Role
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import is_library_member, meaning_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
@@ -51,6 +53,31 @@ class Call(NamedTuple):
     certainty: float
 
 
+@cached
+def endpoints_of(analysis: Analysis, step: Step) -> list[EndpointItem]:
+    """Of a function or a decorated method. To rule out any other costs a search of subclasses."""
+    symbol = step.symbol
+    if symbol.kind() in CLASSES or (symbol.is_member() and not symbol.first().decorators):
+        return []
+    return endpoints.handled_by(analysis, symbol)
+
+
+@cached
+def _overrides_in(analysis: Analysis, member: Step, receiver: Symbol) -> bool:
+    """Whether it is a method of a strict subtype of `receiver`."""
+    if (
+        member.passage.listed.kind == Kind.CONSTRUCTOR
+        or (owner := _owner(analysis, member)) is None
+    ):
+        return False
+    return owner != receiver and member.file.semantics.is_subtype(owner, receiver)
+
+
+@cached
+def _owner(analysis: Analysis, member: Step) -> Symbol | None:
+    return classes.owner_of(analysis, member.symbol)
+
+
 def _may_hand_on(reader: Step, target: Step) -> bool:
     """A table that lists handlers, or code that mentions a class, is no step on the way to them."""
     return reader.passage.listed.kind in FUNCTIONS and target.passage.listed.kind not in CLASSES
@@ -68,7 +95,6 @@ class Flow:
         self._analysis = analysis
         self._passages: dict[SourceFile, FilePassages] = {}
         self._calls: dict[tuple[Step, str], list[Call]] = {}
-        self._endpoints: dict[Step, list[EndpointItem]] = {}
         self.steps = [
             Step(file, passage)
             for file in map(analysis.file, paths)
@@ -88,8 +114,8 @@ class Flow:
 
     def callers(self, step: Step, likeliest_first: Iterable[Step]) -> list[Call]:
         name = step.passage.listed.name
-        users = [other for other in likeliest_first if name in self._uses(other)]
-        calls = (self.call(user, step) for user in users[:_MAX_CALLERS])
+        users = (other for other in likeliest_first if name in self._uses(other))
+        calls = (self.call(user, step) for user in itertools.islice(users, _MAX_CALLERS))
         return [call for call in calls if call]
 
     def call(self, caller: Step, callee: Step) -> Call | None:
@@ -109,9 +135,7 @@ class Flow:
         return []
 
     def endpoints(self, step: Step) -> list[EndpointItem]:
-        if step not in self._endpoints:
-            self._endpoints[step] = endpoints.handled_by(self._analysis, step.symbol)
-        return self._endpoints[step]
+        return endpoints_of(self._analysis, step)
 
     def are_alternatives(self, step: Step, other: Step) -> bool:
         """Whether `step` implements the same member as `other`, which is not that member."""
@@ -162,10 +186,11 @@ class Flow:
             for step in self._named.get(name, ())
             if step.passage.listed.container and step.file.language.group == file.language.group
         ]
+        declared = [each for each in meaning.receivers if isinstance(each, Symbol)]
         overriding = [
             step
             for step in members
-            if any(overrides.may_run(analysis, step.symbol, each) for each in meaning.receivers)
+            if any(_overrides_in(analysis, step, each) for each in declared)
         ]
         may_guess = meaning.unknown and not use.is_bare and len(members) <= _MAX_GUESSES
         if may_guess and not is_library_member(file.semantics.prelude, name):

@@ -1,7 +1,8 @@
 """Finds the section of the documentation that best answers a question.
 
-Pages are not indexed. Each is read and scored by counting the question's stems in it, and the best
-few are then cut into sections, which are scored by their terms.
+Pages are not indexed. The likeliest by their paths are read, and scored by counting the
+question's stems in them. The best few are then cut into sections, which are scored by their
+terms.
 """
 
 from __future__ import annotations
@@ -14,12 +15,13 @@ from typing import NamedTuple
 
 from ragnav_lsp.errors import FileDeleted, Unreadable
 from ragnav_lsp.paths import is_test
-from ragnav_lsp.queries.route.ranking.question import Question
+from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.view import View
 
-_MAX_PAGES = 600
-_SHORTLIST = 6
+_HOW_TO_PAGES, _OTHER_PAGES = 100, 20
+"""How many pages are read for "how do I", and for any other intent."""
+_SHORTLIST = 4
 _TITLE = 0.7
 _HEADING = 0.7
 _USUAL_PAGE_BYTES = 10_000
@@ -59,7 +61,8 @@ class Guide(NamedTuple):
 
 def best_guide(view: View, question: Question) -> Guide | None:
     words = {term: question.weights[term] for term in question.spelling}
-    texts = dict(_pages(view, set(words)))
+    is_how_to = question.asks == Asks.INSTRUCTIONS
+    texts = dict(_pages(view, set(words), _HOW_TO_PAGES if is_how_to else _OTHER_PAGES))
     counts: dict[str, dict[str, int]] = {}
     for path, text in texts.items():
         lowered = text.lower()
@@ -100,11 +103,10 @@ def _by_title(worth: dict[str, float], title: str) -> float:
     return sum(value for term, value in worth.items() if term in own)
 
 
-def _pages(view: View, words: set[str]) -> Iterator[tuple[str, bytes]]:
-    """Of too many pages, those with a word in their path, then those nearest to the root."""
-    paths = _page_paths(view.snapshot.files)
-    if len(paths) > _MAX_PAGES:
-        paths = sorted(paths, key=lambda path: words.isdisjoint(terms.of_text(path)))[:_MAX_PAGES]
+def _pages(view: View, words: set[str], count: int) -> Iterator[tuple[str, bytes]]:
+    """Those with the most words in their path, then those nearest to the root."""
+    path_terms = _page_paths(view.snapshot.files)
+    paths = sorted(path_terms, key=lambda path: -len(words & path_terms[path]))[:count]
     for path in paths:
         view.check()
         try:
@@ -114,13 +116,15 @@ def _pages(view: View, words: set[str]) -> Iterator[tuple[str, bytes]]:
 
 
 @functools.lru_cache(maxsize=4)
-def _page_paths(files: frozenset[str]) -> list[str]:
+def _page_paths(files: frozenset[str]) -> dict[str, set[str]]:
+    """The terms of each page's path."""
     pages = (path for path in files if _PAGE_PATH.search(path))
     guides = (path for path in pages if not _NO_GUIDE.search(path) and not is_test(path))
-    return sorted(guides, key=lambda path: (path.count("/"), path))
+    in_order = sorted(guides, key=lambda path: (path.count("/"), path))
+    return {path: set(terms.of_text(path)) for path in in_order}
 
 
-@functools.lru_cache(maxsize=50)
+@functools.lru_cache(maxsize=200)
 def _sections(text: bytes) -> list[Section]:
     """By the headings of Markdown, reStructuredText and AsciiDoc alike."""
     lines = text.decode(errors="replace").split("\n")

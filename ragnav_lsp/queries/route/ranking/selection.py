@@ -8,6 +8,7 @@ already, until the next is worth too little.
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import re
@@ -35,7 +36,7 @@ _WORDLESS = 0.3
 """The relevance that support takes for granted, so that a step needs no word of the question."""
 _SAME_FILE, _SAME_NAME = 0.8, 0.4
 """The discounts for each stop that has a candidate's file, or its name."""
-_MIN_GAIN = 0.45
+_MIN_GAIN = 0.35
 """The route ends when no candidate is worth this much, where the best match's relevance is 1."""
 _NEW_FILE = 0.4
 """What the first stop in a file gains, times the file's share of the best file's score."""
@@ -49,6 +50,8 @@ _URL_PARAMETER = re.compile(r"\{.*?\}|/api\b|/v\d+\b")
 _MENTION = 0.3
 _FEEDBACK, _FEEDBACK_MATCHES, _FEEDBACK_TERMS = 0.3, 8, 4
 _FEEDBACK_IN_TEXT = 0.4
+
+_is_own_code = functools.lru_cache(maxsize=1000)(is_own_code)
 
 
 class Selection:
@@ -167,7 +170,7 @@ class Selection:
             )
         if file.is_test_at(step.passage.listed.position):
             return question.wants_tests
-        return question.wants_side or (is_own_code(file.path) and not file.language.host)
+        return question.wants_side or (_is_own_code(file.path) and not file.language.host)
 
     def _file_share(self, path: str) -> float:
         if path not in self._totals:
