@@ -27,7 +27,7 @@ _MAX_NAMES = 60
 """Of the names that one definition calls, so many are followed into further files."""
 _MAX_GUESSES = 3
 """A call on an unknown receiver may mean any member of its name, if there are no more than this."""
-_MAX_CALLERS = 12
+_MAX_CALLERS = 8
 _POSSIBLE = 0.7
 
 

@@ -23,7 +23,7 @@ from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 
 _MATCHES = 150
-_SEEDS = 12
+_SEEDS = 8
 _FILE_FLOOR = 0.3
 """The factor for a definition whose file does not match. In the best file it is 1."""
 _FROM_CALLER, _FROM_CALLEE, _FROM_NAMED_CALLER = 0.3, 0.3, 0.9
