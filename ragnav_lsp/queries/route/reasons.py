@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from ragnav_lsp.facts.model import CLASSES, Role
 from ragnav_lsp.facts.position import line_of
-from ragnav_lsp.knowledge import descriptions
 from ragnav_lsp.knowledge.markdown import first_sentence
+from ragnav_lsp.queries import declarations, describe
 from ragnav_lsp.queries.route.ranking.flow import Call, Step, endpoints_of
 from ragnav_lsp.queries.route.ranking.ordering import Stop
 from ragnav_lsp.queries.route.ranking.question import Question
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.store import terms
 
-_HEAD_LINES = 40
-_DECORATOR = re.compile(r"\s*(?:@|#?\[)")
-_INNER_DEFINITION = re.compile(r"\n\s*(?:async def|def|class) ")
-_DOCSTRING = re.compile(r""":[ \t]*(?:#.*)?\n\s*[rRuU]?(\"\"\"|''')([\s\S]*?)(?:\1|\Z)""")
-
 
 def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[Stop]) -> str:
-    """Clauses with semicolons between them, as editors show each on a line of its own."""
+    """Clauses with semicolons between them."""
     step = stop.step
     clauses = [
         _summary(analysis, step).replace("; ", ", ").removesuffix("."),
@@ -38,15 +31,10 @@ def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[S
 
 def _summary(analysis: Analysis, step: Step) -> str:
     """The first sentence of its docstring, or of the comment above it."""
-    passage, lines = step.passage, analysis.view.lines(step.file.path)
-    line = line_of(passage.listed.position)
-    head = "\n".join(lines[line : min(line + _HEAD_LINES, passage.last_line + 1)])
-    docstring = _DOCSTRING.search(head)
-    if docstring and not _INNER_DEFINITION.search(head, 0, docstring.start()):
-        return first_sentence("\n".join(map(str.strip, docstring[2].split("\n"))))
-    above = takewhile(lambda text: not _DECORATOR.match(text), lines[passage.first_line : line])
-    comment = descriptions.without_comment_marks("\n".join(text.lstrip("# \t") for text in above))
-    return "" if comment.startswith("@") else first_sentence(comment)
+    text = declarations.documentation(
+        describe.info(step.symbol), analysis.view.lines(step.file.path)
+    )
+    return "" if text.startswith("@") else first_sentence(text)
 
 
 def _endpoint(analysis: Analysis, step: Step) -> str:
