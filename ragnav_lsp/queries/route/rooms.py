@@ -9,7 +9,7 @@ from ragnav_lsp.knowledge import Room, descriptions
 from ragnav_lsp.paths import folder_of, folders_above, is_own_code
 from ragnav_lsp.workspace.view import View
 
-_MOST_ROOMS = 40
+_MAX_ROOMS = 40
 _SMALL_ROOM = 12
 """A package with no more source files than this is never split."""
 
@@ -38,7 +38,7 @@ def _room_folders(every: Collection[str]) -> list[str]:
     def largest_first(folder: str) -> tuple[int, str]:
         return -sizes[folder], folder
 
-    rooms = set(sorted(children.get("", ()), key=largest_first)[:_MOST_ROOMS])
+    rooms = set(sorted(children.get("", ()), key=largest_first)[:_MAX_ROOMS])
     waiting = set(rooms)
     while waiting:
         folder = min(waiting, key=largest_first)
@@ -48,7 +48,7 @@ def _room_folders(every: Collection[str]) -> list[str]:
             continue
         # A folder that holds nothing but packages, such as `src`, gives way to them.
         split = {*rooms, *parts} - (set() if own[folder] else {folder})
-        if len(split) <= _MOST_ROOMS:
+        if len(split) <= _MAX_ROOMS:
             rooms = split
             waiting.update(parts)
     if own[""] > _SMALL_ROOM:
