@@ -16,6 +16,7 @@ const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",
+  "workbench.hover.delay": 1_000_000,
   "workbench.tips.enabled": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,

@@ -151,8 +151,9 @@ export class Window {
     return this.texts(".notification-list-item-message");
   }
 
+  /** A tooltip may lie over the button, and stays while the mouse does. */
   async press(button) {
-    await this.page.locator(".monaco-button:visible", { hasText: button }).first().click();
+    await this.page.locator(".monaco-button:visible", { hasText: button }).first().dispatchEvent("click");
   }
 
   pane(title) {
