@@ -5,7 +5,7 @@ import { reveal } from "./places";
 import type { Endpoints, Place } from "./results";
 import type { Server } from "./server";
 import { count, plain } from "./text";
-import { named, notes } from "./views/rows";
+import { notes } from "./views/rows";
 
 const LIMIT = 10_000;
 
@@ -14,7 +14,7 @@ export async function pickEndpoint(server: Server, root: string): Promise<void> 
   const choices: (vscode.QuickPickItem & { place: Place })[] = [
     ...items.map((endpoint) => ({
       label: plain(`${endpoint.methods.join(", ") || "ANY"} ${endpoint.path}`),
-      description: plain(notes(endpoint.name, named(endpoint).description)),
+      description: plain(notes(endpoint.symbol.split(".").slice(-2).join("."), `${endpoint.file}:${endpoint.line}`)),
       place: endpoint,
     })),
     ...skipped_files.map(({ file, reason }) => ({

@@ -344,7 +344,7 @@ scenario("tests run from impact, once the workspace is trusted and the changes a
   await ui.command("Workspaces: Manage Workspace Trust");
   await ui.press(/^Trust/);
   await until(async () => /Restricted Mode/.test(await ui.texts(".statusbar-item")), false);
-  await ui.command("View: Close Editor");
+  await ui.page.locator(".modal-editor-header .codicon-close").click();
   await ui.command("RagNav: Run Affected Tests");
   await ui.press("Save and Run");
   await until(() => ui.terminalText(), /3 passed/);
