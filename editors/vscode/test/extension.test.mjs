@@ -352,7 +352,7 @@ scenario("tests run from impact, once the workspace is trusted and the changes a
   await ui.click(ui.row("Impact", "test_more.py"), () => ui.rows("Impact"), /test_one,test_two/);
   await ui.row("Impact", "test_two").hover();
   await ui.row("Impact", "test_two").locator(".codicon-run").click();
-  await until(() => ui.terminalText(), /::test_two.*1 passed/s);
+  await until(() => ui.terminalText(), /test_more\.py \. .*1 passed/s);
   await ui.command("View: Toggle Panel Visibility");
   await fold("Impact");
   assert.equal(project.has("trap.sh.ran"), false);
