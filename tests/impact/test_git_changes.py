@@ -152,3 +152,10 @@ def test_a_shallow_clone_says_what_to_fetch(repo, tmp_path):
             navigator.impact(base="origin/trunk...")
         with pytest.raises(ArgumentError, match=r"shallow.*git fetch"):
             navigator.impact(base="HEAD~1")
+
+
+def test_a_new_record_is_no_change_to_the_code(repo):
+    repo.write({"a.py": "x = 1\n"}).commit()
+    with Navigator(repo.root) as navigator:
+        navigator.store("Keep it simple.")
+    assert impact(repo.root) == ([], [], [])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts.model import Role
 from ragnav_lsp.inference.symbols import Symbol, module_symbol
+from ragnav_lsp.knowledge import records
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.queries.impact import orphans, reach, report
@@ -44,6 +45,7 @@ def _standing_for(analysis: Analysis, symbol: Symbol) -> list[Symbol]:
 
 def of_changes(now: Analysis, base: str, depth: int | None, limit: int) -> ImpactResult:
     commit, differing = differences(now.view.snapshot, base)
+    differing = [each for each in differing if not each.path.startswith(f"{records.FOLDER}/")]
     skipped = {each.path: why for each in differing if (why := _why_unanalysed(now, each))}
     sources = [each for each in differing if each.path not in skipped]
     texts = {each.path: each.before for each in sources if each.before is not None}
