@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md, each as the median of several runs.
+"""Speed and memory in detail, each figure as the median of several runs.
 
 pip install ty pyrefly zuban && python -m benchmarks.speed
 """
