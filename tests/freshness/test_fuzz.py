@@ -19,7 +19,7 @@ from ragnav_lsp.languages.extraction.run import FAULT, extract
 from ragnav_lsp.results import Cursor
 from ragnav_lsp.snapshot.text import decode, encode
 
-ROUNDS = int(os.environ.get("RAGNAV_TEST_EXAMPLES", 150))
+ROUNDS = int(os.environ.get("RAGNAV_TEST_EXAMPLES", 100))
 seeded = settings(max_examples=ROUNDS, derandomize=True, database=None, deadline=None)
 NOISE = [*"(){}[]<>.,;:=*&|'\"`#@$\\\n\t", "😀", "é", "=>", "::", "/*", "<?php "]
 

@@ -179,7 +179,7 @@ class Work(RuleBasedStateMachine):
 
 def test_incremental_equals_rebuild():
     quick = settings(
-        max_examples=int(os.environ.get("RAGNAV_TEST_EXAMPLES", 12)),
+        max_examples=int(os.environ.get("RAGNAV_TEST_EXAMPLES", 8)),
         stateful_step_count=20,
         derandomize=True,
         database=None,

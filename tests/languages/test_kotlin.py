@@ -2,6 +2,8 @@
 
 from markers import callees, callers, check_references, outline, where_used
 
+from ragnav_lsp import Navigator
+
 CART = """
     //- Cart.kt
     package shop
@@ -162,3 +164,10 @@ def test_a_member_that_the_declared_type_lacks_is_possible():
             print(listOf(unknown.map { it }).first().total)
         }
     """) == ["Cart.kt:3 read possible", "Cart.kt:4 read possible"]
+
+
+def test_a_file_may_end_in_a_half_typed_annotation(tmp_path):
+    with Navigator(tmp_path, only_buffers=True) as navigator:
+        for ending in ("@", "@Test", "@Test(a, b"):
+            navigator.set_buffer("a.kt", "class Till\nval till = Till()\n" + ending)
+            assert navigator.outline("a.kt").items[0].symbol.name == "Till"

@@ -16,7 +16,8 @@ _HANDLERS = Handlers(classes.handlers, functions.handlers, expressions.handlers,
 
 
 def extract(source: Source) -> FactsBuilder:
-    parsed = parse(source, RECOVERY)
+    # The grammar's scanner reads an annotation up to the next space, and never stops without one.
+    parsed = parse(source._replace(text=source.text + b"\n"), RECOVERY)
     walk = JvmWalk(parsed, _HANDLERS)
     walk.visit(parsed.root)
     run_readers(walk, parsed)
