@@ -156,8 +156,7 @@ def _of_framework(resolver: Resolver, name: str) -> Values:
     python = resolver.semantics(PYTHON)
     values: list[Value] = []
     for package, value in _FRAMEWORK_VARIABLES.get(name, {}).items():
-        if any(resolver.codebase.files_with(Token.MODULE, package, PYTHON.group)):
-            importer = next(resolver.files_with(Token.MODULE, package, python))
+        if importer := next(resolver.files_with(Token.MODULE, package, python), None):
             values += evaluate.as_value(resolver, Site(importer, 0, 0), value)
     return union(values)
 

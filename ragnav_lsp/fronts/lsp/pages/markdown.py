@@ -6,12 +6,12 @@ images or HTML.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from ragnav_lsp.fronts import freshness
 from ragnav_lsp.fronts.lsp import gaps
+from ragnav_lsp.knowledge.markdown import code
 from ragnav_lsp.results import Gap, LineageItem, LineageResult, Location, Result, RouteResult
 
 UriOf = Callable[[Location], str]
@@ -122,7 +122,4 @@ def _link(place: Location, uri_of: UriOf) -> str:
 
 
 def _code(text: str) -> str:
-    text = one_line(text) or " "
-    longest = max(map(len, re.findall("`+", text)), default=0)
-    fence, padding = "`" * (longest + 1), " " * bool(longest)
-    return f"{fence}{padding}{text}{padding}{fence}"
+    return code(one_line(text) or " ")
