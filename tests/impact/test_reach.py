@@ -249,3 +249,43 @@ def test_the_word_index_keeps_every_file_that_has_the_name():
     for _ in range(50):
         narrowed = [list(index.candidates(name)) for name in ("author", "größe", "$el", "_")]
     assert narrowed == [["a"], ["b"], ["b"], ["a", "b", "c"]]
+
+
+OWN_ROUTES = """
+    #- text.py
+    def first(): ...
+    def second(): ...
+    def shared(): ...
+    def unread(): ...
+    #- conftest.py
+    import flask, pytest, text
+    @pytest.fixture
+    def app():
+        app = flask.Flask(__name__)
+        @app.route("/shared")
+        def shared(): return text.shared()
+        return app
+    #- test_routes.py
+    import flask, text
+    def test_first(app):
+        @app.route("/page")
+        def page(): return text.first()
+        app.test_client().get("/page")
+    def test_second(app):
+        @app.route("/page")
+        def page(): return text.second()
+        @app.route("/shared")
+        def hidden(): return text.second()
+        app.test_client().get("/page")
+    def test_shared(app):
+        app.test_client().get("/shared")
+    def test_unread(app, visit):
+        @app.route("/unread")
+        def page(): return text.unread()
+        visit(app)
+"""
+
+
+@pytest.mark.parametrize("name", ["first", "second", "shared", "unread"])
+def test_a_route_that_a_test_declares_serves_that_test(impact, name):
+    assert selected(impact(OWN_ROUTES, f"text.{name}")) == [f"test_{name}"]

@@ -2,6 +2,7 @@
 
 Each root, which is an application or a router that nothing mounts, chooses a route as its
 framework would. Where roots disagree, the one nearest to the requesting file is taken to be meant.
+The routes that a test declares come first for that test, and are a last guess for its neighbours.
 """
 
 from __future__ import annotations
@@ -16,12 +17,12 @@ from ragnav_lsp.frameworks.endpoints import patterns
 from ragnav_lsp.frameworks.endpoints.handlers import member_of
 from ragnav_lsp.frameworks.endpoints.patterns import HOLE, SEGMENT, UNKNOWN, Parameter, Pattern
 from ragnav_lsp.frameworks.endpoints.record import ANY_METHOD, Syntax
-from ragnav_lsp.frameworks.endpoints.requests import Target
-from ragnav_lsp.frameworks.endpoints.table import Endpoint, Route, Router, endpoints
+from ragnav_lsp.frameworks.endpoints.requests import Request, Target
+from ragnav_lsp.frameworks.endpoints.table import Endpoint, Route, endpoints
 from ragnav_lsp.frameworks.endpoints.texts import as_string
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol
 
 _IGNORE_FINAL_SLASH = (Syntax.BRACES, Syntax.CONSTRAINTS, Syntax.COLONS)
 
@@ -31,11 +32,24 @@ class Match(NamedTuple):
     is_certain: bool
 
 
-@cached
-def handlers_reached(resolver: Resolver, file: SourceFile, target: Target) -> dict[Symbol, bool]:
+def handlers_reached(resolver: Resolver, request: Request) -> dict[Symbol, bool]:
     """Each handler, and whether the request surely reaches it."""
+    file, link, target = request
+    sender = enclosing_symbol(file, link.scope)
+    declares = any(match.endpoint.test == sender for match in _matches(resolver, target))
+    return _reached(resolver, file, target, sender if declares else None)
+
+
+@cached
+def _reached(
+    resolver: Resolver, file: SourceFile, target: Target, test: Symbol | None
+) -> dict[Symbol, bool]:
+    every = _matches(resolver, target)
+    matches = [match for match in every if match.endpoint.test == test] or [
+        Match(match.endpoint, False) for match in every if match.endpoint.route.file is file
+    ]
     reached: dict[Symbol, bool] = {}
-    for endpoint, is_certain in _nearest(resolver, file, target, _matches(resolver, target)):
+    for endpoint, is_certain in _nearest(resolver, file, target, matches):
         for symbol, runs in _running(resolver, endpoint.route, target.method):
             is_sure = target.is_certain and is_certain and runs
             reached[symbol] = reached.get(symbol, False) or is_sure
@@ -201,13 +215,13 @@ def _by_segment(resolver: Resolver) -> dict[str, list[int]]:
 
 
 def _winners(table: list[Endpoint], target: Target, path: str) -> list[Match]:
-    by_root: defaultdict[Router, list[tuple[Endpoint, re.Match[str]]]] = defaultdict(list)
+    by_root: defaultdict[object, list[tuple[Endpoint, re.Match[str]]]] = defaultdict(list)
     for endpoint in table:
         if UNKNOWN in endpoint.path and not re.search(r"\w", _literal_text(endpoint.path)):
             continue  # it would match anything
         ignores_case = endpoint.route.syntax == Syntax.CONSTRAINTS
         if match := patterns.compiled(endpoint.path, ignores_case).fullmatch(path):
-            by_root[endpoint.root].append((endpoint, match))
+            by_root[endpoint.root, endpoint.test].append((endpoint, match))
     return [winner for matching in by_root.values() for winner in _in_one_root(matching, target)]
 
 

@@ -29,8 +29,7 @@ class EndpointsPlugin(Plugin):
         for sender in senders:
             for request in requests_from(self.resolver, sender):
                 if request.file is file and request.link == link:
-                    handlers = handlers_reached(self.resolver, file, request.target)
-                    for symbol, is_sure in handlers.items():
+                    for symbol, is_sure in handlers_reached(self.resolver, request).items():
                         reached[symbol] = reached.get(symbol, False) or is_sure
         if not reached:
             return NOTHING
@@ -46,7 +45,7 @@ class EndpointsPlugin(Plugin):
 @cached
 def _links_by_handler(resolver: Resolver) -> dict[Symbol, list[LinkUse]]:
     table: dict[Symbol, list[LinkUse]] = {}
-    for file, link, target in all_requests(resolver):
-        for symbol, is_certain in handlers_reached(resolver, file, target).items():
-            table.setdefault(symbol, []).append(LinkUse(file, link, is_certain))
+    for request in all_requests(resolver):
+        for symbol, is_certain in handlers_reached(resolver, request).items():
+            table.setdefault(symbol, []).append(LinkUse(request.file, request.link, is_certain))
     return table

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, Link
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Link
 from ragnav_lsp.frameworks.endpoints import PROVIDERS, patterns, record
 from ragnav_lsp.frameworks.endpoints.handlers import handlers_of
 from ragnav_lsp.frameworks.endpoints.origins import (
@@ -27,7 +27,7 @@ from ragnav_lsp.inference.language import load
 from ragnav_lsp.inference.meaning import symbols_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import PlacedLink, Resolver
-from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol
 
 _MAX_MOUNTINGS = 1_000
 """A router that is mounted in more ways keeps so many, and one with an unknown prefix."""
@@ -79,13 +79,15 @@ class Endpoint(NamedTuple):
     path: Pattern
     names: tuple[Text, ...]
     order: tuple[int, ...]
+    test: Symbol | None
+    """The test that declares the route for its own requests, if one does."""
 
 
 @cached
 def endpoints(resolver: Resolver) -> list[Endpoint]:
     routers, table = _Routers(resolver), []
     for file, link in _links(resolver, record.ROUTE):
-        routes = list(_routes(resolver, file, link))
+        routes, test = list(_routes(resolver, file, link)), _declaring_test(resolver, file, link)
         for mounting in routers.mountings_of(file, link):
             for number, route in enumerate(routes):
                 path = patterns.join(mounting.prefix, route.path, route.syntax)
@@ -93,10 +95,24 @@ def endpoints(resolver: Resolver) -> list[Endpoint]:
                 if link.attribute("by_specificity"):
                     order = (*patterns.specificity(path), -1, *order)
                 full_names = [(ns, *name) for ns in mounting.namespaces for name in route.names]
-                table.append(
-                    Endpoint(route, route.root or mounting.root, path, tuple(full_names), order)
-                )
+                root = route.root or mounting.root
+                table.append(Endpoint(route, root, path, tuple(full_names), order, test))
     return sorted(table, key=lambda endpoint: endpoint.order)
+
+
+def _declaring_test(resolver: Resolver, file: SourceFile, route: Link) -> Symbol | None:
+    """A fixture declares routes for others. A test also sends requests or makes URLs."""
+    if not route.scope or not file.is_test_at(route.position):
+        return None
+    function = enclosing_symbol(file, route.scope)
+    return function if function in _senders(resolver, file) else None
+
+
+@cached
+def _senders(resolver: Resolver, file: SourceFile) -> set[Symbol]:
+    links = [*file.facts.links(record.REQUEST), *file.facts.links(record.NAME)]
+    senders = (enclosing_symbol(file, link.scope) for link in links)
+    return {sender for sender in senders if sender.kind() in FUNCTIONS}
 
 
 def _links(resolver: Resolver, kind: str) -> list[PlacedLink]:

@@ -31,9 +31,7 @@ def unmatched(resolver: Resolver) -> list[PlacedLink]:
     return [
         request
         for request in sent_by_tests(resolver)
-        if not any(
-            handlers_reached(resolver, f, target) for f, _, target in sent(resolver, *request)
-        )
+        if not any(handlers_reached(resolver, each) for each in sent(resolver, *request))
     ]
 
 

@@ -189,7 +189,11 @@ def _follow_implied(
     elif web.is_handler(analysis, symbol):
         result.open_ends.append(symbol)
         around = classes.owner_of(analysis, symbol) or _around(analysis, symbol)
-        result.reserve.append(Link(symbol, around, "hook", members.place(symbol, around), False))
+        link = Link(symbol, around, "hook", members.place(symbol, around), False)
+        is_in_test = around.kind() not in CLASSES and not around.is_module()
+        (result.links if is_in_test and conventions.tests_in(around) else result.reserve).append(
+            link
+        )
         if is_doubted and around.kind() in CLASSES and not web.is_handler(analysis, around):
             result.links += members.to_class(analysis, symbol, around)
     elif owner := classes.owner_of(analysis, symbol):
