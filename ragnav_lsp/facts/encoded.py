@@ -72,7 +72,7 @@ class Facts:
     """A file's facts, decoded on demand. They never change, so threads may share them."""
 
     __slots__ = (
-        *("_bindings", "_defs", "_pieces", "_scopes"),
+        *("_bindings", "_defs", "_links", "_pieces", "_scopes"),
         *("attached", "guarded", "imports", "problem", "renames", "size"),
     )
 
@@ -90,6 +90,7 @@ class Facts:
         """The names whose type some test narrows."""
         self._scopes: dict[int, Scope] = {}
         self._defs: dict[int, Def] = {}
+        self._links: dict[str, list[Link]] = {}
         self._bindings: dict[str, dict[int, tuple[int, ...]]] = {}
 
     def scope(self, index: int) -> Scope:
@@ -136,8 +137,11 @@ class Facts:
         return _decode_derived(self._pieces.derived)
 
     def links(self, kind: str) -> list[Link]:
-        piece = self._pieces.links.get(kind)
-        return [] if piece is None else _decode_links(piece)
+        if (links := self._links.get(kind)) is None:
+            if (piece := self._pieces.links.get(kind)) is None:
+                return []
+            links = self._links[kind] = _decode_links(piece)
+        return links
 
     def all_links(self) -> list[Link]:
         return [link for kind in self._pieces.links for link in self.links(kind)]

@@ -33,6 +33,8 @@ ID_LENGTH = 8
 MAX_COUNT = 255
 
 _TOKENS_PER_BUCKET = 48
+_BUCKETS_KEPT = 1_000
+"""Decoded, in some 8 MB. A search of the subclasses looks up hundreds of tokens."""
 _bucket = msgpack.Decoder(dict[str, Raw]).decode
 _numbers = msgpack.Decoder(list[int]).decode
 
@@ -91,6 +93,9 @@ class Index:
     def __init__(self, database: Database, identity: bytes) -> None:
         self.identity = identity
         self._database, self._prefix = database, INDEX + identity
+        self._read_bucket = functools.lru_cache(_BUCKETS_KEPT)(
+            lambda key: _bucket(database.require(key))
+        )
         header = msgpack.decode(database.require(self._prefix), type=_Header)
         self._buckets = header.buckets
         self.paths = _unpack_paths(header.paths)
@@ -112,7 +117,7 @@ class Index:
 
     def _postings(self, prefix: bytes, buckets: int, token: str) -> list[int]:
         key = prefix + b"%d" % _bucket_of(token, buckets)
-        postings = _bucket(self._database.require(key)).get(token)
+        postings = self._read_bucket(key).get(token)
         return _numbers(postings) if postings is not None else []
 
     @functools.cached_property

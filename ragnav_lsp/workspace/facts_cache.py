@@ -73,7 +73,7 @@ class FactsCache:
     ) -> Facts:
         """With `keep`, facts that had to be parsed wait for `take_unsaved`."""
         if (facts := self._facts.get(key)) is None:
-            data = self.stored(FACTS + key, database)
+            data = self._unsaved.get(FACTS + key) or self.stored(FACTS + key, database)
             if data is None:
                 from ragnav_lsp.languages.extraction.run import extract
 

@@ -84,18 +84,24 @@ def _fits(pattern: Link, path: str) -> bool:
 def links_to_template(resolver: Resolver, template: SourceFile, kind: str) -> list[LinkUse]:
     path, words = template.path, rules.index_words(template.path)
     if kind == kinds.PATTERN:
-        patterns = resolver.links(kind, [path.rpartition(".")[2]], ["python"])
+        patterns = _patterns(resolver, path.rpartition(".")[2])
         return [LinkUse(file, link, False) for file, link in patterns if _fits(link, path)]
     if kind == kinds.IMPLIED:
         words = views_that_imply(path)
     uses = []
     group = TEMPLATES.group if kind in IN_TEMPLATES else "python"
+    file_name = name_of(path)
     for file, link in resolver.links(kind, words, [group]):
-        if kind == kinds.IMPLIED or name_of(link.text) == name_of(path):
+        if kind == kinds.IMPLIED or name_of(link.text) == file_name:
             certain, possible = templates_named(resolver, file, link)
             if path == certain or path in possible:
                 uses.append(LinkUse(file, link, path == certain))
     return uses
+
+
+@cached
+def _patterns(resolver: Resolver, suffix: str) -> list[PlacedLink]:
+    return resolver.links(kinds.PATTERN, [suffix], ["python"])
 
 
 @cached

@@ -12,7 +12,7 @@ from ragnav_lsp import limits
 from ragnav_lsp.facts.model import FUNCTIONS, Kind, Token
 from ragnav_lsp.inference import classes, members, shapes
 from ragnav_lsp.inference.members import Member, Members
-from ragnav_lsp.inference.memo import memoized
+from ragnav_lsp.inference.memo import cached, memoized
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import Symbol, symbol_of, symbols_named
 from ragnav_lsp.inference.values import (
@@ -91,19 +91,27 @@ def _is_sibling_method(resolver: Resolver, member: Member, mixin: Symbol) -> boo
 
 @memoized(on_cycle=(), on_limit=())
 def _subclasses(resolver: Resolver, mixin: Symbol) -> tuple[Symbol, ...] | None:
-    """Those at any depth. None for a class that too many files build on."""
+    """Those at any depth that may bring in another base. None if too many files build on it."""
     group, seen, searched = [mixin], {mixin}, set()
     for cls in group:  # it grows
-        for file in resolver.files_with(Token.BASE, cls.name, cls.file.semantics):
-            searched.add(file)
-            if len(searched) > limits.MIXIN_FILES:
-                return None
+        paths = _files_deriving(resolver, cls)
+        searched.update(paths)
+        if len(searched) > limits.MIXIN_FILES:
+            return None
+        for file in map(resolver.file, paths):
             for index in file.facts.derived()[cls.name]:
                 subclass = symbol_of(file, index)
                 if (
                     subclass not in seen
+                    and (len(subclass.first().bases) > 1 or _files_deriving(resolver, subclass))
                     and mixin in classes.hierarchy(resolver, subclass).ancestors
                 ):
                     seen.add(subclass)
                     group.append(subclass)
     return tuple(group[1:])
+
+
+@cached
+def _files_deriving(resolver: Resolver, cls: Symbol) -> list[str]:
+    """Those with a class whose base has that name."""
+    return list(resolver.codebase.files_with(Token.BASE, cls.name, cls.file.language.group))

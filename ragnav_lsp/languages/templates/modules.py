@@ -44,6 +44,8 @@ class TemplateNames(ModuleRules):
             return Matches(None, paths)
         # A template that extends its own name means the one that it overrides.
         paths = [path for path in exact or paths if path != importer] or exact
+        if len(paths) == 1:
+            return Matches(paths[0], [])
         nearness = {path: len(os.path.commonpath([importer, path])) for path in paths}
         best = max(nearness.values(), default=0)
         nearest = [path for path in paths if nearness[path] == best]
