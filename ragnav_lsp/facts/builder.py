@@ -25,6 +25,7 @@ from ragnav_lsp.facts.model import (
     Scope,
     ScopeKind,
     Use,
+    lies_in,
 )
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.facts.tokens import link_prefix, tokens_of
@@ -177,5 +178,7 @@ class FactsBuilder:
             name, scope, flags = definition.name, definition.scope, definition.flags
             if not flags & Flag.TEST_TITLE and (flags & Flag.DISTINCT or (name, scope) not in seen):
                 seen.add((name, scope))
-                listed.append(Listed(name, definition.kind, container(scope), definition.position))
+                position = definition.position
+                is_test = bool(self.tests) and lies_in(self.tests, position)
+                listed.append(Listed(name, definition.kind, container(scope), position, is_test))
         return listed

@@ -6,14 +6,13 @@ definitions and names that it touches.
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from msgspec import Raw, Struct, msgpack
 
 from ragnav_lsp.facts.expr import At
-from ragnav_lsp.facts.model import Def, Extent, Guard, Imports, Link, Listed, Scope, Use
+from ragnav_lsp.facts.model import Def, Extent, Guard, Imports, Link, Listed, Scope, Use, lies_in
 from ragnav_lsp.facts.position import Position
 
 T = TypeVar("T")
@@ -148,9 +147,7 @@ class Facts:
 
     def marks_as_test(self, position: Position) -> bool:
         """Whether the source itself says that the code there is for tests only."""
-        tests = self._pieces.tests
-        before = bisect_right(tests, position, key=lambda extent: extent.start)
-        return before > 0 and position < tests[before - 1].end
+        return lies_in(self._pieces.tests, position)
 
     def tokens(self) -> list[str]:
         return _decode_strings(self._pieces.tokens)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from typing import Final
 
 from msgspec import Struct
@@ -238,6 +239,12 @@ class Extent(Struct, array_like=True, gc=False):
     end: Position
 
 
+def lies_in(extents: list[Extent], position: Position) -> bool:
+    """`extents` are in order, and do not overlap."""
+    before = bisect_right(extents, position, key=lambda extent: extent.start)
+    return before > 0 and position < extents[before - 1].end
+
+
 class Listed(Struct, array_like=True, gc=False):
     """A definition that symbol search offers."""
 
@@ -245,6 +252,8 @@ class Listed(Struct, array_like=True, gc=False):
     kind: int
     container: str
     position: Position
+    is_test: bool = False
+    """Whether the source itself marks it as test code."""
 
 
 class Imports(Struct, array_like=True, omit_defaults=True):

@@ -6,6 +6,7 @@ each shows its first rows, and says how many it leaves out.
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
@@ -120,7 +121,7 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
             "variable",
             "constant",
         )
-        return quote(symbol.rpartition(".")[2] if is_free else short_name(symbol))
+        return quote(_last_parts(symbol)[-1] if is_free else short_name(symbol))
 
     def changed(change: Changed) -> str:
         how = f"was {quote(short_name(change.previous))}" if change.previous else change.change
@@ -241,8 +242,15 @@ def _some(items: Sequence[str], most: int = _MAX_IN_A_ROW) -> str:
 
 def short_name(qualified_name: str) -> str:
     """The last part of a name, after its class if it seems to have one."""
-    *holders, name = qualified_name.split(".")
-    return f"{holders[-1]}.{name}" if holders and holders[-1][:1].isupper() else name
+    holder, separator, name = _last_parts(qualified_name)
+    return holder + separator + name if holder[:1].isupper() else name
+
+
+def _last_parts(qualified_name: str) -> tuple[str, ...]:
+    """The holder, the separator and the name. A handler that is named `GET /a.json` stays whole."""
+    name, slash, path = qualified_name.partition(" /")
+    holder, separator, name = ["", "", *re.split(r"(::|\.)", name)][-3:]
+    return holder, separator, name + slash + path
 
 
 def _count(number: int, noun: str) -> str:

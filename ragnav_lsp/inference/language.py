@@ -53,6 +53,8 @@ class Language(Struct, frozen=True, eq=False):
     """A subclass of `TestConventions`."""
     modules: str = "ragnav_lsp.inference.module_rules:ModuleRules"
     """A subclass of `ModuleRules`."""
+    separator: str = "."
+    """What people write between the parts of a qualified name. Facts always have dots."""
     configs: tuple[str, ...] = ()
     """Patterns for the names of files that steer imports."""
     prelude: str = ""

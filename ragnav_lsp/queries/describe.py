@@ -8,8 +8,8 @@ from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.listing import container_name
 from ragnav_lsp.facts.model import KIND_NAMES, Def, Flag, Kind
 from ragnav_lsp.facts.position import Position, column_of, line_of, width
-from ragnav_lsp.inference import symbols
 from ragnav_lsp.inference.symbols import Symbol, enclosing_symbol
+from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries.arguments import ROLES
 from ragnav_lsp.results import (
     Certainty,
@@ -63,11 +63,18 @@ def main_definition(symbol: Symbol) -> Def:
     return next(with_code, symbol.first())
 
 
+def spelled(path: str, container: str, name: str = "") -> str:
+    """A dotted `container` and a name in it, as the file's language writes them."""
+    language = language_of(path)
+    separator = language.separator if language else "."
+    return separator.join(filter(None, [*container.split("."), name]))
+
+
 def info_of(path: str, facts: Facts, definition: Def) -> SymbolInfo:
     name, position = definition.name, definition.position
     start, end = min(definition.start, position), max(definition.end, position + width(name))
     extent = Span(path, line_of(start), column_of(start), line_of(end), column_of(end))
-    container = container_name(facts, definition.scope)
+    container = spelled(path, container_name(facts, definition.scope))
     kind = KIND_NAMES[definition.kind]
     return SymbolInfo(name, kind, container, span(path, position, name), extent)
 
@@ -81,14 +88,20 @@ def info(symbol: Symbol) -> SymbolInfo:
 
 def local_name(symbol: Symbol) -> str:
     """`Model.save`, or the qualified name of a module."""
-    return qualified_name(symbol) if symbol.is_module() else symbols.local_name(symbol)
+    if symbol.is_module():
+        return qualified_name(symbol)
+    return spelled(symbol.file.path, container_name(symbol.file.facts, symbol.scope), symbol.name)
 
 
 def qualified_name(symbol: Symbol) -> str:
     file = symbol.file
-    if symbol.is_module():
-        return file.semantics.module_name(file)
-    return f"{file.semantics.qualifier(file)}.{symbols.local_name(symbol)}".lstrip(".")
+    qualifier = file.semantics.qualifier(file)
+    if not symbol.is_module():
+        container = container_name(file.facts, symbol.scope)
+        return spelled(file.path, f"{qualifier}.{container}", symbol.name)
+    name = file.semantics.module_name(file)
+    # Where files are no namespaces, as in C, the language has no spelling for one.
+    return spelled(file.path, name) if name == qualifier else name
 
 
 def definition(view: View, symbol: Symbol) -> Definition:

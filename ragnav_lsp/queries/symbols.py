@@ -39,7 +39,8 @@ def workspace_symbols(analysis: Analysis, query: str, limit: int) -> Answer[Symb
     items = []
     for match in matches:
         span = describe.span(match.path, match.position, match.name)
-        items.append(SymbolInfo(match.name, KIND_NAMES[match.kind], match.container, span, span))
+        container = describe.spelled(match.path, match.container)
+        items.append(SymbolInfo(match.name, KIND_NAMES[match.kind], container, span, span))
     return Answer(items=items, truncated=truncated)
 
 
@@ -49,7 +50,7 @@ def symbols(analysis: Analysis, query: str, limit: int) -> SymbolsResult:
     for match in matches:
         name, path, kind = match.name, match.path, match.kind
         line, column = describe.line_and_column(analysis.view, path, match.position)
-        symbol = ".".join([*containers(analysis, match)[0], name])
+        symbol = describe.spelled(path, ".".join(containers(analysis, match)[0]), name)
         place = f"{path}:{line}:{column}"
         items.append(Definition(place, symbol, name, KIND_NAMES[kind], path, line, column))
     return SymbolsResult(query=query, items=items, truncated=truncated)

@@ -18,7 +18,7 @@ from ragnav_lsp.inference.values import Binding, Values
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.templates import TEMPLATES
 from ragnav_lsp.paths import reading_order
-from ragnav_lsp.queries import symbols
+from ragnav_lsp.queries import describe, symbols
 from ragnav_lsp.results import Cursor
 from ragnav_lsp.search import Analysis, importers, overrides
 from ragnav_lsp.search.cursor import name_at
@@ -111,7 +111,7 @@ def suggestions(analysis: Analysis, target: str | Cursor) -> list[str]:
             return True
         return bool(near([word.decode(errors="replace") for word in language.defined_in(text)], 1))
 
-    elsewhere = [f"{m.container}.{m.name}".lstrip(".") for m in symbols.exact(view, name)]
+    elsewhere = [describe.spelled(m.path, m.container, m.name) for m in symbols.exact(view, name)]
     words = sorted({word for table in view.name_tables(may_define) for word in table.names()})
     # The index may still hold names from files that have changed since.
     alike = (word for word in near(words, None) if word != name and any(symbols.exact(view, word)))

@@ -17,7 +17,7 @@ from msgspec import Struct, msgpack
 
 from ragnav_lsp.facts.model import FUNCTIONS, VARIABLES, Kind, Listed
 from ragnav_lsp.facts.position import column_of, line_of, position_at
-from ragnav_lsp.paths import standing
+from ragnav_lsp.paths import TEST, standing
 
 EXACT, SAME_LETTERS, PREFIX, INITIALS, SUBSTRING, HUMPS, SCATTERED = range(7)
 """How well a name matches, best first."""
@@ -150,10 +150,11 @@ def pack(files: Iterable[tuple[str, list[Listed]]]) -> bytes:
     rows: dict[tuple[int, int, str], list[tuple[int, int, int, int, int]]] = {}
     containers: dict[str, int] = {}
     for number, (path, symbols) in enumerate(files):
-        place = standing(path)
+        of_file = standing(path)
         for s in symbols:
             container = containers.setdefault(s.container, len(containers))
             entry = (_WEIGHT.get(s.kind, 0), number, s.position, s.kind, container)
+            place = TEST if s.is_test else of_file
             rows.setdefault((place, len(s.name), s.name), []).append(entry)
     order, entries = sorted(rows), array("I")
     for row in order:

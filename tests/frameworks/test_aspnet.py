@@ -103,6 +103,18 @@ def test_minimal_apis_compose_groups_across_methods():
     """) == ["DELETE /admin/cache Clear", "GET /health Health", "PUT /api/todos/{id} Update"]
 
 
+def test_a_lambda_is_named_for_its_route():
+    text = """
+        //- Program.cs
+        var app = WebApplication.CreateBuilder().Build();
+        app.MapGroup("/api").MapGet("rate.json", (Tax tax) => tax.Rate());
+        class Tax { public int Rate() => 1; }
+    """
+    assert endpoints(text) == ["GET /api/rate.json GET /rate.json"]
+    answer = Fixture(text).ask(lambda navigator: navigator.where_used("Tax.Rate"))
+    assert [use.container for use in answer.items] == ["GET /rate.json"]
+
+
 @pytest.mark.parametrize(
     "code",
     [

@@ -25,7 +25,7 @@ def test_a_method_and_its_definition_are_one_symbol():
     check_references(CART)
     assert outline(CART) == ["namespace shop", "  method add", "  method check"]
     assert callers(CART) == ["buy"]
-    assert callees(CART) == ["shop.Cart.check"]
+    assert callees(CART) == ["shop::Cart::check"]
     assert where_used(CART, "shop::Cart::add") == ["shop.cpp:2 call resolved"]
 
 
@@ -110,7 +110,7 @@ def test_each_way_to_run_a_constructor():
         void c() { Lock held{1}; }
         void d() { Lock idle; }
         struct Spin : Lock { Spin() : Lock(1) {} };
-    """) == ["a", "b", "c", "Spin.Spin"]
+    """) == ["a", "b", "c", "Spin::Spin"]
 
 
 SHAPES = """
@@ -144,7 +144,7 @@ def test_a_test_has_the_members_of_its_fixture():
         struct CartTest { void $0fill(); };
         TEST_F(CartTest, Totals) { fill(); }
         TEST(Other, Totals) { fill(); }
-    """) == ["CartTest.Totals"]
+    """) == ["CartTest::Totals"]
 
 
 def test_macros_around_members_hide_none():

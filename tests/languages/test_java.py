@@ -396,3 +396,16 @@ def test_a_long_chain_of_overloaded_calls_is_resolved():
     chain = "class A { A $0add(int n) { return this; } A add(A a) { return a; } A all = this%s; }"
     uses = where_used("//- A.java\n" + chain % ("\n.add(1)" * 400), limit=1000)
     assert [use.partition(" ")[2] for use in uses] == ["call resolved"] * 400
+
+
+def test_a_visitor_s_many_overloads_are_told_apart():
+    others = "".join(f"class T{n} {{}} void visit(T{n} node) {{}} " for n in range(20))
+    assert where_used(f"""
+        //- A.java
+        class A {{ {others} void visit(Object node) {{}}
+            class Leaf {{}} class Twig extends Leaf {{}} void $0visit(Leaf node) {{}}
+            void exact() {{ visit(new Leaf()); }}
+            void derived() {{ visit(new Twig()); }}
+            void others() {{ visit(new T3()); visit(this); }}
+        }}
+    """) == ["A.java:3 call resolved", "A.java:4 call resolved"]

@@ -251,7 +251,7 @@ TRAITS = crate("""
 
 def test_lineage_through_a_trait():
     def short(names):
-        return sorted(name.rpartition(".")[2] for name in names)
+        return sorted(name.rpartition("::")[2] for name in names)
 
     assert short(callers(TRAITS, "Scale::weigh")) == [
         *("bound", "concrete", "foreign", "object", "qualified", "twice")
@@ -263,7 +263,7 @@ def test_lineage_through_a_trait():
     assert short(callers(TRAITS, "Scale::twice")) == ["concrete"]
     assert "foreign" in short(callers(TRAITS, "File::weigh"))
     assert sorted(callees(TRAITS, "object")) == [
-        *("my_shop.File.weigh?", "my_shop.Scale.weigh", "my_shop.Spring.weigh?")
+        *("my_shop::File::weigh?", "my_shop::Scale::weigh", "my_shop::Spring::weigh?")
     ]
 
 
@@ -445,12 +445,13 @@ def test_a_name_that_a_macro_may_make_a_member_of_is_possible():
 @pytest.mark.parametrize(
     ("target", "name"),
     [
-        ("my_shop::cart::Cart::add", "my_shop.cart.Cart.add"),
-        ("my_shop::Cart::add", "my_shop.cart.Cart.add"),
-        ("crate::cart::Cart::add", "my_shop.cart.Cart.add"),
-        ("src.impl.basket.Cart.add", "my_shop.cart.Cart.add"),
-        ("my_shop::cart", "my_shop.cart"),
-        ("Priced::price", "my_shop.Priced.price"),
+        ("my_shop::cart::Cart::add", "my_shop::cart::Cart::add"),
+        ("my_shop::Cart::add", "my_shop::cart::Cart::add"),
+        ("crate::cart::Cart::add", "my_shop::cart::Cart::add"),
+        ("src.impl.basket.Cart.add", "my_shop::cart::Cart::add"),
+        ("my_shop.cart.Cart.add", "my_shop::cart::Cart::add"),
+        ("my_shop::cart", "my_shop::cart"),
+        ("Priced::price", "my_shop::Priced::price"),
     ],
 )
 def test_a_target_is_a_rust_path_or_a_file_path(target, name):
@@ -516,3 +517,39 @@ def test_facts_grow_linearly():
         return len(extract(RUST, "\n".join([chain, *items]).encode()))
 
     assert size(800) < 12 * size(80)
+
+
+def test_symbol_search_puts_marked_tests_last():
+    text = crate("""
+        #[cfg(test)] mod checks { fn parse() {} }
+        pub struct Header;
+        impl Header { pub fn parse() {} }
+    """)
+    answer = Fixture(text).ask(lambda navigator: navigator.symbols("parse"))
+    assert [each.symbol for each in answer.items] == [
+        *("my_shop::Header::parse", "my_shop::checks::parse")
+    ]
+
+
+def test_only_a_crate_that_depends_on_another_may_call_its_methods():
+    assert where_used("""
+        //- walk/Cargo.toml
+        package.name = "walk"
+        //- walk/src/lib.rs
+        pub struct Walker;
+        impl Walker { pub fn $0descend(&self) {} }
+        //- glob/Cargo.toml
+        package.name = "glob"
+        //- glob/src/lib.rs
+        fn f() { made!().descend() }
+        macro_rules! down { ($x:expr) => { $x.descend() } }
+        //- both/Cargo.toml
+        package.name = "both"
+        dependencies.walk.path = "../walk"
+        //- both/src/lib.rs
+        //- cli/Cargo.toml
+        package.name = "cli"
+        dependencies.both.path = "../both"
+        //- cli/src/main.rs
+        fn main() { made!().descend() }
+    """) == ["cli/src/main.rs:1 call possible", "glob/src/lib.rs:2 call possible"]

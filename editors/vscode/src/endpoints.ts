@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { reveal } from "./places";
 import type { Endpoints, Place } from "./results";
 import type { Server } from "./server";
-import { count, plain } from "./text";
+import { count, partsOf, plain } from "./text";
 import { notes } from "./views/rows";
 
 const LIMIT = 10_000;
@@ -14,7 +14,7 @@ export async function pickEndpoint(server: Server, root: string): Promise<void> 
   const choices: (vscode.QuickPickItem & { place: Place })[] = [
     ...items.map((endpoint) => ({
       label: plain(`${endpoint.methods.join(", ") || "ANY"} ${endpoint.path}`),
-      description: plain(notes(endpoint.symbol.split(".").slice(-2).join("."), `${endpoint.file}:${endpoint.line}`)),
+      description: plain(notes(partsOf(endpoint.symbol).slice(0, 2).reverse().join(endpoint.symbol.includes("::") ? "::" : "."), `${endpoint.file}:${endpoint.line}`)),
       place: endpoint,
     })),
     ...skipped_files.map(({ file, reason }) => ({

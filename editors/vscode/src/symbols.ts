@@ -12,7 +12,7 @@ export function qualified(symbol: vscode.SymbolInformation, query: string): vsco
   const [, typedHolder, separator] = /^(.+?)(\.|::|\/)[^.:/]*$/.exec(query) ?? [];
   if (!separator) return symbol;
   const module = symbol.location.uri.path.replace(/\.\w+$/, "");
-  const parts = `${module}.${symbol.containerName}.${symbol.name}`.split(/[./]/).filter(Boolean);
+  const parts = `${module}.${symbol.containerName}.${symbol.name}`.split(/::|[./]/).filter(Boolean);
   const names = parts.map((_, index) => parts.slice(-index - 1).join(separator));
   symbol.name = names.slice(1).find((name) => isSubsequence(query, name)) ?? `${typedHolder}${separator}${symbol.name}`;
   return symbol;

@@ -19,6 +19,11 @@ export function titleOf(content: string): string {
   return content.trim().split("\n", 1).join().replace(/^#+\s*/, "").trim();
 }
 
+/** The parts of a qualified name, last first. A handler that is named `GET /a.json` stays whole. */
+export function partsOf(symbol: string): string[] {
+  return symbol.split(/(?<! \/.*)(?:::|\.)/).reverse();
+}
+
 export function shortened(text: string, width: number): string {
   return text.length > width ? `${text.slice(0, width - 1)}…` : text;
 }

@@ -47,11 +47,13 @@ def _read_call(facts: FactsBuilder, invocation: Invocation) -> None:
     if name in _ROUTES:
         handler = sites.argument(call, 2 if name == "MapMethods" else 1, "handler")
         if receiver and handler:
+            pattern = sites.argument(call, 0, "pattern")
+            _name_lambda(facts, handler, name, pattern)
             record.route(
                 facts,
                 at,
                 _router(facts, at, receiver),
-                sites.argument(call, 0, "pattern"),
+                pattern,
                 handler,
                 methods=_ROUTES[name],
                 syntax=Syntax.CONSTRAINTS,
@@ -73,6 +75,16 @@ def _read_call(facts: FactsBuilder, invocation: Invocation) -> None:
         is_extension = receiver is not None and not expr.last_name(receiver)[:1].isupper()
         if parent := _router(facts, at, receiver if is_extension else sites.argument(call, 0)):
             record.mount(facts, at, parent, record.variable(call.callee))
+
+
+def _name_lambda(facts: FactsBuilder, handler: Expr, map_method: str, pattern: Expr) -> None:
+    if isinstance(handler, expr.Defined) and facts.defs[handler.index].flags & Flag.ANONYMOUS:
+        verb = map_method.removeprefix("Map").upper() if _ROUTES[map_method] else "ANY"
+        if isinstance(pattern, expr.Literal):
+            path = "/" + pattern.text.removeprefix("/")
+        else:
+            path = expr.last_name(pattern) or "handler"
+        record.name_handler(facts, handler.index, f"{verb} {path}")
 
 
 def _is_group(facts: FactsBuilder, value: Expr) -> bool:

@@ -25,7 +25,7 @@ from tree_sitter import Node
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.expr import Expr
-from ragnav_lsp.facts.model import Kind, Link
+from ragnav_lsp.facts.model import Flag, Kind, Link
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.frameworks import all_frameworks
 from ragnav_lsp.languages.extraction.walk import Walk
@@ -228,6 +228,14 @@ def route_name(
     may be in any namespace. `method` is the one with which the URL will be requested, if known.
     """
     _add(facts, NAME, at, name=name, call=call, method=method)
+
+
+def name_handler(facts: FactsBuilder, index: int, title: str) -> None:
+    """Names the anonymous function with this index for its route, as in `GET /cart`."""
+    function = facts.defs[index]
+    del facts.bindings[function.name]
+    function.name, function.flags = title, Flag.SYNTHETIC | Flag.DISTINCT
+    facts.bindings.setdefault(title, {}).setdefault(function.scope, []).append(index)
 
 
 def helper_call(facts: FactsBuilder, at: Place, call: expr.Call) -> None:

@@ -172,10 +172,8 @@ class Sites:
             return self.value(node)
         function = self.facts.defs[index]
         if function.flags & Flag.ANONYMOUS:
-            del self.facts.bindings[function.name]
-            function.name, function.flags = title, Flag.SYNTHETIC | Flag.DISTINCT
+            record.name_handler(self.facts, index, title)
             function.start = function.position = at.position
-            self.facts.bindings.setdefault(title, {}).setdefault(function.scope, []).append(index)
         return expr.Defined(index)
 
     def scope_of(self, name: Node) -> int:

@@ -105,7 +105,8 @@ def _where_used(result: WhereUsedResult) -> list[str]:
 
 def _is_in_definition(use: UseItem) -> bool:
     """The container of top-level code is the module, which the path has already named."""
-    return not f".{use.file.replace('/', '.')}".count(f".{use.container}.")
+    container = use.container.replace("::", ".")
+    return not f".{use.file.replace('/', '.')}".count(f".{container}.")
 
 
 def _lineage(result: LineageResult) -> Iterator[str]:

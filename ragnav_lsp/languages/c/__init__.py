@@ -17,6 +17,7 @@ def _language(name: str, suffixes: str) -> Language:
         semantics="ragnav_lsp.languages.c.semantics:CSemantics",
         testing="ragnav_lsp.languages.c.testing:CTests",
         modules="ragnav_lsp.languages.c.modules:Includes",
+        separator="::",
         prelude="c/prelude.txt",
         defines=b"",
         shares_names=lambda text: True,

@@ -24,6 +24,9 @@ from ragnav_lsp.languages.jvm import keys, signatures
 from ragnav_lsp.languages.jvm.conversions import Fit, converts
 from ragnav_lsp.languages.jvm.members import UNSEEN_OVERLOAD, functional_method
 
+_MANY = 8
+"""With more overloads than this, as a visitor has, an exact match is sought first."""
+
 
 class _Phase(enum.IntEnum):
     STRICT = 0
@@ -47,6 +50,8 @@ def choose(
     visible = [each for each in declared if _is_accessible(each, arguments.site)] or declared
     if keys.REFERENCE in arguments.expressions:
         return _for_reference(resolver, visible, arguments) or visible
+    if len(visible) > _MANY and (exact := _exact(resolver, visible, arguments)):
+        return exact
     fitting = [each for each in visible if fits_in_number(each, arguments)]
     if len(fitting) == 1 and not unseen:
         return fitting
@@ -54,6 +59,16 @@ def choose(
         return fitting or unseen or visible
     given = [_static_type(resolver, arguments.site, arguments[key]) for key in arguments]
     return _most_specific(resolver, fitting, given) or unseen or fitting or visible
+
+
+def _exact(resolver: Resolver, candidates: list[Overload], arguments: Arguments) -> list[Overload]:
+    """Those whose parameters have the arguments' very types, which no other can beat."""
+    given = [arguments[key] for key in arguments]
+    is_known = all(len(values) == 1 and isinstance(values[0], Instance) for values in given)
+    if not is_known or arguments.call.keywords or arguments.call.has_spread:
+        return []
+    types = tuple([signatures.erasure(resolver, values) for values in given])
+    return [each for each in candidates if _parameter_types(resolver, each) == types]
 
 
 def _is_accessible(overload: Overload, site: Site) -> bool:

@@ -158,7 +158,10 @@ class JvmSemantics(Semantics):
     def implements(self, member: Symbol, required: Symbol) -> bool:
         if member == required:
             return True
-        if member.is_module() or not all(map(signatures.can_be_overridden, (member, required))):
+        is_beside = (member.file, member.scope) == (required.file, required.scope)
+        if member.is_module() or (is_beside and member.kind() == Kind.METHOD):
+            return False
+        if not all(map(signatures.can_be_overridden, (member, required))):
             return False
         if member.kind() in VARIABLES:  # a property, or a record's component
             is_read = member.file.language is KOTLIN or self._has_accessor(member)

@@ -16,6 +16,7 @@ RUST = Language(
     semantics="ragnav_lsp.languages.rust.semantics:RustSemantics",
     testing="ragnav_lsp.languages.rust.testing:RustTests",
     modules="ragnav_lsp.languages.rust.modules:RustModules",
+    separator="::",
     configs=("Cargo.toml",),
     prelude="rust/prelude.txt",
     shares_names=lambda text: b"macro_rules" in text,

@@ -101,6 +101,7 @@ class RustModules(ModuleRules):
         """The root file of the library in each folder."""
         self._crates: dict[str, Crate] = {}
         self._externs: dict[str | None, dict[str, str | None]] = {}
+        self._reached: dict[str, set[str]] = {}
         for path in project.sources:
             self._discover(path)
         for folder, manifest in self._manifests.items():
@@ -178,6 +179,21 @@ class RustModules(ModuleRules):
         if folder not in self._externs:
             self._externs[folder] = dict(self._dependencies(folder)) if folder is not None else {}
         return self._externs[folder]
+
+    def can_reach(self, user: str, used: str) -> bool:
+        """False if both files are in packages, and the first's does not depend on the second's."""
+        start, goal = self.package_of(user), self.package_of(used)
+        if start is None or goal is None or start == goal or self._problems:
+            return True
+        if start not in self._reached:
+            reached = self._reached[start] = {start}
+            pending = [user]
+            while pending:
+                for root in filter(None, self.externs(pending.pop()).values()):
+                    if (folder := self._crates[root].folder) not in reached:
+                        reached.add(folder)
+                        pending.append(root)
+        return goal in self._reached[start]
 
     def _dependencies(self, folder: str) -> Iterator[tuple[str, str | None]]:
         manifest = self._manifests[folder]

@@ -10,7 +10,14 @@ from ragnav_lsp.inference import classes, meaning, members, overloads
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.substitution import substitute
-from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol, symbols_in
+from ragnav_lsp.inference.symbols import (
+    Body,
+    Site,
+    SourceFile,
+    Symbol,
+    enclosing_symbol,
+    symbols_in,
+)
 from ragnav_lsp.inference.values import (
     UNKNOWN,
     External,
@@ -168,6 +175,8 @@ class RustSemantics(Semantics):
         return own
 
     def may_mean(self, site: Site, use: Use, member: Symbol) -> bool:
+        if not self._is_in_reach(site, member):
+            return False
         if not isinstance(use.receiver, expr.Computed):
             return True
         if not use.receiver.operands:  # a macro may make a member of a bare name, but not of a call
@@ -178,6 +187,14 @@ class RustSemantics(Semantics):
         if namespace == forms.METHODS and not member.has_flag(Flag.RECEIVER):
             return False
         return member.kind() != Kind.FIELD and super().may_mean(site, use, member)
+
+    def _is_in_reach(self, site: Site, member: Symbol) -> bool:
+        """A crate runs the code of one that it does not depend on only by a trait or a macro."""
+        user, used = (module_tree.root_of(self.resolver, each.file).path for each in (site, member))
+        if module_tree.rules_of(site.file).can_reach(user, used):
+            return True
+        impl, around = impls.impl_around(member), enclosing_symbol(site.file, site.scope)
+        return bool(impl and impl.definition.bases) or around.has_flag(Flag.MACRO)
 
     def operate(self, operand: Instance | SelfInstance, operator: str) -> Values | None:
         if operator == expr.AWAITED:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import VARIABLES, Def, Flag, Kind, Role
 from ragnav_lsp.facts.position import column_of, line_of
-from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
-from ragnav_lsp.queries import describe
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, local_name, module_symbol
 from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.parts import parts_of
 from ragnav_lsp.results import ChangeKind
@@ -109,7 +108,7 @@ def is_module_level(symbol: Symbol) -> bool:
 def _may_become(old: Symbol, new: tuple[str, str]) -> bool:
     """A definition is renamed in its place, or moved under its name. A file may be both."""
     holder, _, name = new[1].rstrip("\0").rpartition(".")
-    place = old.file.path, describe.local_name(old).rpartition(".")[0]
+    place = old.file.path, local_name(old).rpartition(".")[0]
     return old.is_module() or old.name == name or place == (new[0], holder)
 
 
@@ -143,7 +142,7 @@ def _parts(analysis: Analysis, path: str) -> dict[tuple[str, str], _Part]:
 
 
 def _name(symbol: Symbol, definition: Def) -> str:
-    return describe.local_name(symbol) + "\0" * bool(definition.flags & Flag.TEST_TITLE)
+    return local_name(symbol) + "\0" * bool(definition.flags & Flag.TEST_TITLE)
 
 
 def _cut(lines: list[str], part: Def) -> list[str]:

@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ragnav_lsp import limits
-from ragnav_lsp.inference.symbols import Symbol, local_name, module_symbol
+from ragnav_lsp.inference.symbols import Symbol, module_symbol
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.paths import is_test, name_of, reading_order
+from ragnav_lsp.queries.describe import local_name
 from ragnav_lsp.queries.impact import steps, web
 from ragnav_lsp.queries.impact.changes import Change
 from ragnav_lsp.queries.impact.conventions import conventions_of

@@ -73,4 +73,5 @@ def _evidence(question: Question, step: Step) -> str:
 
 
 def _name(step: Step) -> str:
-    return step.passage.full_name
+    listed = step.passage.listed
+    return describe.spelled(step.file.path, listed.container, listed.name)

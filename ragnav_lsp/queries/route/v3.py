@@ -196,4 +196,5 @@ def _stop_node(analysis: Analysis, question: Question, stop: Stop, stops: list[S
         path, *describe.line_and_column(analysis.view, path, passage.listed.position)
     )
     why = reasons.reason(analysis, question, stop, stops)
-    return file_node(path, why, location, passage.full_name, round(stop.score, 3))
+    name = describe.spelled(path, passage.listed.container, passage.listed.name)
+    return file_node(path, why, location, name, round(stop.score, 3))

@@ -5,6 +5,7 @@ import type { Pages } from "../pages";
 import type { Route, Stop } from "../results";
 import type { Server } from "../server";
 import { Snapshot } from "../snapshot";
+import { partsOf } from "../text";
 import { gapRows } from "./gaps";
 import { notes, placeLabel, wrapped } from "./rows";
 import { type Row, Tree } from "./tree";
@@ -90,7 +91,7 @@ export class RouteView {
     const visit = place ? snapshot.opener(place) : () => this.pages.fetch(route.root, stop.fetch_ref, title);
     const open = () => Promise.all([this.save({ ...progress, current: stop.order - 1 }), visit()]);
     // A heading of a document may hold dots too, but it has spaces.
-    const [name, holder] = /\s/.test(stop.symbol ?? "") ? [stop.symbol] : (stop.symbol?.split(".").reverse() ?? []);
+    const [name, holder] = /\s/.test(stop.symbol ?? "") ? [stop.symbol] : partsOf(stop.symbol ?? "");
     return {
       label: `${stop.order}. ${place ? name || placeLabel(place) : title}`,
       description: place ? name && notes(holder, placeLabel(place)) : stop.kind,

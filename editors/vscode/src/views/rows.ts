@@ -3,6 +3,7 @@
 import { uriOf } from "../places";
 import type { Place, Use } from "../results";
 import type { Snapshot } from "../snapshot";
+import { partsOf } from "../text";
 import type { Row } from "./tree";
 
 /** About what fits in a side bar of the default width, one level down. */
@@ -18,7 +19,7 @@ export function notes(...parts: (string | number | false | undefined)[]): string
 
 /** A definition's own name, then its class, its place and the `more` notes. */
 export function named(item: Place & { symbol: string; kind: string }, ...more: (string | false)[]): Row {
-  const [name = "", holder] = item.symbol.split(".").reverse();
+  const [name = "", holder] = partsOf(item.symbol);
   const isMember = ["method", "constructor", "property", "field"].includes(item.kind);
   return {
     label: item.kind === "module" ? item.symbol : name,

@@ -67,7 +67,7 @@ def _merged(
     """Exact names first, then each folder's best in turn. Nested folders give a symbol once."""
     if len(by_folder) == 1:
         return [(folder, symbol) for folder, symbols in by_folder.items() for symbol in symbols]
-    name = query.strip().rpartition(".")[2]
+    name = query.strip().replace("::", ".").rpartition(".")[2]
     ranked = [
         ((symbol.name != name, rank), folder, symbol)
         for folder, symbols in by_folder.items()

@@ -55,10 +55,6 @@ class Passage(Struct, frozen=True, eq=False):
     counts: dict[str, int]
     is_code: bool
 
-    @property
-    def full_name(self) -> str:
-        return f"{self.listed.container}.{self.listed.name}".lstrip(".")
-
 
 class FilePassages:
     def __init__(self, facts: Facts, text: bytes) -> None:

@@ -20,7 +20,7 @@ end
 
 --- The path beside a name says the rest, and a whole name would push it off the screen.
 function M.short(symbol)
-  return symbol:match("[^.]+%.[^.]+$") or symbol
+  return symbol:match("[^:]+::[^:]+$") or symbol:match("[^.]+%.[^.]+$") or symbol
 end
 
 --- The items as one list for each file, in the order in which the files first come.
