@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from ragnav_lsp.knowledge.markdown import code
+from ragnav_lsp.paths import name_of
 from ragnav_lsp.results import Affected, Changed, Gap, ImpactResult, SelectedTest, TestCommand
 
 T = TypeVar("T", Affected, Changed)
@@ -113,7 +114,9 @@ def _sections(result: ImpactResult, quote: Callable[[str], str]) -> list[_Sectio
     kinds |= {step.definition: step.kind for step in result.affected}
 
     def named(symbol: str, definition: str) -> str:
-        """A module may be named like a class."""
+        """A module may be named like a class, and a template like the view that renders it."""
+        if kinds.get(definition) == "module":
+            return quote(name_of(definition.rsplit(":", 2)[0]))
         is_free = kinds.get(definition) in (
             "function",
             "class",
@@ -191,6 +194,8 @@ def _tests(tests: list[SelectedTest], quote: Callable[[str], str]) -> list[str]:
     rows = []
     for path, own in files.items():
         if all(test.names for test in own):
+            whole = {test.names[0] for test in own if len(test.names) == 1}
+            own = [test for test in own if len(test.names) == 1 or test.names[0] not in whole]
             names = [quote(test.names[-1]) for test in own]
             rows.append(f"{quote(f'{path}:{own[0].line}')}: {_some(names, _MAX_TESTS_IN_A_ROW)}")
         else:

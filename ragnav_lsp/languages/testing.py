@@ -74,6 +74,10 @@ class TestConventions:
         """Whether the file is part of its module for this importer of the module."""
         return True
 
+    def may_load(self, test: SourceFile, file: SourceFile) -> bool:
+        """Whether the program that runs the tests of one file may hold the other file's code."""
+        return True
+
     def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool | None:
         """Whether the language or a runner calls the member. None leaves it to the base classes."""
         return None

@@ -289,3 +289,37 @@ OWN_ROUTES = """
 @pytest.mark.parametrize("name", ["first", "second", "shared", "unread"])
 def test_a_route_that_a_test_declares_serves_that_test(impact, name):
     assert selected(impact(OWN_ROUTES, f"text.{name}")) == [f"test_{name}"]
+
+
+PLUGINS = """
+    //- go.mod
+    module shop
+    //- core/core.go
+    package core
+    type Plugin interface { Start() }
+    func Run(plugin Plugin) { plugin.Start() }
+    //- core/core_test.go
+    package core
+    func TestRun(t *testing.T) { Run(nil) }
+    //- mail/mail.go
+    package mail
+    type Mail struct{}
+    func (Mail) Start() {}
+    //- mail/mail_test.go
+    package mail
+    func TestIdle(t *testing.T) {}
+    //- all/all.go
+    package all
+    import _ "shop/mail"
+    //- site/site_test.go
+    package site
+    import (
+        _ "shop/all"
+        "shop/core"
+    )
+    func TestSite(t *testing.T) { core.Run(nil) }
+"""
+
+
+def test_a_go_test_runs_only_the_packages_that_it_is_linked_with(impact):
+    assert selected(impact(PLUGINS, "Mail.Start")) == ["TestSite"]

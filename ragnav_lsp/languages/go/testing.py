@@ -9,6 +9,9 @@ from typing import NamedTuple
 from ragnav_lsp import limits
 from ragnav_lsp.facts.model import Kind
 from ragnav_lsp.facts.position import Position, column_of
+from ragnav_lsp.inference.memo import cached
+from ragnav_lsp.inference.resolver import Resolver
+from ragnav_lsp.inference.semantics import Semantics
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 from ragnav_lsp.languages.testing import (
     Test,
@@ -89,12 +92,37 @@ class GoTests(TestConventions):
             is_beside and importer.path.endswith("_test.go")
         )
 
+    def may_load(self, test: SourceFile, file: SourceFile) -> bool:
+        """A package's tests are linked with what they import, and with nothing else."""
+        if file.language is not test.language:
+            return True
+        return folder_of(file.path) in _linked(self.resolver, test.semantics, folder_of(test.path))
+
     def is_called_implicitly(self, member: Symbol, owner: Symbol) -> bool:
         """An embedded type never calls the methods of the type around it."""
         return _OF_STANDARD_INTERFACE.fullmatch(member.name) is not None
 
     def runs_with_module(self, symbol: Symbol) -> bool:
         return symbol.scope == 0 and symbol.name in ("init", "TestMain")
+
+
+@cached
+def _linked(resolver: Resolver, semantics: Semantics, tested: str) -> set[str]:
+    """The packages in the program that tests one of them."""
+    linked = {tested}
+    for package in (pending := [tested]):
+        imported = _imported(resolver, semantics, package, package == tested) - linked
+        linked |= imported
+        pending += imported
+    return linked
+
+
+@cached
+def _imported(resolver: Resolver, semantics: Semantics, package: str, with_tests: bool) -> set[str]:
+    rules = semantics.rules
+    paths = (path for path in rules.files(package) if with_tests or not path.endswith("_test.go"))
+    imports = ((path, each) for path in paths for each in resolver.file(path).facts.specifiers())
+    return {found for path, each in imports if (found := rules.find(path, each)) is not None}
 
 
 def _selecting(names: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from ragnav_lsp.languages import language_of
 from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.queries.impact import orphans, reach, report
 from ragnav_lsp.queries.impact.changes import Change, changes, is_module_level
+from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.links import Link, links_of
 from ragnav_lsp.queries.impact.parts import holders, in_function, parts_of
 from ragnav_lsp.results import Cursor, ImpactResult
@@ -62,10 +63,18 @@ def of_changes(now: Analysis, base: str, depth: int | None, limit: int) -> Impac
         links = _left_behind(now, before, changed, [path for path in present if path in texts])
         result = _spread(now, before, changed, links, depth, limit)
     result.base, result.skipped_files = commit, report.skipped(skipped)
-    edited = [part for each in changed if (part := each.before or each.now) and part.scope >= 0]
+    edited = [part for each in changed if (part := _named_elsewhere(now, each))]
     result.gaps += gaps.in_uses_of(now, base, edited) if edited else gaps.budget(now)
     result.records = report.records(now, {each.path for each in differing})
     return result
+
+
+def _named_elsewhere(analysis: Analysis, change: Change) -> Symbol | None:
+    """What an unchanged file may name: nothing new, no module, and no hook such as Go's `init`."""
+    symbol = change.before or change.now
+    if symbol is None or symbol.is_module() or change.kind == "added":
+        return None
+    return None if conventions_of(analysis, symbol.file).runs_with_module(symbol) else symbol
 
 
 def _left_behind(

@@ -65,6 +65,8 @@ class _Search:
         self._run_by_all: list[Symbol] = []
         """The symbols for which the whole suite is selected."""
         self._reached: set[Symbol] = set()
+        self._origins = {symbol.file for symbol in (*changed, *(link.end for link in first))}
+        """Where the chains start, and where one comes back from another process."""
 
     def run(
         self, frontier: list[Symbol], first: list[Link], depth: int | None, is_first: bool = False
@@ -89,7 +91,23 @@ class _Search:
             self._seen.update(dict.fromkeys(frontier))
             if not frontier:
                 break
+        self._drop_unloaded()
         self._select_for_startup()
+
+    def _drop_unloaded(self) -> None:
+        """A call through an interface cannot reach code that the test's program lacks."""
+        self._origins.update(link.end.file for link in self.links if link.via == "link")
+        tests = {symbol.file for symbol in self._seen if symbol.file.is_test_at(0)}
+        apart = {
+            test
+            for test in tests
+            if not any(
+                conventions_of(self._analysis, test).may_load(test, f) for f in self._origins
+            )
+        }
+        if apart and not self._run_by_all:
+            self.links = [link for link in self.links if link.end.file not in apart]
+            self._seen = {symbol: None for symbol in self._seen if symbol.file not in apart}
 
     def _accept(self, new: list[Link]) -> list[Link]:
         """`app = App()` brings in its module only if making an App runs changed code.

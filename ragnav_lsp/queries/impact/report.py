@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import load
-from ragnav_lsp.knowledge.model import plain_path
 from ragnav_lsp.languages.testing import Test, TestConventions, relative
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe, endpoints
@@ -17,6 +16,7 @@ from ragnav_lsp.queries.impact.changes import Change
 from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.links import Link
 from ragnav_lsp.queries.impact.reach import Reach
+from ragnav_lsp.queries.records import bearing_on
 from ragnav_lsp.results import (
     Affected,
     Certainty,
@@ -201,21 +201,15 @@ def _endpoints(analysis: Analysis, chains: Iterable[Chain]) -> list[EndpointItem
 
 
 def records(analysis: Analysis, paths: Collection[str]) -> list[ScopedRecord]:
-    """The records in force whose file, folder or room holds each of the paths."""
+    """The records in force whose file, folder or room holds one of the paths."""
     knowledge = load(analysis.view)
-    rooms = {room.name for path in paths if (room := knowledge.room_of(path))}
-
-    def covers(scope: str, place: str) -> bool:
-        if scope == "room":
-            return place in rooms
-        return scope == "file" and any(f"{p}/".startswith(f"{plain_path(place)}/") for p in paths)
-
+    bearing = {each.id: each for path in paths for each in bearing_on(knowledge, path)}
     return [
         ScopedRecord(
             each.id, each.kind, each.title, each.scope, each.scope_path, each.file, each.fetch_ref
         )
-        for each in sorted(knowledge.records, key=lambda each: (each.kind, each.scope, each.id))
-        if each.authoritative and each.current and covers(each.scope, each.scope_path)
+        for each in sorted(bearing.values(), key=lambda each: (each.kind, each.scope, each.id))
+        if each.scope != "palace"
     ]
 
 

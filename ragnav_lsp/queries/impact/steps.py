@@ -10,6 +10,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import meaning_of
+from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, module_symbol
 from ragnav_lsp.queries.impact import members, web
 from ragnav_lsp.queries.impact.conventions import conventions_of
@@ -128,11 +129,17 @@ def _is_misled_by_super(analysis: Analysis, reference: Reference) -> bool:
         return False
     if caller in classes.hierarchy(analysis, owner).ancestors:
         return True
-    for cls in hierarchy.with_subclasses(analysis, [caller]):
+    return owner not in _after(analysis, caller)
+
+
+@cached
+def _after(analysis: Analysis, base: Symbol) -> set[Symbol]:
+    """The classes that follow this one in the order of bases of some class."""
+    later: set[Symbol] = set()
+    for cls in hierarchy.with_subclasses(analysis, [base]):
         order = list(classes.hierarchy(analysis, cls).ancestors)
-        if caller in order and owner in order[order.index(caller) + 1 :]:
-            return False
-    return True
+        later.update(order[order.index(base) + 1 :] if base in order else ())
+    return later
 
 
 def _are_worth_following(analysis: Analysis, symbol: Symbol, doubts: list[Reference]) -> bool:
