@@ -227,7 +227,8 @@ def _plain(text: str, quote: Callable[[str], str]) -> str:
 def _skipped(result: ImpactResult, quote: Callable[[str], str]) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for skipped in result.skipped_files:
-        by_reason.setdefault(skipped.reason, []).append(quote(skipped.file))
+        reason = skipped.reason.removeprefix("it is ")
+        by_reason.setdefault(reason, []).append(quote(skipped.file))
     return [f"{_some(paths)}: {_plain(reason, quote)}" for reason, paths in by_reason.items()]
 
 

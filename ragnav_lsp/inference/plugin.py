@@ -85,6 +85,10 @@ class Plugin:
         """Where a link leads: surely to `symbols`, possibly to `name_matches`."""
         return NOTHING
 
+    def needs_target(self, link: Link) -> bool:
+        """Whether the code fails if the link leads nowhere."""
+        return True
+
     def links_to(self, symbol: Symbol) -> Iterable[LinkUse]:
         """The links that lead to the symbol, and the places where the framework calls it for us.
 
@@ -99,6 +103,10 @@ class Plugin:
     def runs_with(self, symbol: Symbol) -> Symbol | None:
         """The class or module for whose code the framework runs the symbol unasked."""
         return None
+
+    def only_registers(self, file: SourceFile, name: str, use: Use) -> bool:
+        """Whether the use hands over a function whose calls by the framework we can find."""
+        return False
 
     def defers_calls(self, holder: Symbol) -> bool:
         """Whether the calls that a definition holds are made for its users, and not on import."""

@@ -323,3 +323,79 @@ PLUGINS = """
 
 def test_a_go_test_runs_only_the_packages_that_it_is_linked_with(impact):
     assert selected(impact(PLUGINS, "Mail.Start")) == ["TestSite"]
+
+
+def test_registering_a_filter_does_not_run_it(impact):
+    text = """
+        #- shop.py
+        import flask
+        def money(cents): ...
+        def create():
+            app = flask.Flask(__name__)
+            app.jinja_env.filters["euro"] = money
+            return app
+        def page(): return flask.render_template("page.html")
+        #- templates/page.html
+        {{ 1 | euro }}
+        #- test_shop.py
+        import shop
+        def test_created(): shop.create()
+        def test_page(): shop.page()
+    """
+    assert selected(impact(text, "money")) == ["test_page"]
+
+
+def broken(result):
+    return [(each.file, each.line) for each in result.affected if each.via == "deleted"]
+
+
+def test_a_deleted_validator_affects_its_model_and_breaks_no_other_decorator(impact):
+    text = """
+        #- models.py
+        from pydantic import BaseModel, field_validator
+        class Order(BaseModel):
+            @field_validator("a")
+            def check_a(cls, value): ...
+            @field_validator("b")
+            def check_b(cls, value): ...
+        #- test_models.py
+        from models import Order
+        def test_order(): Order()
+        def test_other(): ...
+    """
+    gone = '    @field_validator("a")\n    def check_a(cls, value): ...\n'
+    result = impact(text, "models.py", gone, "")
+    assert (broken(result), selected(result)) == ([], ["test_order"])
+
+
+def test_a_signal_may_be_sent_when_its_receiver_is_deleted(impact):
+    text = """
+        #- signals.py
+        from django.dispatch import Signal
+        paid = Signal()
+        def pay(): paid.send(None)
+        #- receivers.py
+        from django.dispatch import receiver
+        from signals import paid
+        @receiver(paid)
+        def thank(sender): ...
+        #- test_signals.py
+        from signals import pay
+        def test_pay(): pay()
+    """
+    result = impact(text, "receivers.py", "@receiver(paid)\ndef thank(sender): ...\n", "")
+    assert (broken(result), selected(result)) == ([], ["test_pay"])
+
+
+def test_a_request_for_a_deleted_handler_is_broken_even_in_an_edited_file(repo):
+    files = Fixture(SITE).files
+    repo.write(files).commit()
+    repo.write(
+        {
+            "views.py": files["views.py"].replace("def pong", "def gone"),
+            "urls.py": files["urls.py"].replace('path("pong/", views.pong, name="pong"),', ""),
+            "test_site.py": "\n" + files["test_site.py"],
+        }
+    )
+    result = ask_both(repo.root, lambda navigator: navigator.impact())
+    assert broken(result) == [("templates/ping.html", 1), ("test_site.py", 5), ("test_site.py", 6)]

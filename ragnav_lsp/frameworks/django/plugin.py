@@ -139,6 +139,9 @@ class DjangoPlugin(Plugin):
             return Meaning(commands.run_by(self.resolver, file, link))
         return NOTHING
 
+    def needs_target(self, link: Link) -> bool:
+        return link.kind != names.SEND
+
     def links_to(self, symbol: Symbol) -> Iterator[LinkUse]:
         resolver, kind = self.resolver, symbol.kind()
         if (kind in FUNCTIONS or kind == Kind.CLASS) and library.is_stubbed(resolver, symbol.file):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Link
+from ragnav_lsp.facts.model import Link, Role, Use
+from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django.template_names import library_name
 from ragnav_lsp.frameworks.templates import links, registry, variables
+from ragnav_lsp.frameworks.templates.kinds import GLOBAL
 from ragnav_lsp.inference import bindings, evaluate, names
 from ragnav_lsp.inference.meaning import NOTHING, Meaning, symbols_of
 from ragnav_lsp.inference.plugin import LinkUse, Plugin
@@ -75,6 +77,17 @@ class TemplatesPlugin(Plugin):
             for file, link in self.resolver.links(rules.LOAD, [name], [TEMPLATES.group]):
                 if link.text == name:
                     yield LinkUse(file, link, is_certain)
+
+    def only_registers(self, file: SourceFile, name: str, use: Use) -> bool:
+        links = (link for kind in (*registry.KINDS, GLOBAL) for link in file.facts.links(kind))
+        beside = (link for link in links if line_of(link.position) == line_of(use.position))
+        entries = (link.attribute("entry") for link in beside)
+        aliases = file.facts.renames.get(name, ())
+        return use.role == Role.READ and any(
+            isinstance(entry, expr.Defined)
+            and (entry.index in aliases or file.facts.definition(entry.index).name == name)
+            for entry in entries
+        )
 
     def _libraries(self, name: str) -> Matches:
         sources = self.resolver.codebase.rules(PYTHON).project.sources

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ragnav_lsp.facts.model import Kind, Use
-from ragnav_lsp.inference import names
-from ragnav_lsp.inference.meaning import Meaning, meaning_of, symbols_of
-from ragnav_lsp.inference.symbols import Symbol
+from ragnav_lsp.facts.model import Kind, Role, Use
+from ragnav_lsp.inference import classes, names
+from ragnav_lsp.inference.meaning import NOTHING, Meaning, meaning_of, symbols_of
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbols_named
 from ragnav_lsp.inference.values import Binding
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.impact.parts import holders
 from ragnav_lsp.search import Analysis, overrides
-from ragnav_lsp.search.references import GUESSED, RESOLVED, Reference, references
+from ragnav_lsp.search.references import DISPATCHED, GUESSED, RESOLVED, Reference, references
 
 
 class Orphan(NamedTuple):
@@ -39,15 +39,48 @@ def left_behind(now: Analysis, before: Analysis, symbols: Sequence[Symbol]) -> I
     for old in references(before, symbols, GUESSED):
         if old.level == GUESSED and not overrides.is_distinctive(before, old.symbol):
             continue
-        for reference in _today(now, before, old):
-            if (place := (reference.file, reference.use.position)) not in seen:
+        find = _by_link if old.link_kind else _by_name
+        for orphan in find(now, before, old):
+            if (place := (orphan.reference.file, orphan.reference.use.position)) not in seen:
                 seen.add(place)
-                meaning = _meaning(now, reference)
-                is_found = meaning.name_matches or any(
-                    s.kind() != Kind.ALIAS for s in meaning.symbols
-                )
-                is_sure = old.level == RESOLVED or old.file.semantics.matches_names_only
-                yield Orphan(reference, is_sure and not is_found)
+                yield orphan
+
+
+def _by_name(now: Analysis, before: Analysis, old: Reference) -> Iterator[Orphan]:
+    is_sure = old.level == RESOLVED or old.file.semantics.matches_names_only
+    for reference in _today(now, before, old):
+        meaning = _meaning(now, reference)
+        is_found = meaning.name_matches or any(s.kind() != Kind.ALIAS for s in meaning.symbols)
+        yield Orphan(reference, is_sure and not is_found)
+
+
+def _by_link(now: Analysis, before: Analysis, old: Reference) -> Iterator[Orphan]:
+    """Only a link that spells its target can break. Any other place merely loses a callback."""
+    if not now.view.snapshot.key(old.file.path):
+        return
+    file = now.file(old.file.path)
+    spelled = [link for link in file.facts.links(old.link_kind) if link.text == old.name]
+    if old.is_registration and old.file is old.symbol.file:
+        yield Orphan(_in_holder(file, before, old), False)
+    elif spelled and not old.is_registration:
+        plugin = now.plugin(old.link_kind)
+        for link in spelled:
+            is_missed = plugin.needs_target(link) and plugin.link_targets(file, link) == NOTHING
+            yield Orphan(old._replace(file=file, use=link.as_use()), is_missed and not old.level)
+    elif file.facts is old.file.facts:
+        yield Orphan(old._replace(file=file), False)
+    else:
+        alike = (old._replace(file=file, use=use) for use in file.facts.uses(old.name))
+        holder = _holder(before, old)
+        yield from (Orphan(each, False) for each in alike if _holder(now, each) == holder)
+
+
+def _in_holder(file: SourceFile, before: Analysis, old: Reference) -> Reference:
+    """A decorator is deleted with its function, so the class or the module stands for it."""
+    owner = classes.owner_of(before, old.symbol)
+    classes_now = symbols_named(file, owner.name) if owner else []
+    position = classes_now[0].first().position if classes_now else 0
+    return old._replace(file=file, use=Use(position, Role.READ, 0), level=DISPATCHED)
 
 
 def _today(now: Analysis, before: Analysis, old: Reference) -> list[Reference]:

@@ -161,11 +161,17 @@ def _follow_uses(
     for reference in uses:
         if web.only_makes_url(reference):
             names.append(reference)
-        elif web.only_routes(analysis, reference):
+        elif web.only_routes(analysis, reference) or _only_registers(analysis, reference):
             result.reserve += links_of(analysis, reference)
         else:
             links += links_of(analysis, reference)
     return [*links, *web.redirected(analysis, symbol, names)]
+
+
+def _only_registers(analysis: Analysis, reference: Reference) -> bool:
+    symbol, file, name, use = reference[:4]
+    plugins = plugins_of(analysis, file) if symbol.kind() in FUNCTIONS else ()
+    return any(plugin.only_registers(file, name, use) for plugin in plugins)
 
 
 def _importers(analysis: Analysis, modules: list[Symbol]) -> Iterator[Link]:
