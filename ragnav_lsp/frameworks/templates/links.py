@@ -77,7 +77,8 @@ def _text(link: Link, attribute: str) -> str:
 
 
 def _fits(pattern: Link, path: str) -> bool:
-    return any(fnmatch.fnmatchcase(name, _text(pattern, "glob")) for name in names_of(path))
+    glob = _text(pattern, "glob")
+    return any(fnmatch.fnmatchcase(name, glob) for name in names_of(path))
 
 
 @memoized(on_cycle=[], on_limit=[])

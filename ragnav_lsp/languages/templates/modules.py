@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import posixpath
 from collections import defaultdict
@@ -60,6 +61,7 @@ class TemplateNames(ModuleRules):
         return f"{folder}/{name}".strip("/").replace("/", ".")
 
 
-def names_of(path: str) -> list[str]:
+@functools.lru_cache(maxsize=4096)
+def names_of(path: str) -> tuple[str, ...]:
     """The names that a loader may know the file by."""
-    return [path[folder.end() :] for folder in FOLDER.finditer(path)]
+    return tuple(path[folder.end() :] for folder in FOLDER.finditer(path))
