@@ -399,3 +399,22 @@ def test_a_request_for_a_deleted_handler_is_broken_even_in_an_edited_file(repo):
     )
     result = ask_both(repo.root, lambda navigator: navigator.impact())
     assert broken(result) == [("templates/ping.html", 1), ("test_site.py", 5), ("test_site.py", 6)]
+
+
+def test_two_overrides_that_are_reached_together_both_have_their_callers(impact):
+    text = """
+        #- senders.py
+        def sign(): ...
+        class Sender:
+            def send(self): ...
+        class Mail(Sender):
+            def send(self): sign()
+        class Text(Sender):
+            def send(self): sign()
+        def alert(sender: Sender): sender.send()
+        #- test_senders.py
+        from senders import Mail, Text, alert
+        def test_alert(): alert(Mail())
+        def test_names(): Mail.__name__, Text.__name__
+    """
+    assert selected(impact(text, "sign")) == ["test_alert"]

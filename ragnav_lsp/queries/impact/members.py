@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Flag, Kind
 from ragnav_lsp.inference import classes
+from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.links import Link
 from ragnav_lsp.queries.impact.parts import holders
 from ragnav_lsp.search import Analysis, overrides
+from ragnav_lsp.search.references import DISPATCHED, GUESSED, Reference
 
 
 def to_class(analysis: Analysis, member: Symbol, owner: Symbol) -> Iterator[Link]:
@@ -19,6 +21,33 @@ def to_class(analysis: Analysis, member: Symbol, owner: Symbol) -> Iterator[Link
     is_anonymous = owner.has_flag(Flag.ANONYMOUS)
     for end in holders(analysis, owner.file, owner.first().start) if is_anonymous else [owner]:
         yield Link(member, end, "member", place(member, end), member.kind() == Kind.CONSTRUCTOR)
+
+
+def shared_uses(analysis: Analysis, uses: Mapping[Symbol, list[Reference]]) -> list[Reference]:
+    """A search gives a use to one member of its name. These are for the others that it may run.
+
+    One use for each type of receiver is enough, as the rest are followed from that member.
+    """
+    by_name: dict[str, list[Symbol]] = {}
+    for member in filter(Symbol.is_member, uses):
+        by_name.setdefault(member.name, []).append(member)
+    shared: list[Reference] = []
+    for namesakes in (group for group in by_name.values() if len(group) > 1):
+        by_receiver = {
+            receiver: use
+            for member in namesakes
+            for use in uses[member]
+            if use.level != GUESSED and not use.link_kind
+            for receiver in meaning_of(analysis, use.file, use.name, use.use).receivers
+        }
+        shared += (
+            use._replace(symbol=member, level=DISPATCHED)
+            for member in namesakes
+            for receiver, use in by_receiver.items()
+            if use.symbol != member and member.kind() != Kind.CONSTRUCTOR
+            if overrides.may_run(analysis, member, receiver)
+        )
+    return shared
 
 
 def place(inner: Symbol, holder: Symbol) -> int:

@@ -44,7 +44,7 @@ def step(
 ) -> Step:
     result = Step()
     named = [each for each in symbols if each.scope >= 0 and not is_titled(each)]
-    uses: defaultdict[Symbol, list[Reference]] = defaultdict(list)
+    uses: dict[Symbol, list[Reference]] = {symbol: [] for symbol in named}
     doubts: defaultdict[str, list[Reference]] = defaultdict(list)
     by_class: set[Symbol] = set()
     for reference in references(analysis, named, GUESSED):
@@ -56,6 +56,8 @@ def step(
             doubts[reference.symbol.name].append(reference)
         else:
             uses[reference.symbol].append(reference)
+    for reference in members.shared_uses(analysis, uses):
+        uses[reference.symbol].append(reference)
     for symbol in named:
         analysis.view.check()
         links = _follow_uses(analysis, symbol, uses[symbol], result)
