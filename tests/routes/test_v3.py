@@ -127,7 +127,61 @@ def test_the_implementations_of_one_method_are_one_stop():
     )
     formats = Fixture(f"#- base.py\nclass Format:\n    def export(self): ...\n{files}")
     route = stops("how does export work", formats)
-    assert [stop.symbol.rpartition(".")[2] for stop in route].count("export") == 1
+    assert len([stop for stop in route if stop.id != "base.py" and "." in stop.symbol]) == 1
+
+
+def test_overloads_are_one_stop_that_leads_on():
+    printer = Fixture("""
+        #- Printer.java
+        class Printer {
+            void printLabel() { printLabel(1); }
+            void printLabel(int copies) { printLabel(copies, "A6"); }
+            void printLabel(int copies, String size) { Tray.feed(); }
+        }
+        #- Tray.java
+        class Tray {
+            static void feed() {}
+        }
+    """)
+    symbols = [stop.symbol for stop in stops("what happens when I call printLabel", printer)]
+    assert symbols[:2] == ["Printer.printLabel", "Tray.feed"]
+    assert symbols.count("Printer.printLabel") == 1
+
+
+def test_a_caller_is_found_in_a_file_that_has_no_word_of_the_question():
+    till = Fixture("""
+        #- till.py
+        from drawer import settle
+        def close_day(): settle()
+        #- drawer.py
+        def settle():
+            "Counts the coins."
+    """)
+    symbols = [stop.symbol for stop in stops("where are coins counted", till)]
+    assert sorted(symbols) == ["close_day", "settle"]
+
+
+def test_how_do_i_leads_to_the_type_that_the_examples_share():
+    examples = "".join(
+        f"#- tools/{name}.ts\nimport {{ enlist }} from '../kit';\n"
+        f"export function {name}Tool() {{ return enlist({{ title: '{name}' }}); }}\n"
+        for name in ("pen", "brush", "eraser")
+    )
+    kit = Fixture(
+        "#- kit.ts\nimport { Spec } from './spec';\nexport function enlist(spec: Spec) {}\n"
+        f"#- spec.ts\nexport interface Spec {{ title: string }}\n{examples}"
+    )
+    assert {"enlist", "Spec"} <= {stop.symbol for stop in stops("how do I add a tool", kit)}
+
+
+def test_a_suite_in_a_folder_of_its_own_gives_no_stops():
+    files = "#- tests_e2e/helpers.py\ndef open_refund(): ...\n#- bank.py\ndef pay_refund(): ...\n"
+    assert [stop.id for stop in stops(QUESTION, Fixture(files))] == ["bank.py"]
+
+
+def test_a_phrasal_verb_means_the_name_that_joins_it():
+    files = "#- audit.py\ndef logging(): ...\n#- door.py\ndef login(): ...\n"
+    assert stops("how does logging in work", Fixture(files))[0].symbol == "login"
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[S
     clauses = [
         _summary(analysis, step).replace("; ", ", ").removesuffix("."),
         _endpoint(analysis, step) if not stop.calls else "",
-        _arrival(stop.calls) if stop.calls else _departure(step, route),
+        _arrival(stop.calls) if stop.calls else _return(stop),
+        "" if stop.calls else _departure(step, route),
         _evidence(question, step),
     ]
     text = "; ".join(filter(None, clauses)) or "it lies next to the matches in the call graph"
@@ -62,6 +63,14 @@ def _arrival(calls: list[Call]) -> str:
 def _departure(step: Step, route: Sequence[Stop]) -> str:
     following = [later.step for later in route if later.calls and later.calls[0].caller == step]
     return f"leads to {', '.join(map(_name, following[:2]))}" if following else ""
+
+
+def _return(stop: Stop) -> str:
+    call = stop.call_back
+    if call is None:
+        return ""
+    verb = {Role.CALL: "call", Role.INHERIT: "extend"}.get(call.role, "use")
+    return f"{f'may {verb}' if call.certainty < 1 else f'{verb}s'} {_name(call.callee)}"
 
 
 def _evidence(question: Question, step: Step) -> str:

@@ -1,29 +1,29 @@
 """Rule v3.0: definitions and sections of guides, in the order in which to read them.
 
-The files that match are cut into definitions (`ranking/passages.py`). Those are chosen by their
-words and their calls (`ranking/selection.py`), and put in the order of execution
-(`ranking/ordering.py`). Rooms and decisions come before them, and learnings after.
+The files that match are cut into definitions (`ranking/passages.py`). Those are scored by their
+words and their calls (`relevance.py`), chosen (`selection.py`), and put in the order of execution
+(`ordering.py`). Rooms and decisions come before them, and learnings after.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from msgspec import structs
 
 from ragnav_lsp.knowledge import Knowledge, Room
 from ragnav_lsp.knowledge.model import plain_path
-from ragnav_lsp.paths import is_own_code
 from ragnav_lsp.queries import describe
 from ragnav_lsp.queries.route import reasons
 from ragnav_lsp.queries.route.matcher import Matcher, decisions_on, room_around
 from ragnav_lsp.queries.route.nodes import file_node
 from ragnav_lsp.queries.route.ranking import guides
-from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored
+from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored, own_code_among
 from ragnav_lsp.queries.route.ranking.flow import Flow
 from ragnav_lsp.queries.route.ranking.ordering import Stop, in_reading_order
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
+from ragnav_lsp.queries.route.ranking.relevance import Relevance
 from ragnav_lsp.queries.route.ranking.selection import Selection
 from ragnav_lsp.queries.route.ranking.shortlist import shortlist
 from ragnav_lsp.queries.route.request import Request
@@ -93,12 +93,8 @@ def _pull(
     """Migrations and the like repeat the words of the code, and would fill the shortlist."""
     if question.asks == Asks.PLACE or question.wants_side or question.wants_tests:
         return by_scope
-    own = view.by_paths(_own_code)
+    own = view.by_paths(own_code_among)
     return lambda path: (1 if path in own else _ASIDE) * (by_scope(path) if by_scope else 1)
-
-
-def _own_code(paths: Collection[str]) -> frozenset[str]:
-    return frozenset(filter(is_own_code, paths))
 
 
 def _orientation(analysis: Analysis, room: Room | None) -> list[RouteNode]:
@@ -140,8 +136,8 @@ def _stops(
     is_first = question.asks == Asks.INSTRUCTIONS
     needed = _FIRST_GUIDE_COVERAGE if is_first else _LAST_GUIDE_COVERAGE
     if guide is None or (files and (guide.coverage < needed or (count < 3 and not is_first))):
-        return _code(analysis, question, ranking, files, guide, count)
-    code = _code(analysis, question, ranking, files, guide, count - 1)
+        return _code(analysis, question, ranking, files, count)
+    code = _code(analysis, question, ranking, files, count - 1)
     node = _guide_node(question, guide)
     return [node, *code] if is_first else [*code, node]
 
@@ -162,7 +158,6 @@ def _code(
     question: Question,
     ranking: FileRanking,
     files: list[Scored],
-    guide: guides.Guide | None,
     count: int,
 ) -> list[RouteNode]:
     if not files or not count:
@@ -171,15 +166,15 @@ def _code(
         least = _FURTHER_FILE_SHARE * files[0].total
         further = (scored for scored in files[_SURE_FILES:] if scored.total >= least)
         files = [*files[:_SURE_FILES], *further][:count]
-    flow = Flow(analysis, [scored.path for scored in files])
-    selection = Selection(flow, question, ranking, files, guide)
-    if question.asks != Asks.PLACE and (scores := selection.choose(count)):
+    flow = Flow(analysis, question, [scored.path for scored in files])
+    relevance = Relevance(flow, question, ranking, files)
+    if question.asks != Asks.PLACE and (scores := Selection(flow, relevance).choose(count)):
         stops = in_reading_order(flow, scores)
         return [_stop_node(analysis, question, stop, stops) for stop in stops]
 
     nodes, stops = [], []
     for scored in files[:count]:
-        if step := selection.best_in(scored.path):
+        if step := relevance.best_in(scored.path):
             arrivals = (flow.path(earlier.step, step) for earlier in stops)
             stops.append(Stop(step, scored.total, next(filter(None, arrivals), [])))
             nodes.append(_stop_node(analysis, question, stops[-1], stops))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import heapq
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
 from ragnav_lsp.languages import language_of
-from ragnav_lsp.paths import SIDE, SOURCE, TEST, folder_of, name_of, standing
+from ragnav_lsp.paths import SIDE, SOURCE, TEST, folder_of, is_own_code, name_of, standing
 from ragnav_lsp.queries.route.ranking.intent import Intent
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.view import View
@@ -25,6 +26,8 @@ _ASIDE = 0.3
 _COMMON_FILES, _COMMON_SHARE = 5, 0.2
 _SHORTEST_ABBREVIATION = 4
 _FOLDER_FILES = ("__init__", "index", "mod")
+_SUITE = re.compile(r"(?:^|[/_.-])(?:tests|e2e)(?:[_.-][^/]*)?/", re.IGNORECASE)
+"""A folder such as `tests_e2e` or `integration-tests`."""
 
 
 class Scored(Struct):
@@ -37,6 +40,10 @@ class Scored(Struct):
     @property
     def total(self) -> float:
         return self.score * self.prior
+
+
+def own_code_among(paths: Collection[str]) -> frozenset[str]:
+    return frozenset(path for path in paths if is_own_code(path) and not _SUITE.search(path))
 
 
 def _standing(path: str) -> int:

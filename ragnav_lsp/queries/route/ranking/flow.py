@@ -1,13 +1,14 @@
 """The part of the call graph that a route may run through, worked out on demand.
 
-Its vertices are passages. An edge is a call, a function that is handed on, or a base class. Names
-say which edges there may be, and inference confirms each before it counts.
+Its vertices are passages. An edge is a call, a function that is handed on, or a base class, and for
+"how do I" also a type. Names say which edges there may be, and inference confirms each before it
+counts.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts.encoded import NamedUse
@@ -18,17 +19,22 @@ from ragnav_lsp.inference.meaning import is_library_member, meaning_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 from ragnav_lsp.queries import describe, endpoints, targets
-from ragnav_lsp.queries.route.ranking.passages import FilePassages, Passage, passages_of
+from ragnav_lsp.queries.route.ranking.files import own_code_among
+from ragnav_lsp.queries.route.ranking.passages import FilePassages, Passage, Uses, passages_of
+from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.results import EndpointItem
 from ragnav_lsp.search import Analysis, overrides
+from ragnav_lsp.store import terms
 
 _USES_PER_NAME = 2
 _MAX_NAMES = 60
 """Of the names that one definition calls, so many are followed into further files."""
 _MAX_GUESSES = 3
 """A call on an unknown receiver may mean any member of its name, if there are no more than this."""
-_MAX_CALLERS = 8
+_MAX_CALLERS, _MAX_CALLER_FILES = 12, 20
+"""For one name, so many users are tried. So many files are searched beyond the given ones."""
 _POSSIBLE = 0.7
+_RUNNING = (Role.CALL, Role.READ, Role.INHERIT)
 
 
 class Step(NamedTuple):
@@ -36,6 +42,10 @@ class Step(NamedTuple):
 
     file: SourceFile
     passage: Passage
+
+    @property
+    def name(self) -> str:
+        return self.passage.listed.name
 
     @property
     def symbol(self) -> Symbol:
@@ -89,37 +99,56 @@ def _overridden(analysis: Analysis, step: Step) -> frozenset[Symbol]:
 
 
 class Flow:
-    """Callers, and the callees that need a search, are only looked for in the given files."""
+    """`steps` are the definitions of the given files. Overriding methods are sought among them.
 
-    def __init__(self, analysis: Analysis, paths: Iterable[str]) -> None:
-        self._analysis = analysis
+    What the question has no use for, such as a test, is left out of the graph.
+    """
+
+    def __init__(self, analysis: Analysis, question: Question, paths: Iterable[str]) -> None:
+        self._analysis, self._question = analysis, question
+        self._roles = (*_RUNNING, Role.TYPE) if question.asks == Asks.INSTRUCTIONS else _RUNNING
         self._passages: dict[SourceFile, FilePassages] = {}
         self._calls: dict[tuple[Step, str], list[Call]] = {}
-        self.steps = [
-            Step(file, passage)
-            for file in map(analysis.file, paths)
-            for passage in self._passages_in(file).passages
-        ]
+        self._files = [analysis.file(path) for path in paths]
+        every = (
+            Step(file, own) for file in self._files for own in self._passages_in(file).passages
+        )
+        self.steps = list(filter(self._is_wanted, every))
         self._named: dict[str, list[Step]] = {}
         for step in self.steps:
-            self._named.setdefault(step.passage.listed.name, []).append(step)
+            self._named.setdefault(step.name, []).append(step)
 
-    def callees(self, step: Step) -> list[Call]:
-        names = [
-            name
-            for name, uses in self._uses(step).items()
-            if name in self._named or any(named.use.role == Role.CALL for named in uses)
-        ]
-        return [call for name in names[:_MAX_NAMES] for call in self._calls_of(step, name)]
+    def callees(self, step: Step) -> dict[Step, float]:
+        """Each with the certainty of the call."""
+        return {call.callee: call.certainty for call in self._calls_in(step)}
 
-    def callers(self, step: Step, likeliest_first: Iterable[Step]) -> list[Call]:
-        name = step.passage.listed.name
-        users = (other for other in likeliest_first if name in self._uses(other))
-        calls = (self.call(user, step) for user in itertools.islice(users, _MAX_CALLERS))
-        return [call for call in calls if call]
+    def callers_of(
+        self, steps: Collection[Step], rank: Callable[[str], float]
+    ) -> dict[Step, dict[Step, float]]:
+        """For each step its callers, with their certainties. `rank` says which paths go first.
+
+        The files that have every term of a name may use it. Terms need no parsing, so this stays
+        quick on the live scan.
+        """
+        names = {step.name: terms.of_name(step.name) for step in steps}
+        holders, _ = self._analysis.view.term_counts(set(itertools.chain(*names.values())))
+        own_code = self._analysis.view.by_paths(own_code_among)
+        users: dict[str, list[Step]] = {}
+        for name, own_terms in names.items():
+            paths = own_code.intersection(*(holders[term] for term in own_terms))
+            likeliest = sorted(paths, key=lambda path: (-rank(path), path))[:_MAX_CALLER_FILES]
+            files = dict.fromkeys([*self._files, *map(self._analysis.file, likeliest)])
+            every = (Step(file, own) for file in files for own in self._users_in(file, name))
+            users[name] = list(itertools.islice(filter(self._is_wanted, every), _MAX_CALLERS))
+        return {
+            step: {
+                user: call.certainty for user in users[step.name] if (call := self.call(user, step))
+            }
+            for step in steps
+        }
 
     def call(self, caller: Step, callee: Step) -> Call | None:
-        calls = self._calls_of(caller, callee.passage.listed.name)
+        calls = self._calls_of(caller, callee.name)
         return next((call for call in calls if call.callee == callee), None)
 
     def path(self, start: Step, end: Step) -> list[Call]:
@@ -127,12 +156,23 @@ class Flow:
         if call := self.call(start, end):
             return [call]
         for name in self._uses(start):
-            for between in self._named.get(name, ()):
-                if end.passage.listed.name in self._uses(between):
-                    first = self.call(start, between)
-                    if first and (second := self.call(between, end)):
+            if any(end.name in self._uses(between) for between in self._named.get(name, ())):
+                for first in self._calls_of(start, name):
+                    if second := self.call(first.callee, end):
                         return [first, second]
         return []
+
+    def count_calls(self, step: Step) -> int:
+        """How many different names it calls. It infers nothing."""
+        return sum(
+            any(named.use.role == Role.CALL for named in uses) for uses in self._uses(step).values()
+        )
+
+    def imports(self, file: SourceFile) -> list[str]:
+        rules = file.semantics.rules
+        modules = (rules.find(file.path, specifier) for specifier in file.facts.specifiers())
+        paths = {path for module in modules if module is not None for path in rules.files(module)}
+        return sorted(paths - {file.path})
 
     def endpoints(self, step: Step) -> list[EndpointItem]:
         return endpoints_of(self._analysis, step)
@@ -147,13 +187,38 @@ class Flow:
             {step.symbol, *_overridden(self._analysis, step)}
         )
 
+    def _is_wanted(self, step: Step) -> bool:
+        """Tests, examples, migrations and templates explain nothing, unless they are asked for."""
+        file, question, position = step.file, self._question, step.passage.listed.position
+        if question.asks == Asks.PLACE:
+            return question.wants_tests or not file.facts.marks_as_test(position)
+        if file.is_test_at(position):
+            return question.wants_tests
+        is_own = file.path in self._analysis.view.by_paths(own_code_among)
+        return question.wants_side or (is_own and not file.language.host)
+
+    def _users_in(self, file: SourceFile, name: str) -> list[Passage]:
+        uses = (use for use in file.facts.uses(name) if use.role in self._roles)
+        passages = (self._passages_in(file).around(use.position) for use in uses)
+        return list(dict.fromkeys(filter(None, passages)))
+
+    def _may_lead_on(self, step: Step, name: str) -> bool:
+        """A name that is only read is followed within the given files alone."""
+        uses = self._uses(step)[name]
+        return name in self._named or any(named.use.role != Role.READ for named in uses)
+
+    def _calls_in(self, step: Step) -> Iterator[Call]:
+        names = (name for name in self._uses(step) if self._may_lead_on(step, name))
+        for name in itertools.islice(names, _MAX_NAMES):
+            yield from self._calls_of(step, name)
+
     def _passages_in(self, file: SourceFile) -> FilePassages:
         if file not in self._passages:
             self._passages[file] = passages_of(file.facts, self._analysis.view.text(file.path))
         return self._passages[file]
 
-    def _uses(self, step: Step) -> dict[str, list[NamedUse]]:
-        return self._passages_in(step.file).uses.get(step.passage, {})
+    def _uses(self, step: Step) -> Uses:
+        return self._passages_in(step.file).uses(self._roles).get(step.passage, {})
 
     def _calls_of(self, step: Step, name: str) -> list[Call]:
         if (uses := self._uses(step).get(name)) is None:
@@ -166,7 +231,9 @@ class Flow:
                         continue
                     call = Call(step, callee, named.use.position, named.use.role, certainty)
                     calls.setdefault(callee, call)
-            self._calls[step, name] = [call for call in calls.values() if call.callee != step]
+            self._calls[step, name] = [
+                call for callee, call in calls.items() if callee != step and self._is_wanted(callee)
+            ]
         return self._calls[step, name]
 
     def _reached(self, file: SourceFile, named: NamedUse) -> Iterator[tuple[Step, float]]:
@@ -206,6 +273,5 @@ class Flow:
             or file.path not in self._analysis.view.snapshot.keys
         ):
             return None
-        position = describe.main_definition(symbol).position
-        passage = self._passages_in(file).at(position)
-        return Step(file, passage) if passage and passage.listed.position == position else None
+        passage = self._passages_in(file).defined_at(describe.main_definition(symbol).position)
+        return Step(file, passage) if passage else None

@@ -1,8 +1,8 @@
 """Cuts a source file into passages, one for each definition, and scores them against a question.
 
 A passage has the definition's lines and the comment above it. That of a class leaves out its
-methods, and that of a function includes the functions inside it. The score is BM25F over the
-name, the container's name and the text.
+methods, that of a function includes the functions inside it, and overloads share one. The score is
+BM25F over the name, the container's name and the text.
 """
 
 from __future__ import annotations
@@ -12,11 +12,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from ragnav_lsp.facts.encoded import Facts, NamedUse
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed, Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed
 from ragnav_lsp.facts.position import Position, line_of
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
@@ -27,11 +28,12 @@ _SATURATION = 1.5
 _LENGTH_SHARE = 0.4
 _USUAL_LINES = 25
 _ABBREVIATED = 0.5
+_PART_OF_COMPOUND = 0.5
 _NAMED = 1.5
 """The factor for a definition whose very name the question spells."""
 _WHOLE_NAME = 1.25
 """The factor for one whose name has no other words than the question's."""
-_CLASS_FACTORS = {Asks.EXPLANATION: 0.6, Asks.INSTRUCTIONS: 1.4}
+_CLASS_FACTORS = {Asks.EXPLANATION: 0.5, Asks.INSTRUCTIONS: 1.4}
 """For a class apart from its methods, or an interface."""
 _DECLARATION = 0.36
 """The factor for a type alias or a constant."""
@@ -41,59 +43,84 @@ _MIN_CODE_LINES = 8
 """A variable of this many lines holds code, such as a table of handlers."""
 
 _ABOVE = re.compile(rb"\s*(?:#|//|/\*|\*|@|\[\w)")
-_REFERRING = (Role.CALL, Role.READ, Role.INHERIT)
+
+Uses = dict[str, list[NamedUse]]
 
 
-class Passage(Struct, frozen=True, eq=False):
-    """Lines count from 0. `first_line` is that of the comment above, if there is one."""
-
+class Passage(Struct, eq=False, dict=True):
     listed: Listed
-    first_line: int
-    last_line: int
+    text: bytes
     size: int
     """The number of its own lines."""
-    counts: dict[str, int]
     is_code: bool
+
+    @functools.cached_property
+    def counts(self) -> dict[str, int]:
+        return terms.of_text(self.text.decode(errors="replace"))
+
+
+class _Part(NamedTuple):
+    """One definition in the text. `lines` count from 0, and start at the comment above it."""
+
+    listed: Listed
+    definition: Def
+    lines: range
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.listed.container, self.listed.name
+
+    @property
+    def code_lines(self) -> int:
+        return line_of(self.definition.end) - line_of(self.definition.position) + 1
+
+    @property
+    def is_code(self) -> bool:
+        kind = self.listed.kind
+        if kind in FUNCTIONS and not self.definition.flags & Flag.SIGNATURE:
+            return True
+        return kind not in CLASSES and kind != Kind.TYPE and self.code_lines >= _MIN_CODE_LINES
 
 
 class FilePassages:
     def __init__(self, facts: Facts, text: bytes) -> None:
         self._facts = facts
+        self._uses: dict[tuple[int, ...], dict[Passage, Uses]] = {}
         lines = text.split(b"\n")
-        definitions = _definitions(facts)
-        spans = [_span(definition, lines) for _, definition in definitions]
-        owners = [-1] * len(lines)
-        for number in sorted(range(len(spans)), key=lambda number: -len(spans[number])):
-            owners[spans[number].start : spans[number].stop] = [number] * len(spans[number])
-        self.passages: list[Passage] = []
-        for number, (listed, definition) in enumerate(definitions):
-            span = spans[number]
-            own = [lines[line] for line in span if owners[line] == number]
-            is_function = listed.kind in FUNCTIONS and not definition.flags & Flag.SIGNATURE
-            is_type = listed.kind in CLASSES or listed.kind == Kind.TYPE
-            code_lines = line_of(definition.end) - line_of(definition.position) + 1
-            is_code = is_function or (not is_type and code_lines >= _MIN_CODE_LINES)
-            counts = terms.of_text(b"\n".join(own).decode(errors="replace"))
-            self.passages.append(
-                Passage(listed, span.start, span.stop - 1, len(own), counts, is_code)
-            )
-        self._owners = owners
+        parts = [_Part(*pair, _span(pair[1], lines)) for pair in _definitions(facts)]
+        overloads: dict[tuple[str, str], list[_Part]] = {}
+        for part in parts:
+            overloads.setdefault(part.key, []).append(part)
+        keys: list[tuple[str, str] | None] = [None] * len(lines)
+        for part in sorted(parts, key=lambda part: -len(part.lines)):
+            keys[part.lines.start : part.lines.stop] = [part.key] * len(part.lines)
+        by_key = {}
+        for key, group in overloads.items():
+            own = [lines[line] for part in group for line in part.lines if keys[line] == key]
+            main = max(group, key=lambda part: (part.is_code, part.code_lines))
+            by_key[key] = Passage(main.listed, b"\n".join(own), max(len(own), 1), main.is_code)
+        self.passages = list(by_key.values())
+        self._by_line = [by_key[key] if key else None for key in keys]
+        self._by_position = {part.listed.position: by_key[part.key] for part in parts}
 
-    def at(self, position: Position) -> Passage | None:
-        number = self._owners[min(line_of(position), len(self._owners) - 1)]
-        return self.passages[number] if number >= 0 else None
+    def defined_at(self, position: Position) -> Passage | None:
+        return self._by_position.get(position)
 
-    @functools.cached_property
-    def uses(self) -> dict[Passage, dict[str, list[NamedUse]]]:
-        """The names that each passage calls or reads, in the order of the text."""
-        table: dict[Passage, dict[str, list[NamedUse]]] = {}
-        for named in self._facts.all_uses():
-            if named.use.role in _REFERRING and (passage := self.at(named.use.position)):
-                table.setdefault(passage, {}).setdefault(named.name, []).append(named)
-        return table
+    def around(self, position: Position) -> Passage | None:
+        return self._by_line[min(line_of(position), len(self._by_line) - 1)]
+
+    def uses(self, roles: tuple[int, ...]) -> dict[Passage, Uses]:
+        """The names that each passage uses in one of these roles, in the order of the text."""
+        if roles not in self._uses:
+            table: dict[Passage, Uses] = {}
+            for named in self._facts.all_uses():
+                if named.use.role in roles and (passage := self.around(named.use.position)):
+                    table.setdefault(passage, {}).setdefault(named.name, []).append(named)
+            self._uses[roles] = table
+        return self._uses[roles]
 
 
-@functools.lru_cache(maxsize=200)
+@functools.lru_cache(maxsize=500)
 def passages_of(facts: Facts, text: bytes) -> FilePassages:
     return FilePassages(facts, text)
 
@@ -139,24 +166,35 @@ class PassageScorer:
         for term, by_files in rarity.items():
             local = question.weights[term] * math.log(1 + len(rivals) / (holders[term] + 3))
             self._worth[term] = by_files ** (1 - _LOCAL_RARITY) * local**_LOCAL_RARITY
+        # Where the code says `login`, the "logging" of "logging in" is not about logs.
+        for verb, compound in question.compounds.items():
+            if any(compound in terms.of_name(rival.listed.name) for rival in rivals):
+                self._worth[verb] *= _PART_OF_COMPOUND
         self._abbreviations = {
             term[:length]: term for term in question.spelling for length in range(3, len(term) - 1)
         }
 
     def score(self, passage: Passage) -> float:
-        listed, worth = passage.listed, self._worth
+        listed, counts = passage.listed, passage.counts
         in_name = self._in_name(listed.name)
         in_container = self._in_name(listed.container)
+        matched = [
+            term
+            for term in self._worth
+            if term in counts or term in in_name or term in in_container
+        ]
+        if not matched:
+            return 0
         name_share = 1 / (len(terms.of_name(listed.name)) or 1) ** _NAME_POWER
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * passage.size / _USUAL_LINES)
         container_share = _CONTAINER / (len(terms.of_name(listed.container)) or 1) ** _NAME_POWER
         score = 0.0
-        for term, value in worth.items():
+        for term in matched:
             named = max(
                 name_share * in_name.get(term, 0), container_share * in_container.get(term, 0)
             )
-            count = passage.counts.get(term, 0)
-            score += value * (named + count / (count + damping))
+            count = counts.get(term, 0)
+            score += self._worth[term] * (named + count / (count + damping))
         if listed.name in self._question.names:
             score *= _NAMED
         elif in_name and self._question.spells(listed.name):

@@ -77,6 +77,8 @@ class Asks(enum.Enum):
 class Question(Intent):
     def __init__(self, text: str) -> None:
         super().__init__(text)
+        self.compounds: dict[str, str] = {}
+        """For the term of a phrasal verb's first word, that of the two words joined."""
         if _ASKS_FOR_ORIENTATION.search(text) and self.spelling.keys() <= _ORIENTATION:
             self.asks = Asks.ORIENTATION
         elif _HOW_TO.search(text):
@@ -106,6 +108,7 @@ class Question(Intent):
         for verb, particle in pairwise(text.lower().split()):
             if particle in _PARTICLES and terms.stem(verb) in self.spelling:
                 compound = terms.stem(terms.stem(verb) + particle)
+                self.compounds[terms.stem(verb)] = compound
                 self.weights.setdefault(compound, _COMPOUND)
                 self.spelling.setdefault(compound, f"{verb} {particle}")
         # And it splits a compound: "queryset" is `QuerySet`.
