@@ -218,23 +218,28 @@ class Navigator:
         base: str | None = None,
         depth: int | None = None,
         limit: int = 200,
+        only: str | None = None,
     ) -> ImpactResult:
         """What reaches `target`, or else the changes since `base`, which is HEAD if not given.
 
-        `limit` cuts the list of what is affected, and never the tests.
+        `limit` cuts the list of what is affected, and never the tests. `only` keeps the tests
+        and commands to one file, or to one test in it, as in `tests/test_tax.py::Rates::test_zero`.
         """
         from ragnav_lsp.queries import impact
 
         arguments.count("limit", limit)
         if depth is not None:
             arguments.count("depth", depth, limits.LINEAGE_DEPTH)
+        if only is not None:
+            arguments.text("only", only)
+        bounds = impact.Bounds(depth, limit, only)
         if target is None:
             arguments.text("base", since := "HEAD" if base is None else base)
-            return self._ask(lambda analysis: impact.of_changes(analysis, since, depth, limit))
+            return self._ask(lambda analysis: impact.of_changes(analysis, since, bounds))
         if base not in (None, "HEAD"):
             raise ArgumentError("base: give either a base or a symbol.")
         arguments.target(target)
-        return self._ask(lambda analysis: impact.of_target(analysis, target, depth, limit))
+        return self._ask(lambda analysis: impact.of_target(analysis, target, bounds))
 
     def overview(self, path: str = "") -> OverviewResult:
         """What a newcomer should know about the repository, or about the folder `path`."""

@@ -516,6 +516,13 @@ class CentralType(Definition, frozen=True):
     users: int
 
 
+class Arrow(Struct, frozen=True):
+    """The package at `user` imports the one at `used`."""
+
+    user: str
+    used: str
+
+
 class OverviewResult(Result, kw_only=True):
     """`markdown` is the page. The other keys are its parts, with nothing cut for length."""
 
@@ -528,6 +535,7 @@ class OverviewResult(Result, kw_only=True):
     entry_points: list[EntryPoint]
     endpoints: list[EndpointGroup]
     packages: list[Package]
+    arrows: list[Arrow]
     types: list[CentralType]
     tests: list[FileCount]
     records: list[ApprovedRecord]

@@ -233,6 +233,7 @@ COMMANDS = (
             ),
             Argument("depth", "integer", "how many steps away to go (default: to the end)"),
             _limit(200),
+            Argument("only", "text", "keep to the tests of one FILE, or to one FILE::CLASS::TEST"),
             _MARKDOWN,
         ),
     ),

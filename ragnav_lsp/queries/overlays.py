@@ -9,26 +9,23 @@ from ragnav_lsp.facts.model import Role
 from ragnav_lsp.inference.meaning import meaning_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, symbol_of
 from ragnav_lsp.queries import declarations, describe, endpoints, records, targets
-from ragnav_lsp.results import Answer, ApprovedRecord, Cursor, Handler, Highlight, Hover
+from ragnav_lsp.results import Answer, ApprovedRecord, Certainty, Cursor, Handler, Highlight, Hover
 from ragnav_lsp.search import Analysis, links
 from ragnav_lsp.search.cursor import name_at
 
 
 def hover(analysis: Analysis, cursor: Cursor) -> Answer[Hover]:
     """One item for each symbol that the name may mean."""
-    symbols = targets.at_cursor(analysis, cursor)
-    if not symbols:
-        return Answer(items=[])
-    sure = name_at(analysis, analysis.file(cursor.path), cursor.line, cursor.column).meaning.symbols
-    return Answer(items=[_hover(analysis, symbol, symbol in sure) for symbol in symbols])
+    symbols, certainty = targets.meant_at(analysis, cursor)
+    return Answer(items=[_hover(analysis, symbol, certainty) for symbol in symbols])
 
 
-def _hover(analysis: Analysis, symbol: Symbol, is_sure: bool) -> Hover:
+def _hover(analysis: Analysis, symbol: Symbol, certainty: Certainty) -> Hover:
     info, path = describe.info(symbol), symbol.file.path
     lines = analysis.view.lines(path)
     return Hover(
         symbol=info,
-        certainty="resolved" if is_sure else "possible",
+        certainty=certainty,
         language=symbol.file.language.name,
         signature=declarations.signature(info, lines),
         documentation=declarations.documentation(info, lines),

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.facts.model import Kind
@@ -19,12 +20,17 @@ from ragnav_lsp.languages import language_of
 from ragnav_lsp.languages.templates import TEMPLATES
 from ragnav_lsp.paths import reading_order
 from ragnav_lsp.queries import describe, symbols
-from ragnav_lsp.results import Cursor
+from ragnav_lsp.results import Certainty, Cursor
 from ragnav_lsp.search import Analysis, importers, overrides
 from ragnav_lsp.search.cursor import name_at
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9}))?", re.DOTALL)
 _MAX_SUGGESTIONS = 5
+
+
+class Meant(NamedTuple):
+    symbols: list[Symbol]
+    certainty: Certainty = "possible"
 
 
 def label(target: str | Cursor, named: Sequence[Symbol]) -> str:
@@ -62,17 +68,21 @@ def named(analysis: Analysis, target: str | Cursor) -> list[Symbol]:
 
 def at_cursor(analysis: Analysis, cursor: Cursor) -> list[Symbol]:
     """What the name under the cursor means, or may mean if it is a distinctive one."""
+    return meant_at(analysis, cursor).symbols
+
+
+def meant_at(analysis: Analysis, cursor: Cursor) -> Meant:
     if not analysis.view.is_source(cursor.path):
-        return []
+        return Meant([])
     file = analysis.file(cursor.path)
     name, meaning = name_at(analysis, file, cursor.line, cursor.column)
     if meaning.symbols or analysis.view.possible == "never":
-        return list(meaning.symbols)
+        return Meant(list(meaning.symbols), "resolved")
     if meaning.name_matches:
-        return list(meaning.name_matches)
+        return Meant(list(meaning.name_matches))
     if meaning.unknown:
-        return overrides.sole_override_set(analysis, name, file.semantics.host)[:1]
-    return overrides.overriding(analysis, meaning.receivers, name, file.semantics.host)[:1]
+        return Meant(overrides.sole_override_set(analysis, name, file.semantics.host)[:1])
+    return Meant(overrides.overriding(analysis, meaning.receivers, name, file.semantics.host)[:1])
 
 
 def outside_project(analysis: Analysis, target: str | Cursor) -> list[SourceFile]:

@@ -54,6 +54,8 @@ def test_a_hover_has_the_signature_the_documentation_and_the_decisions(repo):
         assert "The \\<b\\>rate\\</b\\> of `a_b`." in shown
         assert "- [Rates are never rounded.](<file://" in shown
         assert hover(client, "shop/till.py", 1, 0) is None
+        apart = client.request("textDocument/hover", client.at("shop/till.py", 4, 22))["decisions"]
+        assert apart["value"] == shown[shown.index("Decisions that apply:") :]
     with started(repo, hoverSignature=False) as client:
         assert hover(client, "shop/till.py", 4, 22).startswith("Decisions that apply:")
         assert hover(client, "shop/till.py", 8, 17) is None

@@ -190,6 +190,35 @@ def test_depth_and_limit_say_that_they_cut(edited):
     assert selected(result) == ["test_tax.py::test_rate"]
 
 
+@pytest.mark.parametrize(
+    ("only", "expected"),
+    [
+        ("test_a.py::Base::test_it", ["test_a.py::Base::test_it"]),
+        ("test_a.py::Derived", ["test_a.py::Derived::test_it"]),
+        ("test_b.py", ["test_b.py::test_b"]),
+        ("test_a.py::Base::test", []),
+    ],
+)
+def test_only_keeps_to_one_test_though_others_share_its_code(edited, only, expected):
+    text = """
+        #- pytest.ini
+        [pytest]
+        #- tax.py
+        def rate(): return 2
+        #- test_a.py
+        import tax, unittest
+        class Base(unittest.TestCase):
+            def test_it(self): tax.rate()
+        class Derived(Base): ...
+        #- test_b.py
+        import test_a
+        def test_b(): test_a.Base().test_it()
+    """
+    result = edited(text, ("tax.py", "2", "5"), only=only)
+    assert selected(result) == expected
+    assert [word for command in result.commands for word in command.argv[3:]] == expected
+
+
 def test_a_symbol_a_buffer_and_another_base(repo):
     repo.write(Fixture(SHOP).files).commit()
     repo.git("checkout", "-b", "work")

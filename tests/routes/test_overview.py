@@ -49,6 +49,8 @@ def uses(result):
 def test_it_has_each_part(repo):
     result = overview(repo, SHOP)
     assert uses(result) == {"shop": ["shop/core"], "shop/core": [], "shop/web": ["shop/core"]}
+    arrows = {(each.user, each.used) for each in result.arrows}
+    assert arrows == {("shop", "shop/core"), ("shop/web", "shop/core")}
     assert [(each.name, each.users) for each in result.types] == [("Cart", 2)]
     for line in (
         "Shop sells tickets. It is small. (`README.md:1`)",

@@ -1,7 +1,7 @@
 // Keeps our answers from doubling those of a native language server. `languages.ts` says where there is one.
 
 import * as vscode from "vscode";
-import type { LanguageClient, Middleware } from "vscode-languageclient/node";
+import { type Hover, HoverRequest, type LanguageClient, type MarkupContent, type Middleware } from "vscode-languageclient/node";
 import { LANGUAGE_IDS, mode, provides } from "./languages";
 import { identity, qualified } from "./symbols";
 
@@ -9,6 +9,7 @@ export class Beside implements vscode.Disposable {
   private readonly asking = new Set<string>();
   private readonly outlined = new Set<string>();
   private subscriptions: vscode.Disposable[] = [];
+  private client?: LanguageClient;
 
   readonly middleware: Middleware = {
     provideDefinition: (document, position, token, next) =>
@@ -18,10 +19,9 @@ export class Beside implements vscode.Disposable {
     // References need no care: ours cover exactly the name, and VS Code merges equal ranges.
     provideReferences: (document, position, context, token, next) =>
       mode("references", document.languageId) === "off" ? undefined : next(document, position, context, token),
-    provideHover: async (document, position, token, next) => {
+    provideHover: (document, position, token, next) => {
       if (mode("hover", document.languageId) === "off") return undefined;
-      const hover = await next(document, position, token);
-      return hover && !provides("hover", document.languageId) ? onlyDecisions(hover) : hover;
+      return provides("hover", document.languageId) ? next(document, position, token) : this.decisionsAt(document, position, token);
     },
     provideDocumentHighlights: (document, position, token, next) =>
       provides("highlights", document.languageId) ? next(document, position, token) : undefined,
@@ -40,6 +40,7 @@ export class Beside implements vscode.Disposable {
 
   /** Call it before the client starts: these features are registered here instead. */
   prepare(client: LanguageClient): void {
+    this.client = client;
     client.getFeature("textDocument/documentSymbol").initialize = () => {};
     client.getFeature("textDocument/prepareCallHierarchy").initialize = () => {};
     client.getFeature("textDocument/prepareTypeHierarchy").initialize = () => {};
@@ -61,6 +62,17 @@ export class Beside implements vscode.Disposable {
   dispose(): void {
     this.subscriptions.forEach((subscription) => void subscription.dispose());
     this.outlined.clear();
+  }
+
+  /** The part of our hover that no native server has. The client's own request would drop the key. */
+  private async decisionsAt(document: vscode.TextDocument, position: vscode.Position, token: vscode.CancellationToken) {
+    const { client } = this;
+    if (!client) return undefined;
+    const parameters = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+    const hover: (Hover & { decisions?: MarkupContent }) | null = await client
+      .sendRequest(HoverRequest.type, parameters, token)
+      .catch((error) => client.handleFailedRequest(HoverRequest.type, token, error, null));
+    return hover?.decisions && client.protocol2CodeConverter.asHover({ contents: hover.decisions });
   }
 
   /** What the other providers answer. Ours is asked too, and `key` keeps it silent. */
@@ -99,11 +111,4 @@ export class Beside implements vscode.Disposable {
       }
     }
   }
-}
-
-/** The server's own switch for this holds for every language at once. */
-function onlyDecisions({ contents: [content], range }: vscode.Hover): vscode.Hover | undefined {
-  const text = content instanceof vscode.MarkdownString ? content.value : "";
-  const decisions = /^Decisions that apply:\n(?:\n- .*)+(?![^])/m.exec(text)?.[0];
-  return decisions ? new vscode.Hover(new vscode.MarkdownString(decisions), range) : undefined;
 }

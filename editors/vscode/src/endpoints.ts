@@ -9,11 +9,15 @@ import { notes } from "./views/rows";
 
 const LIMIT = 10_000;
 
+export function requestLine({ methods, path }: Endpoints["items"][number]): string {
+  return `${methods.join(", ") || "ANY"} ${path}`;
+}
+
 export async function pickEndpoint(server: Server, root: string): Promise<void> {
   const { items, total, truncated, skipped_files } = await server.ask<Endpoints>("endpoints", { root, limit: LIMIT });
   const choices: (vscode.QuickPickItem & { place: Place })[] = [
     ...items.map((endpoint) => ({
-      label: plain(`${endpoint.methods.join(", ") || "ANY"} ${endpoint.path}`),
+      label: plain(requestLine(endpoint)),
       description: plain(notes(partsOf(endpoint.symbol).slice(0, 2).reverse().join(endpoint.symbol.includes("::") ? "::" : "."), `${endpoint.file}:${endpoint.line}`)),
       place: endpoint,
     })),

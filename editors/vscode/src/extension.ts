@@ -38,11 +38,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const uses = new UsesView(server);
   const impact = new ImpactView(server, pages, root);
 
-  const showOverview = async (folder?: vscode.Uri) => {
+  const showOverview = (folder?: vscode.Uri) => {
     const base = (folder && vscode.workspace.getWorkspaceFolder(folder)?.uri.toString()) ?? root();
-    const path = (folder && pathIn(base, folder)) || undefined;
-    const { markdown } = await server.ask<{ markdown: string }>("overview", { root: base, path });
-    pages.show(base, path ? `Overview of ${path}` : "Overview", markdown);
+    return pages.overview(base, (folder && pathIn(base, folder)) || undefined);
   };
   const commands: Record<string, (argument: never) => unknown> = {
     showMenu: () => status.showMenu(),
@@ -70,7 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showImpact: () => impact.show({ root: root() }),
     showImpactHere: () => impact.show(Target.atCursor()),
     refreshImpact: () => impact.tree.refresh(),
-    runTests: () => impact.runAll(),
+    runTests: () => impact.run(),
     copyTestCommand: () => impact.copyCommand(),
     copyReport: () => impact.copyReport(),
     clearImpact: () => impact.clear(),

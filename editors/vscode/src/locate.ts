@@ -1,13 +1,15 @@
-// Finds the server, and installs it. A workspace has no say in either: the settings are
+// Finds the server, installs it and upgrades it. A workspace has no say in any of it: the settings are
 // machine-scoped, and nothing is looked up relative to a folder.
 
 import { execFile } from "node:child_process";
-import { accessSync, constants, readdirSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
+import { lock } from "proper-lockfile";
 import * as vscode from "vscode";
-import { plain } from "./text";
+import { messageOf, plain } from "./text";
 
 const WINDOWS = process.platform === "win32";
 
@@ -38,17 +40,20 @@ export class ServerMissing extends Error {}
 export class Locator {
   private readonly environment: string;
   private readonly bundle: string;
+  /** Holds the digest of the extension's wheel that was last installed. Builds may share a version. */
+  private readonly receipt: string;
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.environment = join(context.globalStorageUri.fsPath, "server");
+    this.receipt = join(this.environment, "wheel.sha256");
     this.bundle = context.asAbsolutePath("dist");
   }
 
   /** Throws a sentence that says how to fix it. */
-  find(): string {
+  async find(): Promise<string> {
     const chosen = userSetting("path");
     if (chosen && !isProgram(chosen)) {
       throw new Error(`The setting ragnav.server.path is ${chosen}, which is not an executable's absolute path.`);
@@ -57,7 +62,9 @@ export class Locator {
     for (const [place, program] of Object.entries(candidates)) {
       const exists = program && isProgram(program);
       this.log.info(`Server by ${place}: ${exists ? program : "none"}`);
-      if (exists) return program;
+      if (!exists) continue;
+      if (program === candidates.installation) await this.upgrade().catch((error) => this.keepOlder(error));
+      return program;
     }
     throw new ServerMissing("RagNav needs its server, ragnav-lsp. Install it, or set ragnav.server.path.");
   }
@@ -72,11 +79,39 @@ export class Locator {
     await vscode.window.withProgress(progress, async () => {
       await this.run(python, ["-I", "-m", "venv", "--clear", this.environment]);
       await this.run(this.installed("python"), ["-I", "-m", "pip", "install", source.trim()]);
+      if (!userSetting("installFrom")) writeFileSync(this.receipt, digestOf(source));
     });
     const program = this.installed("ragnav-lsp");
     void vscode.window
       .showInformationMessage(plain(`Installed. For the command line, run or link to ${program}`), "Copy Path")
       .then((chosen) => chosen && vscode.env.clipboard.writeText(program));
+  }
+
+  /** Brings our own installation in step with the extension, unless it comes from another source. */
+  private async upgrade(): Promise<void> {
+    if (userSetting("installFrom")) return;
+    const wheel = this.bundledWheel();
+    const digest = digestOf(wheel);
+    const isCurrent = () => existsSync(this.receipt) && readFileSync(this.receipt, "utf8") === digest;
+    if (isCurrent()) return;
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: "Upgrading ragnav-lsp" }, async () => {
+      // Every window starts a server, and one of them does the work.
+      const release = await lock(this.environment, { retries: { retries: 600, factor: 1 } });
+      try {
+        if (isCurrent()) return;
+        // The first brings any new dependencies, but leaves a server of the same version as it is.
+        for (const flags of [[], ["--force-reinstall", "--no-deps"]]) {
+          await this.run(this.installed("python"), ["-I", "-m", "pip", "install", ...flags, wheel]);
+        }
+        writeFileSync(this.receipt, digest);
+      } finally {
+        await release();
+      }
+    });
+  }
+
+  private keepOlder(error: unknown): void {
+    void vscode.window.showWarningMessage(plain(`ragnav-lsp was not upgraded with the extension, so the older one runs. ${messageOf(error)}`));
   }
 
   private bundledWheel(): string {
@@ -98,6 +133,10 @@ export class Locator {
       throw new Error(`Installing failed: ${String(error).trim().split("\n").at(-1)}`);
     }
   }
+}
+
+function digestOf(file: string): string {
+  return createHash("sha256").update(readFileSync(file)).digest("hex");
 }
 
 function refusal(source: string): string | undefined {

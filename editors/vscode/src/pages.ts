@@ -1,13 +1,14 @@
-// Shows a page of Markdown, rendered, with links that open the repository's files.
+// Shows a page of Markdown, rendered, with links that open the repository's files and its folders' overviews.
 //
 // The text comes from the repository, so its HTML stays text and no image or script of it is loaded.
 
 import MarkdownIt from "markdown-it";
 import * as vscode from "vscode";
+import { picture } from "./picture";
 import { reveal, uriOf } from "./places";
+import type { Overview } from "./results";
 import type { Server } from "./server";
-import { escaped, messageOf, plain, shortened } from "./text";
-import { groupBy } from "./views/rows";
+import { messageOf, plain, shortened } from "./text";
 
 const TITLE_WIDTH = 40;
 const PLACE = /^(.+?)(?:(?::|#L)(\d+)(?:[:,](\d+))?(?:-L?\d+)?|#.*)?$/s;
@@ -18,19 +19,23 @@ const escapeHtml = (text: string) => renderer.utils.escapeHtml(text);
 // The server writes a place as `path:line`, and a folder as `path/`.
 renderer.renderer.rules.code_inline = (tokens, index) => {
   const text = escapeHtml(tokens[index]?.content ?? "");
-  const isPlace = /^[^:]+:\d+(:\d+)?$|^[^\s/]\S*\/$/.test(text) && tokens[index - 1]?.type !== "link_open";
+  const isPlace = /^[^:]+:\d+(:\d+)?$|^(?!\/|.* \/).+\/$/.test(text) && tokens[index - 1]?.type !== "link_open";
   return isPlace ? `<a href="#" data-place="${text}"><code>${text}</code></a>` : `<code>${text}</code>`;
 };
 
-/** Drawing Mermaid takes a library far larger than this extension, so the server's arrows become a list. */
-function withoutFlowcharts(markdown: string): string {
-  return markdown.replace(/^```mermaid\nflowchart LR\n((?: +p\d+.* --> .*\n)+)```$/gm, (_, chart: string) => {
-    const labels = new Map([...chart.matchAll(/(p\d+)\["(.*?)"\]/g)].map(([, node, label]) => [node, escaped(label ?? "")]));
-    const arrows = [...chart.matchAll(/^ +(p\d+).* --> (p\d+)/gm)].map(([, from, to]) => ({ from: `${labels.get(from)}`, to: labels.get(to) }));
-    return groupBy(arrows, ({ from }) => from)
-      .map((own) => `- **${own[0].from}** → ${own.map(({ to }) => to).join(", ")}`)
-      .join("\n");
+// Mermaid's own library is far larger than this extension, so an overview brings its picture ready drawn.
+const renderFence = renderer.renderer.rules.fence!;
+renderer.renderer.rules.fence = (tokens, index, options, page: { picture?: string }, self) =>
+  (tokens[index]?.info === "mermaid" && page.picture) || renderFence(tokens, index, options, page, self);
+
+/** Links back to the overviews of the folders that hold `path`. */
+function foldersAbove(path: string): string {
+  const names = path.split("/");
+  const links = names.map((_, depth) => {
+    const folder = names.slice(0, depth).join("/") || ".";
+    return `<a href="#" data-place="${escapeHtml(folder)}/">${escapeHtml(names[depth - 1] ?? "Whole repository")}</a>`;
   });
+  return path && `<nav>${links.join(" › ")}</nav>`;
 }
 
 export class Pages implements vscode.Disposable {
@@ -47,8 +52,18 @@ export class Pages implements vscode.Disposable {
     this.show(root, title, markdown);
   }
 
+  async overview(root: string, folder?: string): Promise<void> {
+    const { path, markdown, arrows } = await this.server.ask<Overview>("overview", { root, path: folder });
+    const body = renderer.render(markdown, { picture: picture(arrows, escapeHtml) });
+    this.display(root, path ? `Overview of ${path}` : "Overview", foldersAbove(path) + body);
+  }
+
   /** `verbatim` follows the Markdown unrendered, so that no part of it can be hidden. */
   show(root: string, title: string, markdown: string, verbatim = ""): void {
+    this.display(root, title, renderer.render(markdown) + (verbatim && `<pre class="verbatim">${escapeHtml(verbatim)}</pre>`));
+  }
+
+  private display(root: string, title: string, html: string): void {
     const panel = (this.panel ??= this.createPanel());
     const [style, script] = ["page.css", "page.js"].map((name) => panel.webview.asWebviewUri(vscode.Uri.joinPath(this.media, name)).toString());
     const { cspSource } = panel.webview;
@@ -59,7 +74,7 @@ export class Pages implements vscode.Disposable {
       <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}; script-src ${cspSource}">
       <link rel="stylesheet" href="${style}">
       <script src="${script}"></script>
-      <main>${renderer.render(withoutFlowcharts(markdown))}${verbatim && `<pre class="verbatim">${escapeHtml(verbatim)}</pre>`}</main>`;
+      <main>${html}</main>`;
     panel.reveal(undefined, true);
   }
 
@@ -84,7 +99,7 @@ export class Pages implements vscode.Disposable {
     const uri = uriOf(this.root, file);
     const entry = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
     if (!entry) throw new Error(`${file} is not a file of this repository.`);
-    if (entry.type & vscode.FileType.Directory) await vscode.commands.executeCommand("revealInExplorer", uri);
+    if (entry.type & vscode.FileType.Directory) await this.overview(this.root, file);
     else await reveal(this.root, { file, line: Number(line), column: Number(column) });
   }
 }

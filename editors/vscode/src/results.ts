@@ -112,6 +112,18 @@ export interface Records extends Result {
   problems: Problem[];
 }
 
+/** The package at `user` imports the one at `used`. */
+export interface Arrow {
+  user: string;
+  used: string;
+}
+
+export interface Overview extends Result {
+  path: string;
+  markdown: string;
+  arrows: Arrow[];
+}
+
 export interface TestCommand {
   runner: string;
   cwd: string;
@@ -133,6 +145,7 @@ export interface Impact extends Result {
   tests: (Reached & { names: string[] })[];
   commands: TestCommand[];
   untested: Definition[];
+  endpoints: Endpoints["items"];
   /** Only if it was asked for. */
   markdown?: string;
   records: { id: string; kind: string; title: string; fetch_ref: string }[];

@@ -69,7 +69,7 @@ export class Server {
     const client: LanguageClient = new QuietClient(
       "ragnav",
       "RagNav",
-      { command: this.locator.find(), options: { cwd: homedir() } },
+      { command: await this.locator.find(), options: { cwd: homedir() } },
       {
         // Every file: search, routes and the files that steer imports see unsaved text too.
         documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],

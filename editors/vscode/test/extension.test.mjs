@@ -167,6 +167,10 @@ scenario("the overview, the endpoints and the records lead to their files", asyn
   const link = (text) => ui.rendered().locator("a", { hasText: text }).first();
   await ui.command("RagNav: Show Overview");
   await until(() => ui.renderedText(), /A till for a corner shop/);
+  await until(() => ui.rendered().locator("svg .arrow").allTextContents(), ["desk uses shop"]);
+  await ui.click(ui.rendered().locator("svg a", { hasText: "desk/" }), () => ui.tab(), "Overview of desk");
+  await ui.click(link("Whole repository"), () => ui.tab(), "Overview");
+  await ui.click(link(/^shop\/$/), () => ui.tab(), "Overview of shop");
   await ui.click(link("shop/web.py:7"), () => ui.cursor(), "web.py:7:1");
   await ui.command("RagNav: Show Decisions and Learnings");
   assert.doesNotMatch(await until(() => ui.renderedText(), /The tax rate is whole/), /Receipts/);
@@ -174,6 +178,10 @@ scenario("the overview, the endpoints and the records lead to their files", asyn
   await ui.command("RagNav: Go to Endpoint…");
   await ui.pick("POST /bills");
   await until(() => ui.cursor(), "web.py:7:5");
+  await ui.command("RagNav: Show Impact of Symbol");
+  await until(() => ui.rows("Impact"), /Endpoints 1,POST \/bills bill · web.py:7/);
+  await ui.command("RagNav: Clear Impact");
+  await fold("Impact");
 });
 
 scenario("lenses open our views, and a hover has the decisions", async () => {
@@ -350,10 +358,13 @@ scenario("tests run from impact, once the workspace is trusted and the changes a
   await until(() => ui.terminalText(), /3 passed/);
   assert.match(project.read("shop/tax.py"), /return 2 \+ 0/);
   await ui.click(ui.row("Impact", "test_more.py"), () => ui.rows("Impact"), /test_one,test_two/);
-  await ui.row("Impact", "test_two").hover();
-  await ui.row("Impact", "test_two").locator(".codicon-run").click();
+  // `test_two` calls it, and is not run.
+  await ui.row("Impact", "test_one").hover();
+  await ui.row("Impact", "test_one").locator(".codicon-run").click();
   await until(() => ui.terminalText(), /test_more\.py \. .*1 passed/s);
   await ui.command("View: Toggle Panel Visibility");
+  await ui.pane("Impact").hover();
+  await ui.click(ui.pane("Impact").locator(".codicon-collapse-all"), () => ui.rows("Impact"), /^Changed 1,.*Affected code \d,Tests 3$/);
   await fold("Impact");
   assert.equal(project.has("trap.sh.ran"), false);
 });
@@ -446,6 +457,18 @@ scenario("a missing server is installed with one click", async () => {
   await ui.statusItem().click();
   await until(() => ui.notifications(), /^Installed\. For the command line, run or link to .*bin\/ragnav-lsp/, 240_000);
   await until(() => ui.status(), FRESH);
+});
+
+scenario("the server that was installed is upgraded with the extension", async () => {
+  const [wheel] = host.files("extensions", /\.whl$/);
+  const [module] = host.files("user", /ragnav_lsp\/navigator\.py$/);
+  // Another wheel of the same version, and an installed server that works only once it is replaced.
+  fs.appendFileSync(wheel, "\0");
+  fs.writeFileSync(module, "raise SystemExit(1)\n");
+  await fromStatusItem("Restart Server");
+  await until(() => ui.notifications(), /Upgrading ragnav-lsp/);
+  await until(() => ui.status(), FRESH, 240_000);
+  assert.match(fs.readFileSync(module, "utf8"), /class Navigator/);
 });
 
 scenario("the setting chooses the server before all else", async () => {

@@ -107,6 +107,12 @@ export class Host {
     fs.writeFileSync(this.launcher, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }
 
+  /** The files below a folder of ours whose paths match. */
+  files(folder, pattern) {
+    const top = path.join(this.folder, folder);
+    return fs.readdirSync(top, { recursive: true }).filter((file) => pattern.test(file)).map((file) => path.join(top, file));
+  }
+
   serverId() {
     const id = Number(fs.readFileSync(`${this.launcher}.pid`, "utf8"));
     if (!id) throw new Error("The server has not noted its process id yet");

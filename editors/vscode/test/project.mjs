@@ -22,6 +22,7 @@ def checkout():
   "shop/pay.py": "class Payment:\n    def pay(self): ...\n\n\nclass Card(Payment):\n    def pay(self): ...\n",
   "web/cart.ts": "export function price() {}\n\nexport function cart() {\n  price();\n}\n",
   "web/serve.go": "package web\n\nfunc Serve() {}\n",
+  "desk/__init__.py": "from shop.pay import Card\n\ncard = Card()\n",
   "shop/jobs.py": "def nightly():\n    return 1\n",
   "cron.yml": "run: shop.jobs.nightly\n",
   "deploy.sh": "ship() {\n  true\n}\n",
@@ -32,7 +33,7 @@ def checkout():
 def test_total():
     assert Till().total(1) == 2
 `,
-  "tests/test_more.py": "from shop.till import checkout\n\n\ndef test_one():\n    assert checkout()\n\n\ndef test_two():\n    assert checkout()\n",
+  "tests/test_more.py": "from shop.till import checkout\n\n\ndef test_one():\n    assert checkout()\n\n\ndef test_two():\n    test_one()\n",
   "shop/web.py": 'from flask import Flask\n\napp = Flask(__name__)\n\n\n@app.post("/bills")\ndef bill():\n    return "paid"\n',
   "web/index.ts": 'export * from "./cart";\nexport * from "./cache";\n',
   "web/cache.ts": `export class Cache {

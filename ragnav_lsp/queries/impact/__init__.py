@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts.model import Role
 from ragnav_lsp.inference.symbols import Symbol, module_symbol
@@ -19,13 +21,19 @@ from ragnav_lsp.snapshot.diff import Difference, differences
 from ragnav_lsp.snapshot.text import check_source
 
 
-def of_target(
-    analysis: Analysis, target: str | Cursor, depth: int | None, limit: int
-) -> ImpactResult:
+class Bounds(NamedTuple):
+    """How much of an impact is wanted. `Navigator.impact` says what each means."""
+
+    depth: int | None
+    limit: int
+    only: str | None
+
+
+def of_target(analysis: Analysis, target: str | Cursor, bounds: Bounds) -> ImpactResult:
     named = targets.named(analysis, target)
     symbols = [part for symbol in named for part in _standing_for(analysis, symbol)]
     changed = [Change("given", symbol) for symbol in dict.fromkeys(symbols)]
-    result = _spread(analysis, analysis, changed, [], depth, limit)
+    result = _spread(analysis, analysis, changed, [], bounds)
     result.symbol = targets.label(target, named)
     result.skipped_files = gaps.skipped_files(analysis, target, named)
     result.gaps += gaps.in_uses_of(analysis, target, named)
@@ -44,7 +52,7 @@ def _standing_for(analysis: Analysis, symbol: Symbol) -> list[Symbol]:
     return holders(analysis, file, symbol.first().position) if is_inner else [symbol]
 
 
-def of_changes(now: Analysis, base: str, depth: int | None, limit: int) -> ImpactResult:
+def of_changes(now: Analysis, base: str, bounds: Bounds) -> ImpactResult:
     commit, differing = differences(now.view.snapshot, base)
     differing = [each for each in differing if not each.path.startswith(f"{records.FOLDER}/")]
     skipped = {each.path: why for each in differing if (why := _why_unanalysed(now, each))}
@@ -61,7 +69,7 @@ def of_changes(now: Analysis, base: str, depth: int | None, limit: int) -> Impac
             whole = _standing_for(now, module_symbol(now.file(path)))
             changed += [Change("modified", symbol) for symbol in dict.fromkeys(whole)]
         links = _left_behind(now, before, changed, [path for path in present if path in texts])
-        result = _spread(now, before, changed, links, depth, limit)
+        result = _spread(now, before, changed, links, bounds)
     result.base, result.skipped_files = commit, report.skipped(skipped)
     edited = [part for each in changed if (part := _named_elsewhere(now, each))]
     result.gaps += gaps.in_uses_of(now, base, edited) if edited else gaps.budget(now)
@@ -114,13 +122,12 @@ def _spread(
     before: Analysis,
     changed: list[Change],
     links: list[Link],
-    depth: int | None,
-    limit: int,
+    bounds: Bounds,
 ) -> ImpactResult:
     for change in changed:
         symbol = change.now
         if symbol and symbol.scope >= 0 and change.kind != "given" and is_module_level(symbol):
             module = module_symbol(symbol.file)
             links.append(Link(symbol, module, "use", symbol.first().position))
-    reached = reach.spread(now, changed, links, depth)
-    return report.result(now, before, changed, reached, limit)
+    reached = reach.spread(now, changed, links, bounds.depth)
+    return report.result(now, before, changed, reached, bounds.limit, bounds.only)

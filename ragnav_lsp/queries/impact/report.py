@@ -59,6 +59,7 @@ def result(
     changed: list[Change],
     reach: Reach,
     limit: int,
+    only: str | None,
 ) -> ImpactResult:
     links = reach.links
 
@@ -75,6 +76,8 @@ def result(
     rest = (chain for chain in chains.values() if chain.link and chain.link.via != "deleted")
     rows += sorted(rest, key=Chain.rank)
     tests = _tests(now, (chain for symbol, chain in chains.items() if now.owns(symbol.file)))
+    if only is not None:
+        tests = {test: chain for test, chain in tests.items() if _is_under(test, only)}
     return ImpactResult(
         changed=sorted(
             (_changed(each, definition) for each in changed), key=lambda c: (c.file, c.line)
@@ -162,6 +165,10 @@ def _tests(analysis: Analysis, chains: Iterable[Chain]) -> dict[Test, Chain]:
 
 def _key(test: Test) -> tuple[str, ...]:
     return (test.symbol.file.path, *test.names)
+
+
+def _is_under(test: Test, name: str) -> bool:
+    return "::".join([*_key(test), ""]).startswith(f"{name}::")
 
 
 def _selected(analysis: Analysis, test: Test, chain: Chain, definition: Describe) -> SelectedTest:

@@ -57,6 +57,7 @@ def overview(analysis: Analysis, path: str) -> OverviewResult:
         entry_points=entry_points.entry_points(analysis, sizes),
         endpoints=entry_points.endpoint_groups(analysis, sizes),
         packages=packages,
+        arrows=page.strongest_imports([package for package in packages if package.main]),
         types=[
             CentralType(**structs.asdict(describe.definition(view, symbol)), users=users)
             for symbol, users in used.central_types(_CENTRAL_TYPES)

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Sequence
 
 from ragnav_lsp.knowledge.markdown import code, escaped, mermaid_label
-from ragnav_lsp.results import EndpointGroup, EntryPoint, FileCount, OverviewResult, Package
+from ragnav_lsp.results import Arrow, EndpointGroup, EntryPoint, FileCount, OverviewResult, Package
 
 _MAX_ROWS = 6
 _MAX_IN_A_ROW = 8
@@ -51,7 +51,7 @@ def render(result: OverviewResult, title: str) -> str:
         _section(
             "Main packages", _packages(main, [each for each in result.packages if not each.main])
         ),
-        _picture(main),
+        _picture(result.arrows),
         _section("Central types", types),
         _section("Tests", _tests(result.tests)),
         _section("Decisions and learnings", _cut(decisions, "`records`")),
@@ -98,7 +98,8 @@ def _packages(main: list[Package], smaller: list[Package]) -> list[str]:
         in_folders = sum(part.files for part in package.folders)
         is_mostly_folders = len(package.folders) > 1 and in_folders * 2 > package.files
         if is_mostly_folders:
-            sentences.append(f"Holds {_some([_folder(part.name) for part in package.folders], 5)}")
+            paths = (posixpath.normpath(f"{package.path}/{part.name}") for part in package.folders)
+            sentences.append(f"Holds {_some([_folder(path) for path in paths], 4)}")
         is_collection = is_mostly_folders and len(package.folders) >= _MIN_COLLECTION
         if package.most_used and not is_collection:
             names = dict.fromkeys(code(each.name) for each in package.most_used)
@@ -108,22 +109,28 @@ def _packages(main: list[Package], smaller: list[Package]) -> list[str]:
     return rows + [f"Smaller: {_some([_folder(each.path) for each in smaller])}"] * bool(smaller)
 
 
-def _picture(packages: list[Package]) -> str:
+def strongest_imports(packages: list[Package]) -> list[Arrow]:
     """Each package's strongest dependencies. The far weaker way of a cycle is left out."""
-    nodes = {package.path: f"p{number}" for number, package in enumerate(packages)}
+    paths = {package.path for package in packages}
     strength = {(user.path, used.name): used.files for user in packages for used in user.uses}
     arrows = []
     for user in packages:
-        strongest = [used for used in user.uses if used.name in nodes][:_MAX_ARROWS]
+        strongest = [used for used in user.uses if used.name in paths][:_MAX_ARROWS]
         arrows += [
-            (user.path, used.name)
+            Arrow(user.path, used.name)
             for used in strongest
             if used.files * 2 > strength.get((used.name, user.path), 0)
         ]
+    return arrows
+
+
+def _picture(arrows: list[Arrow]) -> str:
     if not arrows:
         return ""
+    paths = list(dict.fromkeys(path for arrow in arrows for path in (arrow.user, arrow.used)))
+    nodes = {path: f"p{number}" for number, path in enumerate(paths)}
     labelled: set[str] = set()
-    shared = posixpath.dirname(posixpath.commonpath([path for arrow in arrows for path in arrow]))
+    shared = posixpath.dirname(posixpath.commonpath(paths))
 
     def node(path: str) -> str:
         is_new = path not in labelled
@@ -131,7 +138,7 @@ def _picture(packages: list[Package]) -> str:
         label = "root" if path == "." else path.removeprefix(f"{shared}/")
         return nodes[path] + f'["{mermaid_label(label)}"]' * is_new
 
-    lines = [f"  {node(user)} --> {node(used)}" for user, used in arrows]
+    lines = [f"  {node(arrow.user)} --> {node(arrow.used)}" for arrow in arrows]
     legend = "An arrow leads from a package to those that it imports most."
     return "\n".join([legend, "", "```mermaid", "flowchart LR", *lines, "```"])
 

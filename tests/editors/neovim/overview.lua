@@ -1,10 +1,16 @@
 local t = require("driver")
 
 t.write("shop/web.py", { "from flask import Flask", "app = Flask(__name__)", '@app.post("/bills")', "def bill(): ..." })
+t.write("desk/__init__.py", { "from shop.till import checkout", "checkout()" })
 t.edit("README.md")
 vim.cmd("RagNav overview")
 t.expect(t.name, "ragnav://page")
 t.shows("A till for a corner shop")
+assert(not table.concat(t.lines()):find("mermaid"))
+t.press_on("`shop/`", "<CR>")
+t.expect(function() return t.lines()[1] end, "# shop")
+t.press("-")
+t.shows("- `desk/` uses `shop/`")
 t.press_on("shop/web.py:4", "<CR>")
 t.equal(t.place(), { "shop/web.py", 4, 1 })
 
@@ -12,3 +18,6 @@ vim.cmd("RagNav endpoints")
 t.shows("1 endpoint  ")
 t.press_on("POST   /bills  web.bill  shop/web.py:4", "<CR>")
 t.equal(t.place(), { "shop/web.py", 4, 5 })
+
+vim.cmd("RagNav impact --symbol bill")
+t.shows("Endpoints (1)\n  POST /bills  shop/web.py:4  bill")

@@ -1,6 +1,6 @@
 local t = require("driver")
 
-t.write("tests/test_more.py", { "from shop.tax import rate", "def test_a(): assert rate() == 3", "def test_b(): assert rate()" })
+t.write("tests/test_more.py", { "from shop.tax import rate", "def test_a(): assert rate() == 3", "def test_b(): test_a()" })
 vim.system({ "git", "add", "tests" }):wait()
 vim.system({ "git", "commit", "--message", "more" }):wait()
 t.edit("shop/tax.py")
@@ -11,7 +11,7 @@ local panel = vim.api.nvim_get_current_win()
 
 t.press("c")
 t.told("Copied the test command.")
-t.equal(vim.fn.getreg('"'), "python -m pytest tests/test_more.py::test_a tests/test_more.py::test_b tests/test_tax.py::test_it")
+t.equal(vim.fn.getreg('"'), "python -m pytest tests/test_more.py::test_a tests/test_tax.py::test_it tests/test_more.py::test_b")
 t.press("C")
 t.told("Copied the report.")
 assert(vim.fn.getreg('"'):find("%*%*Changed%*%*.*rate"), vim.fn.getreg('"'))
@@ -23,8 +23,13 @@ t.equal(vim.bo.buftype, "terminal")
 
 vim.api.nvim_set_current_win(panel)
 t.press_on("▸ tests/test_more.py", "<CR>")
-t.press_on("test_b", "t")
+-- `test_b` calls it, and is not run.
+t.press_on("test_a", "t")
 t.shows("1 passed")
+
+vim.api.nvim_set_current_win(panel)
+t.press_on("▾ tests/test_more.py", "t")
+t.shows("2 passed")
 
 vim.cmd("RagNav test")
 t.shows("3 passed")

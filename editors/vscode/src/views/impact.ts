@@ -1,8 +1,9 @@
 // What the uncommitted changes, or one symbol, reach, and the tests to run. It follows the edits.
 
 import * as vscode from "vscode";
+import { requestLine } from "../endpoints";
 import type { Pages } from "../pages";
-import type { Impact, Place, Reached, TestCommand } from "../results";
+import type { Impact, Reached, TestCommand } from "../results";
 import type { Server } from "../server";
 import { Snapshot } from "../snapshot";
 import { Target } from "../target";
@@ -36,10 +37,10 @@ export class ImpactView {
     return this.tree.clear();
   }
 
-  /** Runs the tests of what is shown, or else of the changes. */
-  async runAll(): Promise<void> {
+  /** Runs the tests of what is shown, or else of the changes. `only` is a file, or a file and the names of a test. */
+  async run(...only: string[]): Promise<void> {
     if (!(await mayRunTests())) return;
-    const impact = await this.ask();
+    const impact = await this.ask({ only: only.join("::") || undefined });
     await runTests(impact.root, commandsOf(impact));
   }
 
@@ -90,8 +91,12 @@ export class ImpactView {
           open: () => this.pages.fetch(root, fetch_ref, title),
         })),
       ),
+      section(
+        "Endpoints",
+        impact.endpoints.map((item) => ({ label: requestLine(item), description: notes(item.name, placeLabel(item)), open: snapshot.opener(item) })),
+      ),
       impact.truncated ? section("Affected code", [...affected, more], `first ${affected.length}`) : section("Affected code", affected),
-      { ...section("Tests", this.testRows(impact, snapshot), `${impact.tests.length}`), run: () => this.runAll() },
+      { ...section("Tests", this.testRows(impact, snapshot), `${impact.tests.length}`), run: () => this.run() },
       section(
         "Not analysed",
         impact.skipped_files
@@ -114,19 +119,11 @@ export class ImpactView {
           label: test.names.at(-1) ?? "The whole file",
           description: notes(test.names.slice(0, -1).join(" › "), test.certainty === "possible" && "possible"),
           icon: "beaker",
-          run: () => this.runOne(snapshot, test),
+          run: () => this.run(test.file, ...test.names),
         }),
       );
-      return { ...fileRow(root, inFile[0].file, inFile.length), children: () => rows };
+      return { ...fileRow(root, inFile[0].file, inFile.length), children: () => rows, run: () => this.run(inFile[0].file) };
     });
-  }
-
-  /** The server knows the runners, and the impact of a test is that test. */
-  private async runOne(snapshot: Snapshot, test: Place & { symbol: string; names: string[] }): Promise<void> {
-    if (!(await mayRunTests())) return;
-    const { root } = snapshot;
-    const subject = test.names.length ? new Target(snapshot.of(test.file), test, { root, symbol: test.symbol }) : { root, symbol: test.file };
-    await runTests(root, commandsOf(await this.ask({ depth: 1 }, subject)));
   }
 }
 

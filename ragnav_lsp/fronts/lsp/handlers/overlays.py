@@ -19,12 +19,15 @@ async def hover(ls: RagNavServer, params: lsp.HoverParams) -> to_lsp.Json | None
         return None
     folder, cursor = from_lsp.cursor(ls.folders, params.text_document.uri, params.position)
     items = (await ls.ask(folder, lambda nav: nav.hover(cursor))).items
-    with_signature = ls.features.hover_signature
-    if ls.editor.hovers_markdown:
-        kind, text = "markdown", hover_text.markdown(items, with_signature, folder.uri_of)
-    else:
-        kind, text = "plaintext", hover_text.plain(items, with_signature)
-    return {"contents": {"kind": kind, "value": text}} if text else None
+    style = hover_text.markdown(folder.uri_of) if ls.editor.hovers_markdown else hover_text.PLAIN
+    signatures = hover_text.signatures(items, style) if ls.features.hover_signature else ""
+    decisions = hover_text.decisions(items, style)
+    if not (text := "\n\n".join(filter(None, [signatures, decisions]))):
+        return None
+    answer: to_lsp.Json = {"contents": {"kind": style.kind, "value": text}}
+    if decisions:  # for a client that leaves the signature to a native server in some languages
+        answer["decisions"] = {"kind": style.kind, "value": decisions}
+    return answer
 
 
 async def highlights(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ragnav_lsp.fronts.lsp.pages.markdown import one_line
-from ragnav_lsp.results import ApprovedRecord, Hover
+from ragnav_lsp.results import Hover
 
 _MAX_SYMBOLS = 3
 _MAX_DECISIONS = 5
@@ -15,47 +16,52 @@ _LAID_OUT = re.compile(r"^(?:\s|>>>|```|[-*+@:=]|\d+[.)])", re.MULTILINE)
 """A line that is indented, or is part of an example or a list, so that line breaks matter."""
 
 
-def markdown(items: list[Hover], with_signature: bool, uri_of: Callable[[str], str]) -> str:
+class Style(NamedTuple):
+    """How one of LSP's kinds of markup writes each part of a hover."""
+
+    kind: str
+    text: Callable[[str], str]
+    code: Callable[[str, str], str]
+    """Given the code and its language."""
+    link: Callable[[str, str], str]
+    """Given the title and the path."""
+
+
+PLAIN = Style("plaintext", str, lambda code, _: code, lambda title, path: f"{title} ({path})")
+
+
+def markdown(uri_of: Callable[[str], str]) -> Style:
+    return Style(
+        "markdown", _escaped, _fenced, lambda title, path: f"[{_escaped(title)}](<{uri_of(path)}>)"
+    )
+
+
+def signatures(items: list[Hover], style: Style) -> str:
+    """Each symbol's place, signature and documentation."""
     blocks = []
-    for item in items[:_MAX_SYMBOLS] if with_signature else ():
-        blocks += [_place(item, _escaped), _fenced(item.signature, item.language)]
+    for item in items[:_MAX_SYMBOLS]:
+        blocks += [_place(item, style), style.code(item.signature, item.language)]
         for paragraph in re.split(r"\n\s*\n", item.documentation):
             is_laid_out = _LAID_OUT.search(paragraph)
-            blocks.append(_fenced(paragraph, "text") if is_laid_out else _escaped(paragraph))
-    blocks += _others(items) if with_signature else []
-    blocks += _decisions(
-        items, lambda each: f"[{_escaped(one_line(each.title))}](<{uri_of(each.file)}>)"
-    )
+            blocks.append(style.code(paragraph, "text") if is_laid_out else style.text(paragraph))
+    if (more := len(items) - _MAX_SYMBOLS) > 0:
+        blocks.append(f"And {more} more. Go to Definition lists them.")
     return "\n\n".join(filter(None, blocks))
 
 
-def plain(items: list[Hover], with_signature: bool) -> str:
-    blocks = []
-    for item in items[:_MAX_SYMBOLS] if with_signature else ():
-        blocks += [_place(item, str), item.signature, item.documentation]
-    blocks += _others(items) if with_signature else []
-    blocks += _decisions(items, lambda each: f"{one_line(each.title)} ({each.file})")
-    return "\n\n".join(filter(None, blocks))
+def decisions(items: list[Hover], style: Style) -> str:
+    records = list({each.id: each for item in items for each in item.decisions}.values())
+    rows = [f"- {style.link(one_line(each.title), each.file)}" for each in records[:_MAX_DECISIONS]]
+    if (more := len(records) - _MAX_DECISIONS) > 0:
+        rows.append(f"- and {more} more")
+    return "\n".join(["Decisions that apply:", "", *rows]) if rows else ""
 
 
-def _place(item: Hover, escaped: Callable[[str], str]) -> str:
-    container = escaped(item.symbol.container)
+def _place(item: Hover, style: Style) -> str:
+    container = style.text(item.symbol.container)
     if item.certainty == "possible":
-        return f"Possibly, in {container or escaped(item.symbol.span.path)}:"
+        return f"Possibly, in {container or style.text(item.symbol.span.path)}:"
     return f"In {container}:" if container and item.symbol.kind != "parameter" else ""
-
-
-def _others(items: list[Hover]) -> list[str]:
-    more = len(items) - _MAX_SYMBOLS
-    return [f"And {more} more. Go to Definition lists them."] if more > 0 else []
-
-
-def _decisions(items: list[Hover], name: Callable[[ApprovedRecord], str]) -> list[str]:
-    decisions = list({each.id: each for item in items for each in item.decisions}.values())
-    rows = [f"- {name(each)}" for each in decisions[:_MAX_DECISIONS]]
-    more = len(decisions) - _MAX_DECISIONS
-    rows += [f"- and {more} more"] * (more > 0)
-    return ["Decisions that apply:", "\n".join(rows)] if rows else []
 
 
 def _escaped(text: str) -> str:

@@ -36,6 +36,10 @@ function M.by_file(items)
   return groups
 end
 
+function M.methods(endpoint)
+  return #endpoint.methods > 0 and table.concat(endpoint.methods, ",") or "ANY"
+end
+
 function M.count(number, noun)
   return ("%d %s%s"):format(number, noun, number == 1 and "" or "s")
 end

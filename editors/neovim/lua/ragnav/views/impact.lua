@@ -85,6 +85,9 @@ function view.rows()
   section("Decisions and learnings", impact.records, function(item)
     return { item = item, { "  " .. item.kind, "RagNavName" }, { ": " .. item.title } }
   end)
+  section("Endpoints", impact.endpoints, function(item)
+    return row(item, text.methods(item) .. " " .. item.path, item.name)
+  end)
   section("Affected code", code, function(item)
     return row(item, text.short(item.symbol), item.via .. " " .. chain(item))
   end)
@@ -114,7 +117,7 @@ local function load(about, most, ask, show)
     if ask ~= ask_latest and about ~= subject then
       return
     end
-    snapshot.attach(result.root, result.changed, result.affected, result.tests)
+    snapshot.attach(result.root, result.changed, result.affected, result.tests, result.endpoints)
     expanded = about == subject and expanded or {}
     view.root, subject, limit, impact = about.root, about, most, result
     show(view)
@@ -166,12 +169,9 @@ local function run(about, options)
   end)
 end
 
---- The server knows the runners, and the impact of a test is that test.
 local function run_one(item)
-  if item and item.names and #item.names > 0 then
-    run({ root = view.root, place = item, snapshot = item.snapshot, symbol = item.symbol }, { depth = 1 })
-  elseif item and (item.names or item.tests_of) then
-    run({ root = view.root, symbol = item.tests_of or item.file }, { depth = 1 })
+  if item and (item.names or item.tests_of) then
+    run(subject, { only = item.tests_of or table.concat({ item.file, unpack(item.names) }, "::") })
   else
     say.warn("Put the cursor on a test or its file. T runs all of them.")
   end

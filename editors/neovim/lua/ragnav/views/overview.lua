@@ -15,10 +15,23 @@ local ask = server.latest()
 local view = { name = "endpoints" }
 local endpoints
 
+--- The page, with a list in place of the picture and of the paragraph that explains that.
+local function in_words(overview)
+  local rows = { "## Main imports", "" }
+  for index, arrow in ipairs(overview.arrows) do
+    if index > 1 and overview.arrows[index - 1].user == arrow.user then
+      rows[#rows] = ("%s, `%s/`"):format(rows[#rows], text.line(arrow.used))
+    else
+      table.insert(rows, ("- `%s/` uses `%s/`"):format(text.line(arrow.user), text.line(arrow.used)))
+    end
+  end
+  return (overview.markdown:gsub("[^\n]+\n\n```mermaid\n.-\n```", function() return table.concat(rows, "\n") end))
+end
+
 function M.show(path)
   local root = roots.of(0)
   ask(root, "overview", { path = path ~= "" and path or nil }, function(overview)
-    page.show(root, overview.markdown)
+    page.show(root, in_words(overview), { folder = overview.path })
   end)
 end
 
@@ -29,7 +42,7 @@ function view.rows()
   for _, endpoint in ipairs(endpoints.items) do
     table.insert(rows, {
       item = endpoint,
-      { ("%-6s "):format(#endpoint.methods > 0 and table.concat(endpoint.methods, ",") or "ANY") },
+      { ("%-6s "):format(text.methods(endpoint)) },
       { endpoint.path, "RagNavName" },
       { "  " .. text.short(endpoint.symbol) },
       { ("  %s:%d"):format(endpoint.file, endpoint.line), "RagNavPath" },

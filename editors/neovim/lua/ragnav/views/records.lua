@@ -48,7 +48,7 @@ end
 local function judge(root, root_uri, proposal)
   local heading = ("# Proposed %s about %s"):format(proposal.kind, subject(proposal))
   local author = proposal.created_by ~= "" and "\n\nBy " .. proposal.created_by or ""
-  page.show(root, text.line(heading) .. "\n\n" .. vim.trim(proposal.content) .. author, true)
+  page.show(root, text.line(heading) .. "\n\n" .. vim.trim(proposal.content) .. author, { is_verbatim = true })
   vim.cmd.redraw()
   vim.ui.select({ "Approve", "Reject", "Edit" }, { prompt = "Verdict" }, function(verdict)
     if verdict == "Edit" then
