@@ -34,6 +34,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private questions = 0;
   private isStale = false;
   private isRefreshing = false;
+  private hasBeenRead = false;
   private timer?: NodeJS.Timeout;
   private readonly parents = new WeakMap<Row, Row>();
   private readonly ids = new WeakMap<Row, string>();
@@ -109,6 +110,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   async getChildren(row?: Row): Promise<Row[]> {
+    this.hasBeenRead = true;
     const children = !row ? this.content?.rows : typeof row.children === "function" ? await row.children() : row.children;
     const seen = new Map<string, number>();
     for (const child of children ?? []) {
@@ -141,7 +143,8 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     this.content = content;
     this.view.description = content && sourceOf(content.result);
     this.view.message = message;
-    this.changed.fire();
+    // VS Code delays the event. If it arrives during a view's first reading, rows lose their children.
+    if (this.hasBeenRead) this.changed.fire();
     await vscode.commands.executeCommand("setContext", `${this.id}.filled`, Boolean(this.load));
   }
 }
