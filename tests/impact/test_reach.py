@@ -418,3 +418,88 @@ def test_two_overrides_that_are_reached_together_both_have_their_callers(impact)
         def test_names(): Mail.__name__, Text.__name__
     """
     assert selected(impact(text, "sign")) == ["test_alert"]
+
+
+INLINE = '''
+    #- shop/templatetags/prices.py
+    from django import template
+    register = template.Library()
+    @register.filter
+    def euro(cents): ...
+    @register.simple_tag
+    def total(): ...
+    #- shop/templates/cart.html
+    {% load prices %}{% total %}
+    #- test_tags.py
+    from django.template import Template
+    def test_filter(): Template("""é
+        {% load prices %}{{ 1|euro }}""").render({})
+    def test_tag(): Template("{% load total from prices %}{% total %}").render({})
+    def test_include(): Template("{% include 'cart.html' %}").render({})
+    def test_other(): Template("{{ total }}{# 1|euro #}").render({})
+'''
+
+
+def test_a_template_in_a_string_runs_its_tags_and_includes(impact):
+    assert selected(impact(INLINE, "prices.total")) == ["test_include", "test_tag"]
+
+
+def test_a_filter_in_a_string_is_a_use_at_its_own_place(repo):
+    repo.write(Fixture(INLINE).files).commit()
+    uses = ask_both(repo.root, lambda navigator: navigator.where_used("euro")).items
+    assert [(use.line, use.column, use.role) for use in uses] == [(3, 27, "string")]
+
+
+def test_making_a_user_sends_its_signal(impact):
+    text = """
+        #- models.py
+        from django.contrib.auth.models import User
+        from django.db.models.signals import post_save
+        from django.dispatch import receiver
+        @receiver(post_save, sender=User)
+        def add_profile(sender, instance, **kwargs): ...
+        #- test_users.py
+        from django.contrib.auth.models import User
+        def test_made(): User.objects.create_user("name")
+        def test_read(): User.objects.all()
+    """
+    assert selected(impact(text, "add_profile")) == ["test_made"]
+
+
+def test_a_librarys_hook_stays_one_when_an_override_calls_it(impact):
+    text = """
+        #- feeds.py
+        from syndication import Feed
+        class Base(Feed):
+            def get_object(self): ...
+        class Public(Base):
+            def get_object(self): return super().get_object()
+        class Private(Base): ...
+        #- test_feeds.py
+        from feeds import Private
+        def test_private(): Private()()
+    """
+    assert selected(impact(text, "Base.get_object")) == ["test_private"]
+
+
+def test_a_delete_that_cascades_sends_the_signal(impact):
+    text = """
+        #- models.py
+        from django.db import models
+        from django.db.models.signals import post_delete
+        from django.dispatch import receiver
+        class Shop(models.Model): ...
+        class Brand(models.Model): ...
+        class Shelf(models.Model):
+            shop = models.ForeignKey(Shop, models.CASCADE)
+        class Photo(models.Model):
+            shelf = models.ForeignKey("Shelf", on_delete=models.CASCADE)
+            brand = models.ForeignKey(Brand, on_delete=models.PROTECT)
+        @receiver(post_delete, sender=Photo)
+        def remove_file(sender, instance, **kwargs): ...
+        #- test_models.py
+        from models import Brand, Shop
+        def test_shop(): Shop.objects.all().delete()
+        def test_brand(): Brand.objects.all().delete()
+    """
+    assert selected(impact(text, "remove_file")) == ["test_shop"]

@@ -7,7 +7,7 @@ as a member whose target is the field that causes it, so that it counts as a use
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
@@ -74,6 +74,21 @@ def relation_of(resolver: Resolver, field: Symbol) -> Relation | None:
         else:
             targets += registry.instances_meant(resolver, field.file, (given,))
     return Relation(field, kind, union(targets))
+
+
+def cascading_to(resolver: Resolver, models: Iterable[Symbol]) -> set[Symbol]:
+    """These models, and those whose rows take theirs along when they are deleted."""
+    reached = set(models)
+    for model in (pending := list(reached)):
+        ancestors = classes.hierarchy(resolver, model).ancestors
+        for field in (each for cls in ancestors for each in classes.own_members(resolver, cls)):
+            relation, arguments = relation_of(resolver, field), declaration(resolver, field)
+            given = arguments.expressions.values() if arguments else ()
+            if relation and "CASCADE" in map(expr.last_name, given):
+                new = {each.cls for each in relation.targets if type(each) is Instance} - reached
+                reached |= new
+                pending += new
+    return reached
 
 
 def _kind(resolver: Resolver, arguments: Arguments) -> str:

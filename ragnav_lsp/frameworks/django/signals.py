@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Link, Role
-from ragnav_lsp.frameworks.django import callers, library, names, placeholders, registry
+from ragnav_lsp.frameworks.django import callers, library, names, placeholders, registry, relations
 from ragnav_lsp.inference import bindings, classes, evaluate
 from ragnav_lsp.inference import names as lookup
 from ragnav_lsp.inference.meaning import symbols_of
@@ -15,7 +15,10 @@ from ragnav_lsp.inference.resolver import PlacedLink, Resolver
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol
 from ragnav_lsp.inference.values import Binding, External, Instance, SelfInstance, Values
 
-_SAVES = ("save", "asave", "create", "acreate", "get_or_create", "update_or_create")
+_SAVES = (
+    *("save", "asave", "create", "acreate", "get_or_create", "update_or_create"),
+    *("create_user", "create_superuser"),
+)
 _DELETES = ("delete", "adelete")
 _SENT_BY_MODELS = {
     "pre_save": _SAVES,
@@ -93,11 +96,11 @@ def _hears(resolver: Resolver, callback: PlacedLink, send: PlacedLink) -> bool:
 
 
 def _calls_on_models(resolver: Resolver, method: str, senders: Values) -> Iterator[LinkUse]:
-    """A call on a base class of the sender may be one on the sender."""
+    """A call on a base class of the sender may be one on the sender. So may a cascade's start."""
     models = {sender.cls for sender in senders if isinstance(sender, Instance)}
     bases = {
         base
-        for model in models
+        for model in (relations.cascading_to(resolver, models) if method in _DELETES else models)
         for base in classes.hierarchy(resolver, model).ancestors
         if not base.file.is_stub
     }

@@ -8,6 +8,8 @@ from ragnav_lsp.inference.framework import Framework, Reader
 _JINJA = "ragnav_lsp.frameworks.templates.jinja:read"
 _MENTIONS = "ragnav_lsp.frameworks.templates.renders:read_mentions"
 _CONTEXTS = "ragnav_lsp.frameworks.templates.contexts:read_context_functions"
+_INLINE = "ragnav_lsp.frameworks.templates.inline:read"
+_COMPILING = frozenset({"Template", "from_string", "render_template_string"})
 
 FRAMEWORK = Framework(
     plugin="ragnav_lsp.frameworks.templates.plugin:TemplatesPlugin",
@@ -20,6 +22,7 @@ FRAMEWORK = Framework(
             pattern=rb"env\.(?:filters|globals|tests)\b",
         ),
         Reader("python", _MENTIONS, imports=("jinja2", "flask"), pattern=rb"""\.html["']"""),
+        Reader("python", _INLINE, calls=_COMPILING),
         Reader("python", _CONTEXTS, imports=("django", "flask")),
         Reader("templates", "ragnav_lsp.frameworks.templates.urls:read"),
     ),

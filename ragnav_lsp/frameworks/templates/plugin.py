@@ -20,6 +20,8 @@ from ragnav_lsp.languages.python import PYTHON
 from ragnav_lsp.languages.templates import TEMPLATES, builtins, rules
 from ragnav_lsp.languages.templates.modules import Matches
 
+_LOADERS = (TEMPLATES.group, PYTHON.group)
+
 
 class TemplatesPlugin(Plugin):
     def evaluate(self, site: Site, value: expr.Computed) -> Values:
@@ -74,7 +76,7 @@ class TemplatesPlugin(Plugin):
             yield from [use for use in uses if not links.is_vague(use.link)] or uses
         elif name := library_name(symbol.file.path):
             is_certain = self._libraries(name).certain is not None
-            for file, link in self.resolver.links(rules.LOAD, [name], [TEMPLATES.group]):
+            for file, link in self.resolver.links(rules.LOAD, [name], _LOADERS):
                 if link.text == name:
                     yield LinkUse(file, link, is_certain)
 
