@@ -502,6 +502,7 @@ class Package(Struct, frozen=True, kw_only=True):
     path: str
     main: bool
     purpose: str
+    url_prefixes: list[str]
     start: Location
     files: int
     main_files: list[str]

@@ -58,6 +58,8 @@ def test_it_has_each_part(repo):
         "- `POST /pay` → `pay` at `shop/web/views.py:6`",
         "- `shop/core/` (2 files): Carts and prices. "
         "Most used: `Cart`. Start at `shop/core/cart.py:1`.",
+        "- `shop/web/` (2 files): Handles requests under `/pay`. "
+        "Start at `shop/web/views.py:1`, then `shop/web/other.py:1`.",
         "- 2 files, in `tests/` (2)",
         r"- Prices are \<b>cents\</b>. (`.palace/records/cents.md:1`)",
         "```mermaid",
@@ -118,6 +120,12 @@ def test_imports_of_modules_that_the_source_declares(repo, files):
     assert uses(result)["web"] == ["core"]
     assert "): Has a `Cart`. Most used" in result.markdown
     assert [each.name for each in result.types] == ["Cart"]
+
+
+def test_a_sub_folder_is_named_from_the_root_so_that_it_opens(repo):
+    files = {f"plugins/{name}/main.py": "def run(): ...\n" for name in ("mail", "sms")}
+    result = overview(repo, {**files, "core/app.py": "def start(): ...\n" * 8})
+    assert "Holds `plugins/mail/`, `plugins/sms/`." in result.markdown
 
 
 def test_a_repository_with_no_code_says_so(repo):

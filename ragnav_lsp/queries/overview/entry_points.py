@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from typing import get_args
 
 from ragnav_lsp.frameworks import all_frameworks
+from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.knowledge import manifests, plain_path
 from ragnav_lsp.paths import folder_of, folders_above, join, name_of
 from ragnav_lsp.queries import describe, endpoints, targets
@@ -66,11 +67,16 @@ def _marked(analysis: Analysis, path: str, projects: Collection[str]) -> EntryPo
 def endpoint_groups(analysis: Analysis, paths: Collection[str]) -> list[EndpointGroup]:
     """The endpoints that these files handle, by the first part of their paths, largest first."""
     groups: dict[str, list[EndpointItem]] = {}
-    for item in endpoints.outside_tests(analysis):
+    for item in _endpoints(analysis):
         if item.file in paths and item.path.startswith("/"):  # or else its start is not known
             groups.setdefault("/".join(item.path.split("/")[:2]), []).append(item)
     described = (_group(prefix, items) for prefix, items in groups.items())
     return sorted(described, key=lambda group: (-group.count, group.prefix))
+
+
+@cached
+def _endpoints(analysis: Analysis) -> list[EndpointItem]:
+    return endpoints.outside_tests(analysis)
 
 
 def _group(prefix: str, items: list[EndpointItem]) -> EndpointGroup:

@@ -10,6 +10,7 @@ from ragnav_lsp.results import Arrow, EndpointGroup, EntryPoint, FileCount, Over
 
 _MAX_ROWS = 6
 _MAX_IN_A_ROW = 8
+_MAX_IN_A_PACKAGE = 4
 _MAX_ARROWS = 3
 """From one package."""
 _MIN_COLLECTION = 6
@@ -95,16 +96,22 @@ def _packages(main: list[Package], smaller: list[Package]) -> list[str]:
     rows = []
     for package in sorted(main, key=lambda package: package.path):
         sentences = [escaped(package.purpose.removesuffix("."))] * bool(package.purpose)
+        if package.url_prefixes:
+            prefixes = _some([code(prefix) for prefix in package.url_prefixes], _MAX_IN_A_PACKAGE)
+            sentences.append(f"Handles requests under {prefixes}")
         in_folders = sum(part.files for part in package.folders)
         is_mostly_folders = len(package.folders) > 1 and in_folders * 2 > package.files
         if is_mostly_folders:
             paths = (posixpath.normpath(f"{package.path}/{part.name}") for part in package.folders)
-            sentences.append(f"Holds {_some([_folder(path) for path in paths], 4)}")
+            sentences.append(f"Holds {_some([_folder(path) for path in paths], _MAX_IN_A_PACKAGE)}")
         is_collection = is_mostly_folders and len(package.folders) >= _MIN_COLLECTION
         if package.most_used and not is_collection:
             names = dict.fromkeys(code(each.name) for each in package.most_used)
             sentences.append(f"Most used: {', '.join(names)}")
-        sentences.append(f"Start at {_place(package.start.file, package.start.line)}.")
+        # Where the authors say nothing, the names of the main files say the most.
+        further = [] if package.purpose or is_collection else package.main_files[1:]
+        then = f", then {' and '.join(map(_place, further))}" * bool(further)
+        sentences.append(f"Start at {_place(package.start.file, package.start.line)}{then}.")
         rows.append(f"{_folder(package.path)} ({_files(package.files)}): {'. '.join(sentences)}")
     return rows + [f"Smaller: {_some([_folder(each.path) for each in smaller])}"] * bool(smaller)
 

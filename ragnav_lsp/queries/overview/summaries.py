@@ -13,7 +13,7 @@ from ragnav_lsp.knowledge import descriptions, load, plain_path
 from ragnav_lsp.knowledge.markdown import code, first_sentence
 from ragnav_lsp.paths import folder_of, name_of
 from ragnav_lsp.queries import declarations, describe, targets
-from ragnav_lsp.queries.overview import packages, usage
+from ragnav_lsp.queries.overview import entry_points, packages, usage
 from ragnav_lsp.results import FileCount, Location, Package
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.workspace.view import View
@@ -84,6 +84,9 @@ class Summaries:
             path=folder or ".",
             main=is_main,
             purpose=purpose,
+            url_prefixes=[
+                group.prefix for group in entry_points.endpoint_groups(self._analysis, set(paths))
+            ],
             start=start,
             files=len(paths),
             main_files=main_files,
