@@ -9,6 +9,8 @@ import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
+from ragnav_lsp import Navigator
+
 FILES = {
     "shop/tax.py": 'def rate():\n    """The tax rate."""\n    return 2\n',
     "shop/till.py": "from shop.tax import rate\n\ndef total():\n    return rate()\n",
@@ -185,6 +187,39 @@ def test_compact_results_are_grouped_by_file_and_keep_their_gaps(session, repo):
             assert await read(client, tool.name, **required)
 
     session(steps, "--compact", "--no-auto-index")
+
+
+def test_a_route_carries_its_stops_within_the_budget(session, repo):
+    repo.write({"docs/tax.md": "# Changing the tax rate\n\nEdit `rate`.\n\n# Other\n\nNo.\n"})
+
+    async def excerpts(client, intent, budget):
+        route = await ask(client, "get_route", intent=intent, sourceBudget=budget)
+        assert route["meta"]["rule_version"] == "v3.0"
+        return {node["symbol"]: node["excerpt"] for node in route["nodes"] if "excerpt" in node}
+
+    async def steps(client):
+        whole = await excerpts(client, "how do I change the tax rate", 500)
+        assert whole["Changing the tax rate"]["text"] == "# Changing the tax rate\n\nEdit `rate`."
+        assert whole["rate"]["text"] == FILES["shop/tax.py"].rstrip()
+        cut = await excerpts(client, "where is the tax rate used", 40)
+        assert sum(len(excerpt["text"]) for excerpt in cut.values()) <= 40
+        assert cut["rate"]["text"].startswith("def rate():") and cut["rate"]["lines_left_out"]
+
+    session(steps)
+
+
+def test_one_room_is_the_page_that_the_other_fronts_give(session, repo):
+    for name in ("tax", "till"):
+        room = {"summary": f"All about the {name}", "entryPoints": [f"shop/{name}.py"]}
+        repo.write({f".palace/rooms/{name}.jsonc": json.dumps(room)})
+    with Navigator(repo.root) as navigator:
+        expected = navigator.fetch("explore_rooms --room tax").markdown
+    assert "All about the tax" in expected and "All about the till" not in expected
+
+    async def steps(client):
+        assert (await ask(client, "explore_rooms", room="tax"))["markdown"] == expected
+
+    session(steps)
 
 
 def test_pages_hold_every_item_once(session, repo):
