@@ -1,4 +1,4 @@
-"""Reads a definition's signature and documentation from its text, in any language."""
+"""Reads a definition's signature, documentation and lines from its text, in any language."""
 
 from __future__ import annotations
 
@@ -6,15 +6,22 @@ import inspect
 import re
 import textwrap
 
+from ragnav_lsp.facts.model import Def
+from ragnav_lsp.facts.position import line_of
+from ragnav_lsp.knowledge.markdown import first_sentence, shortened
 from ragnav_lsp.results import SymbolInfo
 
 _MAX_SIGNATURE_LINES = 20
 _MAX_SIGNATURE_LENGTH = 2000
 _KINDS_WITH_A_VALUE = ("field", "variable", "constant", "type")
 _TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\s(?:#|//)\s.*|[][(){}:\n]""")
+_TRAILING_COMMENT = re.compile(r" +(?:#|//) .*(?=\n)")
+_BRACKET_PADDING = re.compile(r"(?<=\() |,? (?=\))")
 _DOCSTRING = re.compile(r"""\s*[rRuU]?(\"\"\"|''')(.*?)\1""", re.DOTALL)
 _ANNOTATION = re.compile(r"\s*(?:@\w|#\[|\[\w.*\]\s*$|template\s*<)")
 _LINE_COMMENT = re.compile(r"\s*(?://[/!]?|#:?(?=\s|$)|--(?=\s|$)) ?(.*)")
+_PREAMBLE = re.compile(r"\s*(?://|/\*|\*(?:/|\s|$)|#(?:[:[\s]|$)|@|\[\w.*\]\s*$|template\s*<)")
+"""How a line of a comment, a decorator or an attribute starts."""
 _BLOCK_MARKS = re.compile(r"^\s*(?:/\*[*!]*|\*(?!/)) ?|\s*\*+/\s*$")
 
 
@@ -27,6 +34,19 @@ def signature(symbol: SymbolInfo, lines: list[str]) -> str:
     return textwrap.dedent(shown) + " …" * (shown != header)
 
 
+def short_signature(symbol: SymbolInfo, lines: list[str]) -> str:
+    """The signature from the name on, as one line."""
+    header = " ".join(_TRAILING_COMMENT.sub("", signature(symbol, lines)).split())
+    named = re.search(rf"(?<!\w){re.escape(symbol.name)}(?!\w).*", header)
+    return shortened(_BRACKET_PADDING.sub("", named[0]) if named else symbol.name)
+
+
+def summary(symbol: SymbolInfo, lines: list[str]) -> str:
+    """The first sentence of the documentation, unless that starts with a tag such as `@param`."""
+    text = documentation(symbol, lines)
+    return "" if text.startswith("@") else first_sentence(text)
+
+
 def documentation(symbol: SymbolInfo, lines: list[str]) -> str:
     """The docstring after the signature, or else the comment just above the definition."""
     if symbol.kind in ("parameter", "type_parameter"):
@@ -36,6 +56,17 @@ def documentation(symbol: SymbolInfo, lines: list[str]) -> str:
     if docstring := _DOCSTRING.match(rest):
         return inspect.cleandoc(docstring[2]).strip()
     return "" if is_module else _comment_above(lines, symbol.extent.line)
+
+
+def line_range(lines: list[str], definition: Def) -> range:
+    """The lines of a definition, from 0, with the comments and decorators right above it."""
+    first = min(line_of(min(definition.start, definition.position)), len(lines) - 1)
+    while first and _PREAMBLE.match(lines[first - 1]):
+        first -= 1
+    last = line_of(max(definition.end, definition.position))
+    while last > first and (last >= len(lines) or not lines[last].strip()):
+        last -= 1
+    return range(first, last + 1)
 
 
 def _short_text(symbol: SymbolInfo, lines: list[str]) -> str:

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from msgspec import structs
 
-from ragnav_lsp.facts.model import FUNCTIONS, TYPES, Def
-from ragnav_lsp.facts.position import line_of
+from ragnav_lsp.facts.model import FUNCTIONS, TYPES
 from ragnav_lsp.inference.symbols import Symbol
-from ragnav_lsp.queries import describe, gaps, targets, type_hierarchy
+from ragnav_lsp.queries import declarations, describe, gaps, targets, type_hierarchy
 from ragnav_lsp.results import Cursor, ImplementationsResult, SourceItem, SourceResult
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.workspace.view import View
-
-_PREAMBLE_STARTS = ("//", "# ", "#[", "/*", "* ", "*/", "@")
-"""How a line of a comment, a decorator or an attribute starts."""
 
 
 def source(analysis: Analysis, target: str | Cursor, limit: int) -> SourceResult:
@@ -68,12 +64,12 @@ def _source_items(view: View, symbol: Symbol) -> list[SourceItem]:
         text = "\n".join(lines).removesuffix("\n")
         end_line = text.count("\n") + 1
         return [SourceItem(**structs.asdict(whole), text=text, start_line=1, end_line=end_line)]
-    declarations = [own for own in symbol.definitions() if own.kind in FUNCTIONS | TYPES]
+    declared = [own for own in symbol.definitions() if own.kind in FUNCTIONS | TYPES]
     items = []
-    for declaration in declarations or [describe.main_definition(symbol)]:
+    for declaration in declared or [describe.main_definition(symbol)]:
         line, column = describe.line_and_column(view, path, declaration.position)
         own = structs.replace(whole, id=f"{path}:{line}:{column}", line=line, column=column)
-        shown = line_range(lines, declaration)
+        shown = declarations.line_range(lines, declaration)
         text = "\n".join(lines[shown.start : shown.stop])
         items.append(
             SourceItem(
@@ -81,14 +77,3 @@ def _source_items(view: View, symbol: Symbol) -> list[SourceItem]:
             )
         )
     return items
-
-
-def line_range(lines: list[str], definition: Def) -> range:
-    """The lines of a definition, from 0, with the comments and decorators right above it."""
-    first = line_of(min(definition.start, definition.position))
-    while first and f"{lines[first - 1].strip()} ".startswith(_PREAMBLE_STARTS):
-        first -= 1
-    last = line_of(max(definition.end, definition.position))
-    while last > first and (last >= len(lines) or not lines[last].strip()):
-        last -= 1
-    return range(first, last + 1)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.facts.listing import is_listed
 from ragnav_lsp.facts.position import line_of
-from ragnav_lsp.queries.definitions import line_range
+from ragnav_lsp.queries.declarations import line_range
 from ragnav_lsp.results import Answer, Excerpt, Location
 from ragnav_lsp.workspace.view import View
 

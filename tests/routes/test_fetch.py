@@ -29,6 +29,12 @@ def test_a_file_is_outlined(ferry):
     ]
 
 
+def test_an_outline_reads_signatures_and_comments_as_the_hover_does(repo):
+    text = "package quay\n\n// Moor ties up. It waits.\nfunc Moor(\n\tboat string, // any\n) {}\n"
+    outline = page(repo.write({"quay.go": text}), "explore_file --file quay.go")
+    assert "- function `Moor(boat string)`, lines 4-6: Moor ties up." in outline
+
+
 @pytest.mark.parametrize("path", ["harbour/tide table.py", '"./harbour/tide table.py"'])
 def test_a_path_may_hold_spaces(ferry, path):
     assert "`high_water(day)" in page(ferry, f"explore_file --file {path}")

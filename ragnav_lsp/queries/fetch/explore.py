@@ -13,10 +13,10 @@ from collections.abc import Iterator
 
 from ragnav_lsp.errors import Unreadable
 from ragnav_lsp.knowledge import Room, load, plain_path
-from ragnav_lsp.knowledge.markdown import code, sections, shortened
-from ragnav_lsp.queries import arguments, navigation
+from ragnav_lsp.knowledge.markdown import code, sections
+from ragnav_lsp.queries import arguments, declarations, navigation
 from ragnav_lsp.queries.route.rooms import derived_rooms, room_for
-from ragnav_lsp.results import FetchResult, Location, OutlineNode, SymbolInfo
+from ragnav_lsp.results import FetchResult, Location, OutlineNode
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.snapshot.disk import inside
 from ragnav_lsp.workspace.view import View
@@ -26,10 +26,8 @@ _MAX_FILES = 100
 _MAX_ENTRY_PAGES = 3
 _HEADING_MARK = re.compile(r"^#", re.MULTILINE)
 _NAMES_PER_FILE = 6
-_HEADER_LINES = 20
 _DATA_KINDS = ("field", "variable", "constant")
 _TYPE_KINDS = ("namespace", "class", "interface", "struct", "enum", "type")
-_DOCSTRING = re.compile(r"""\s*[rRuU]?(\"\"\"|''')\s*(.+?)(?:\1|\n\s*\n|(?<=\.)\s)""", re.DOTALL)
 
 
 def rooms(analysis: Analysis, name: str = "") -> FetchResult:
@@ -166,23 +164,11 @@ def _rows(nodes: list[OutlineNode], lines: list[str], indent: str) -> Iterator[s
         header, about = (
             (symbol.name, "")
             if symbol.kind in _DATA_KINDS
-            else _signature_and_summary(symbol, lines)
+            else (declarations.short_signature(symbol, lines), declarations.summary(symbol, lines))
         )
         yield f"{indent}- {symbol.kind} {code(header)}, {where}{f': {about}' if about else ''}"
         if symbol.kind in _TYPE_KINDS:
             yield from _rows(node.children, lines, indent + "  ")
-
-
-def _signature_and_summary(symbol: SymbolInfo, lines: list[str]) -> tuple[str, str]:
-    """The definition from its name to the end of its signature, and its docstring's first words."""
-    start, header = symbol.span.line, ""
-    body = lines[start : min(symbol.extent.end_line + 1, start + _HEADER_LINES)]
-    while body and (not header or header.count("(") > header.count(")")):
-        header += f" {body.pop(0).partition('  # ')[0].strip()}"
-    named = re.search(rf"(?<!\w){re.escape(symbol.name)}(?!\w).*", header)
-    header = re.sub(r"(?<=\() |,? (?=\))", "", named[0] if named else symbol.name).rstrip(":{ ")
-    docstring = _DOCSTRING.match("\n".join(body))
-    return shortened(header), shortened(" ".join(docstring[2].split())) if docstring else ""
 
 
 def _list_block(rows: list[str], total: int, noun: str) -> str:

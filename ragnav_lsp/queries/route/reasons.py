@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from ragnav_lsp.facts.model import CLASSES, Role
 from ragnav_lsp.facts.position import line_of
-from ragnav_lsp.knowledge.markdown import first_sentence
 from ragnav_lsp.queries import declarations, describe
 from ragnav_lsp.queries.route.ranking.flow import Call, Step, endpoints_of
 from ragnav_lsp.queries.route.ranking.ordering import Stop
@@ -18,8 +17,9 @@ from ragnav_lsp.store import terms
 def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[Stop]) -> str:
     """Clauses with semicolons between them."""
     step = stop.step
+    summary = declarations.summary(describe.info(step.symbol), analysis.view.lines(step.file.path))
     clauses = [
-        _summary(analysis, step).replace("; ", ", ").removesuffix("."),
+        summary.replace("; ", ", ").removesuffix("."),
         _endpoint(analysis, step) if not stop.calls else "",
         _arrival(stop.calls) if stop.calls else _return(stop),
         "" if stop.calls else _departure(step, route),
@@ -28,14 +28,6 @@ def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[S
     text = "; ".join(filter(None, clauses)) or "it lies next to the matches in the call graph"
     # A description may open with a name, whose case matters.
     return text if clauses[0] else text[0].upper() + text[1:]
-
-
-def _summary(analysis: Analysis, step: Step) -> str:
-    """The first sentence of its docstring, or of the comment above it."""
-    text = declarations.documentation(
-        describe.info(step.symbol), analysis.view.lines(step.file.path)
-    )
-    return "" if text.startswith("@") else first_sentence(text)
 
 
 def _endpoint(analysis: Analysis, step: Step) -> str:

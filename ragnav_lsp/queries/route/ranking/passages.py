@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import functools
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from msgspec import Struct
 from ragnav_lsp.facts.encoded import Facts, NamedUse
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed
 from ragnav_lsp.facts.position import Position, line_of
+from ragnav_lsp.queries.declarations import line_range
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 
@@ -42,21 +42,20 @@ _LOCAL_RARITY = 0.5
 _MIN_CODE_LINES = 8
 """A variable of this many lines holds code, such as a table of handlers."""
 
-_ABOVE = re.compile(rb"\s*(?:#|//|/\*|\*|@|\[\w)")
 
 Uses = dict[str, list[NamedUse]]
 
 
 class Passage(Struct, eq=False, dict=True):
     listed: Listed
-    text: bytes
+    text: str
     size: int
     """The number of its own lines."""
     is_code: bool
 
     @functools.cached_property
     def counts(self) -> dict[str, int]:
-        return terms.of_text(self.text.decode(errors="replace"))
+        return terms.of_text(self.text)
 
 
 class _Part(NamedTuple):
@@ -86,8 +85,8 @@ class FilePassages:
     def __init__(self, facts: Facts, text: bytes) -> None:
         self._facts = facts
         self._uses: dict[tuple[int, ...], dict[Passage, Uses]] = {}
-        lines = text.split(b"\n")
-        parts = [_Part(*pair, _span(pair[1], lines)) for pair in _definitions(facts)]
+        lines = text.decode(errors="replace").split("\n")
+        parts = [_Part(listed, own, line_range(lines, own)) for listed, own in _definitions(facts)]
         overloads: dict[tuple[str, str], list[_Part]] = {}
         for part in parts:
             overloads.setdefault(part.key, []).append(part)
@@ -98,7 +97,7 @@ class FilePassages:
         for key, group in overloads.items():
             own = [lines[line] for part in group for line in part.lines if keys[line] == key]
             main = max(group, key=lambda part: (part.is_code, part.code_lines))
-            by_key[key] = Passage(main.listed, b"\n".join(own), max(len(own), 1), main.is_code)
+            by_key[key] = Passage(main.listed, "\n".join(own), max(len(own), 1), main.is_code)
         self.passages = list(by_key.values())
         self._by_line = [by_key[key] if key else None for key in keys]
         self._by_position = {part.listed.position: by_key[part.key] for part in parts}
@@ -144,13 +143,6 @@ def _definitions(facts: Facts) -> list[tuple[Listed, Def]]:
                 continue
         definitions.append((listed, definition))
     return definitions
-
-
-def _span(definition: Def, lines: list[bytes]) -> range:
-    first = min(line_of(min(definition.start, definition.position)), len(lines) - 1)
-    while first and _ABOVE.match(lines[first - 1]):
-        first -= 1
-    return range(first, min(line_of(max(definition.end, definition.position)) + 1, len(lines)))
 
 
 class PassageScorer:
