@@ -42,9 +42,9 @@ def short_signature(symbol: SymbolInfo, lines: list[str]) -> str:
 
 
 def summary(symbol: SymbolInfo, lines: list[str]) -> str:
-    """The first sentence of the documentation, unless that starts with a tag such as `@param`."""
+    """The first sentence of the documentation, unless it starts with a tag or a note to do."""
     text = documentation(symbol, lines)
-    return "" if text.startswith("@") else first_sentence(text)
+    return "" if text.startswith(("@", "TODO", "FIXME")) else first_sentence(text)
 
 
 def documentation(symbol: SymbolInfo, lines: list[str]) -> str:

@@ -109,6 +109,20 @@ def test_a_step_needs_no_word_of_the_question():
     assert symbols == ["open_parcel", "cross", "open_parcel_flap"]
 
 
+def test_a_helper_off_the_way_is_no_stop():
+    desk = Fixture("""
+        #- desk.py
+        from kit import COLOURS, translate
+        def stamp_parcel(): translate(COLOURS); weigh_parcel()
+        def weigh_parcel(): ...
+        #- kit.py
+        COLOURS = ["red"]
+        def translate(text): ...
+    """)
+    symbols = [stop.symbol for stop in stops("how is a parcel stamped", desk)]
+    assert symbols == ["stamp_parcel", "weigh_parcel"]
+
+
 def test_tests_templates_and_unrelated_code_are_no_stops():
     route = stops(QUESTION)
     assert {stop.id for stop in route} == {"shop/web.py", "shop/steps.py", "shop/bank.py"}

@@ -168,7 +168,8 @@ def _code(
         files = [*files[:_SURE_FILES], *further][:count]
     flow = Flow(analysis, question, [scored.path for scored in files])
     relevance = Relevance(flow, question, ranking, files)
-    if question.asks != Asks.PLACE and (scores := Selection(flow, relevance).choose(count)):
+    is_task = question.asks == Asks.PLACE
+    if not is_task and (scores := Selection(flow, question, relevance).choose(count)):
         stops = in_reading_order(flow, scores)
         return [_stop_node(analysis, question, stop, stops) for stop in stops]
 

@@ -88,11 +88,6 @@ def _owner(analysis: Analysis, member: Step) -> Symbol | None:
     return classes.owner_of(analysis, member.symbol)
 
 
-def _may_hand_on(reader: Step, target: Step) -> bool:
-    """A table that lists handlers, or code that mentions a class, is no step on the way to them."""
-    return reader.passage.listed.kind in FUNCTIONS and target.passage.listed.kind not in CLASSES
-
-
 @cached
 def _overridden(analysis: Analysis, step: Step) -> frozenset[Symbol]:
     return frozenset(overrides.overridden(analysis, step.symbol)[1:])
@@ -207,6 +202,12 @@ class Flow:
         uses = self._uses(step)[name]
         return name in self._named or any(named.use.role != Role.READ for named in uses)
 
+    def _may_hand_on(self, reader: Step, target: Step) -> bool:
+        """Whether reading a name may run it. A table of handlers is no step on the way to them."""
+        kind = target.passage.listed.kind
+        may_run = kind in FUNCTIONS or (kind not in CLASSES and self.count_calls(target) > 0)
+        return may_run and reader.passage.listed.kind in FUNCTIONS
+
     def _calls_in(self, step: Step) -> Iterator[Call]:
         names = (name for name in self._uses(step) if self._may_lead_on(step, name))
         for name in itertools.islice(names, _MAX_NAMES):
@@ -227,7 +228,7 @@ class Flow:
             calls: dict[Step, Call] = {}
             for named in sorted(uses, key=lambda named: named.use.role)[:_USES_PER_NAME]:
                 for callee, certainty in self._reached(step.file, named):
-                    if named.use.role == Role.READ and not _may_hand_on(step, callee):
+                    if named.use.role == Role.READ and not self._may_hand_on(step, callee):
                         continue
                     call = Call(step, callee, named.use.position, named.use.role, certainty)
                     calls.setdefault(callee, call)

@@ -52,6 +52,10 @@ class Relevance:
         """The definition of a file that matches best by words alone."""
         return next((step for step in self._matches if step.file.path == path), None)
 
+    def match(self, step: Step) -> float:
+        """By words alone. The best has 1."""
+        return self._matches.get(step) or self._by_words(step) / self._best
+
     def file_share(self, path: str) -> float:
         """The score of a file, where that of the best one is 1."""
         if path not in self._shares:
@@ -74,10 +78,9 @@ class Relevance:
 
         scores = {}
         for step in dict.fromkeys([*ranked[:_CANDIDATES], *from_above, *from_below]):
-            match = self._matches.get(step) or self._by_words(step) / self._best
             calls = min(flow.count_calls(step), _MAX_CALLS) if is_explanation else 0
             scores[step] = (
-                (match + _WORDLESS * self._scorer.prior(step.passage)) ** 2
+                (self.match(step) + _WORDLESS * self._scorer.prior(step.passage)) ** 2
                 * (1 + _SUPPORT * from_above[step])
                 * (1 + _SUPPORT * from_below[step])
                 * (1 + calls) ** _CALLS_POWER

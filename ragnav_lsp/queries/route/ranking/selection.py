@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from ragnav_lsp.queries.route.ranking.flow import Flow, Step
+from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.queries.route.ranking.relevance import Relevance
 
 _CANDIDATES = 120
@@ -30,8 +32,8 @@ _MAX_PER_FILE = 4
 
 
 class Selection:
-    def __init__(self, flow: Flow, relevance: Relevance) -> None:
-        self._flow, self._relevance = flow, relevance
+    def __init__(self, flow: Flow, question: Question, relevance: Relevance) -> None:
+        self._flow, self._question, self._relevance = flow, question, relevance
         self._scores = dict(itertools.islice(relevance.scores().items(), _CANDIDATES))
         self._in_file: defaultdict[str, float] = defaultdict(float)
         for step, score in self._scores.items():
@@ -55,7 +57,13 @@ class Selection:
             ):
                 chosen[best] = self._scores[best]
                 self._note_stop(best)
-        return chosen
+        return {step: score for step, score in chosen.items() if not self._is_aside(step, chosen)}
+
+    def _is_aside(self, step: Step, stops: Collection[Step]) -> bool:
+        """With no word of the question and no call of a stop, it is a helper off the way."""
+        if self._question.asks != Asks.EXPLANATION or self._question.names:
+            return False  # what the code builds on, or goes on to do, is the very answer
+        return not self._relevance.match(step) and self._flow.callees(step).keys().isdisjoint(stops)
 
     def _gain(self, step: Step) -> float:
         path, score = step.file.path, self._scores[step]
