@@ -503,3 +503,20 @@ def test_a_delete_that_cascades_sends_the_signal(impact):
         def test_brand(): Brand.objects.all().delete()
     """
     assert selected(impact(text, "remove_file")) == ["test_shop"]
+
+
+def test_a_plugins_hook_is_a_dead_end_that_selects_its_importers(impact):
+    text = """
+        #- hooks.py
+        from plugins import implements
+        def greet(): ...
+        @implements
+        def on_start(): greet()
+        #- test_hooks.py
+        import hooks
+        def test_start(): ...
+        #- test_other.py
+        def test_other(): ...
+    """
+    result = impact(text, "greet")
+    assert (selected(result), gaps(result)) == (["test_hooks.py"], ["dead_end"])

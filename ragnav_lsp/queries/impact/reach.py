@@ -62,6 +62,7 @@ class _Search:
         self._onward: dict[Symbol, list[Link]] = {}
         self._reserve: list[Link] = []
         self._open_ends: list[Symbol] = []
+        self._registered: list[Symbol] = []
         self._run_by_all: list[Symbol] = []
         """The symbols for which the whole suite is selected."""
         self._reached: set[Symbol] = set()
@@ -78,6 +79,7 @@ class _Search:
                 new += step.links
                 self._reserve += step.reserve
                 self._open_ends += step.open_ends
+                self._registered += step.registered
                 self._reached.update(link.end for link in step.links)
                 if depth is None and self._is_most_of_suite():
                     self._stop(frontier, self._accept(new))
@@ -186,6 +188,10 @@ class _Search:
             self._widen_by_requests()
             tested = self.tested()
             stranded = self._onward_from(symbol for symbol in changed if symbol not in tested)
+        self._note(
+            [symbol for symbol in self._registered if symbol in tested],
+            "Only a decorator hands on {}, so the tests that load its module are selected.",
+        )
 
     def _widen_by_requests(self) -> None:
         loaded = [

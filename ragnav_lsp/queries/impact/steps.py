@@ -37,6 +37,8 @@ class Step:
     """Links that reach far and seldom run the code. They are for a change that no test reaches."""
     open_ends: list[Symbol] = field(default_factory=list)
     """Handlers and templates, which a request that we cannot read may run."""
+    registered: list[Symbol] = field(default_factory=list)
+    """Functions that only a decorator hands on, and that are followed through their module."""
 
 
 def step(
@@ -225,9 +227,9 @@ def _follow_implied(
         may_be_read = first.kind in VARIABLES or first.decorators
         if is_registered or (may_be_read and any(plugin.loads(symbol.file) for plugin in plugins)):
             result.links.append(Link(symbol, module, "hook", first.position, False))
-            result.reserve += (
-                web.all_requests(analysis, symbol) if is_registered and not symbol.is_test() else []
-            )
+        if is_registered and not symbol.is_test():
+            result.reserve += web.all_requests(analysis, symbol)
+            result.registered += [] if users else [symbol]
 
 
 def _around(analysis: Analysis, symbol: Symbol) -> Symbol:
