@@ -29,6 +29,8 @@ _REST_OF_FILE = 0.6
 _SAME_FILE, _SAME_NAME = 0.6, 0.4
 """The discounts for each stop that has a candidate's file, or its name."""
 _MAX_PER_FILE = 4
+_MAX_HELPER_CALLS = 2
+"""A definition that calls more names than this does work of its own."""
 
 
 class Selection:
@@ -60,9 +62,11 @@ class Selection:
         return {step: score for step, score in chosen.items() if not self._is_aside(step, chosen)}
 
     def _is_aside(self, step: Step, stops: Collection[Step]) -> bool:
-        """With no word of the question and no call of a stop, it is a helper off the way."""
+        """Whether it is a small helper that has no word of the question and calls no stop."""
         if self._question.asks != Asks.EXPLANATION or self._question.names:
             return False  # what the code builds on, or goes on to do, is the very answer
+        if self._flow.count_calls(step) > _MAX_HELPER_CALLS:
+            return False
         return not self._relevance.match(step) and self._flow.callees(step).keys().isdisjoint(stops)
 
     def _gain(self, step: Step) -> float:
