@@ -520,3 +520,37 @@ def test_a_plugins_hook_is_a_dead_end_that_selects_its_importers(impact):
     """
     result = impact(text, "greet")
     assert (selected(result), gaps(result)) == (["test_hooks.py"], ["dead_end"])
+
+
+def test_exporting_a_function_by_name_does_not_run_it(impact):
+    text = """
+        //- till.js
+        function pay() {}
+        function count() {}
+        module.exports = { pay, tally: count }
+        //- pay.test.js
+        const till = require("./till")
+        test("pays", () => till.pay())
+        //- tally.test.js
+        const { tally } = require("./till")
+        test("tallies", () => tally())
+    """
+    assert selected(impact(text, "till.js:2:10")) == ["tallies"]
+
+
+@pytest.mark.parametrize(
+    ("base", "expected"),
+    [("schemas.Extension", (["test_loaded.py"], ["dead_end"])), ("enum.Enum", ([], []))],
+)
+def test_a_library_may_find_its_unnamed_subclass(impact, base, expected):
+    text = f"""
+        #- extensions.py
+        import enum, schemas
+        class Token({base}):
+            def describe(self): ...
+        #- test_loaded.py
+        import extensions
+        def test_schema(): ...
+    """
+    result = impact(text, "describe")
+    assert (selected(result), gaps(result)) == expected

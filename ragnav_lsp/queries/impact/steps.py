@@ -6,28 +6,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Kind, Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Role
 from ragnav_lsp.inference import classes
-from ragnav_lsp.inference.meaning import meaning_of
-from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol, module_symbol
-from ragnav_lsp.queries.impact import members, web
+from ragnav_lsp.queries.impact import members, relevance, web
 from ragnav_lsp.queries.impact.conventions import conventions_of
 from ragnav_lsp.queries.impact.links import Link, is_fixture, is_titled, links_of, plugins_of
 from ragnav_lsp.queries.impact.parts import holders, in_function
-from ragnav_lsp.search import Analysis, hierarchy, importers, overrides
+from ragnav_lsp.search import Analysis, importers
 from ragnav_lsp.search.references import (
     DISPATCHED,
     GUESSED,
-    RESOLVED,
     Reference,
     references,
     references_in_role,
 )
-
-MAX_GUESSES = 25
-"""With more uses on unknown receivers, a common name is followed through its class instead."""
 
 
 @dataclass
@@ -50,11 +43,13 @@ def step(
     doubts: defaultdict[str, list[Reference]] = defaultdict(list)
     by_class: set[Symbol] = set()
     for reference in references(analysis, named, GUESSED):
-        if _is_idle(analysis, reference, is_first) or _is_misled_by_super(analysis, reference):
+        if relevance.is_idle(analysis, reference, is_first) or relevance.is_misled_by_super(
+            analysis, reference
+        ):
             continue
-        if _is_known_by_class(analysis, reference, added):
+        if relevance.is_known_by_class(analysis, reference, added):
             by_class.add(reference.symbol)
-        elif _is_doubtful(analysis, reference):
+        elif relevance.is_doubtful(analysis, reference):
             doubts[reference.symbol.name].append(reference)
         else:
             uses[reference.symbol].append(reference)
@@ -64,7 +59,9 @@ def step(
         analysis.view.check()
         links = _follow_uses(analysis, symbol, uses[symbol], result)
         guesses = doubts[symbol.name]
-        is_doubted = symbol in by_class or not _are_worth_following(analysis, symbol, guesses)
+        is_doubted = symbol in by_class or not relevance.are_worth_following(
+            analysis, symbol, guesses
+        )
         for guess in () if is_doubted else guesses:
             # A guess does not show that the member's users are known, so it is none of `links`.
             result.links += links_of(analysis, guess._replace(symbol=symbol))
@@ -81,82 +78,6 @@ def step(
     return result
 
 
-def _is_idle(analysis: Analysis, reference: Reference, is_first: bool) -> bool:
-    """An annotation matters only where the type itself has changed."""
-    file, use = reference.file, reference.use
-    if is_first or use.role == Role.IMPORT:
-        return use.role == Role.IMPORT
-    if use.role != Role.TYPE:  # as `typeof App` is, in an interface
-        holder = holders(analysis, file, use.position)[0]
-        is_declared = holder.kind() == Kind.FIELD and holder.first().value is None
-        return use.role == Role.READ and is_declared and overrides.is_abstract(analysis, holder)
-    symbol = reference.symbol
-    is_concrete = symbol.kind() in CLASSES and not overrides.is_abstract(analysis, symbol)
-    return not (is_concrete and conventions_of(analysis, file).makes_instance(file, use.position))
-
-
-def _is_known_by_class(analysis: Analysis, reference: Reference, added: Collection[Symbol]) -> bool:
-    """Whether a possible use is better followed from the few places that name the member's class.
-
-    So it is for a class that has just been added, and for a test's class in any other file.
-    """
-    symbol = reference.symbol
-    if reference.level == RESOLVED or reference.link_kind:
-        return False
-    owner = classes.owner_of(analysis, symbol)
-    is_foreign = symbol.is_test() and reference.file is not symbol.file
-    return owner is not None and (is_foreign or owner in added)
-
-
-def _is_doubtful(analysis: Analysis, reference: Reference) -> bool:
-    """Whether the use fits so many members that it says little about this one.
-
-    So it is with a common name on an unknown receiver, and with a call on a library's interface.
-    """
-    symbol, file, name, use, level = reference[:5]
-    if level == GUESSED:
-        return not overrides.is_distinctive(analysis, symbol)
-    if level == RESOLVED or reference.link_kind or not symbol.is_member():
-        return False
-    receivers = meaning_of(analysis, file, name, use).receivers
-    ours = (each for each in receivers if isinstance(each, Symbol) and not each.file.is_stub)
-    return bool(receivers) and not any(ours)
-
-
-def _is_misled_by_super(analysis: Analysis, reference: Reference) -> bool:
-    """`super()` leads to a later class in some object's order of bases, so never to a subclass."""
-    if reference.level == RESOLVED or not isinstance(reference.use.receiver, expr.Super):
-        return False
-    caller = classes.owner_of(analysis, enclosing_symbol(reference.file, reference.use.scope))
-    owner = classes.owner_of(analysis, reference.symbol)
-    if caller is None or owner is None:
-        return False
-    if caller in classes.hierarchy(analysis, owner).ancestors:
-        return True
-    return owner not in _after(analysis, caller)
-
-
-@cached
-def _after(analysis: Analysis, base: Symbol) -> set[Symbol]:
-    """The classes that follow this one in the order of bases of some class."""
-    later: set[Symbol] = set()
-    for cls in hierarchy.with_subclasses(analysis, [base]):
-        order = list(classes.hierarchy(analysis, cls).ancestors)
-        later.update(order[order.index(base) + 1 :] if base in order else ())
-    return later
-
-
-def _are_worth_following(analysis: Analysis, symbol: Symbol, doubts: list[Reference]) -> bool:
-    """A few guesses reach less than the class does.
-
-    They seldom mean a member of an inner class, and an interface's field has no code to run.
-    """
-    owner = classes.owner_of(analysis, symbol)
-    is_declared = symbol.kind() == Kind.FIELD and overrides.is_abstract(analysis, symbol)
-    most = 0 if is_declared or (owner and owner.is_member()) else MAX_GUESSES
-    return len(doubts) <= most and all(doubt.level == GUESSED for doubt in doubts)
-
-
 def _follow_uses(
     analysis: Analysis, symbol: Symbol, uses: list[Reference], result: Step
 ) -> list[Link]:
@@ -165,17 +86,11 @@ def _follow_uses(
     for reference in uses:
         if web.only_makes_url(reference):
             names.append(reference)
-        elif web.only_routes(analysis, reference) or _only_registers(analysis, reference):
+        elif relevance.only_hands_over(analysis, reference):
             result.reserve += links_of(analysis, reference)
         else:
             links += links_of(analysis, reference)
     return [*links, *web.redirected(analysis, symbol, names)]
-
-
-def _only_registers(analysis: Analysis, reference: Reference) -> bool:
-    symbol, file, name, use = reference[:4]
-    plugins = plugins_of(analysis, file) if symbol.kind() in FUNCTIONS else ()
-    return any(plugin.only_registers(file, name, use) for plugin in plugins)
 
 
 def _importers(analysis: Analysis, modules: list[Symbol]) -> Iterator[Link]:
@@ -230,6 +145,16 @@ def _follow_implied(
         if is_registered and not symbol.is_test():
             result.reserve += web.all_requests(analysis, symbol)
             result.registered += [] if users else [symbol]
+        elif first.kind in CLASSES and not symbol.is_test() and _has_foreign_base(analysis, symbol):
+            result.reserve.append(Link(symbol, module, "hook", first.position, False))
+            result.reserve += web.all_requests(analysis, symbol)
+
+
+def _has_foreign_base(analysis: Analysis, cls: Symbol) -> bool:
+    """A library may find the subclasses of its own classes, though nothing names them."""
+    is_standard = cls.file.semantics.rules.is_standard
+    bases = classes.hierarchy(analysis, cls).externals
+    return any(base.module and not is_standard(base.module) for base in bases)
 
 
 def _around(analysis: Analysis, symbol: Symbol) -> Symbol:
