@@ -27,11 +27,11 @@ from ragnav_lsp.search import Analysis, overrides
 from ragnav_lsp.store import terms
 
 _USES_PER_NAME = 2
-_MAX_NAMES = 60
+_MAX_NAMES = 30
 """Of the names that one definition calls, so many are followed into further files."""
 _MAX_GUESSES = 3
 """A call on an unknown receiver may mean any member of its name, if there are no more than this."""
-_MAX_CALLERS, _MAX_CALLER_FILES = 12, 20
+_MAX_CALLERS, _MAX_CALLER_FILES = 8, 20
 """For one name, so many users are tried. So many files are searched beyond the given ones."""
 _POSSIBLE = 0.7
 _RUNNING = (Role.CALL, Role.READ, Role.INHERIT)
@@ -198,9 +198,11 @@ class Flow:
         return list(dict.fromkeys(filter(None, passages)))
 
     def _may_lead_on(self, step: Step, name: str) -> bool:
-        """A name that is only read is followed within the given files alone."""
-        uses = self._uses(step)[name]
-        return name in self._named or any(named.use.role != Role.READ for named in uses)
+        """Beyond the given files, a name is not followed if it is only read, or is a library's."""
+        if name in self._named:
+            return True
+        is_only_read = all(named.use.role == Role.READ for named in self._uses(step)[name])
+        return not is_only_read and not step.file.semantics.prelude.facts.bindings(name)
 
     def _may_hand_on(self, reader: Step, target: Step) -> bool:
         """Whether reading a name may run it. A table of handlers is no step on the way to them."""

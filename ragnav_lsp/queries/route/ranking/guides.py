@@ -19,7 +19,7 @@ from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.view import View
 
-_HOW_TO_PAGES, _OTHER_PAGES = 100, 20
+_HOW_TO_PAGES, _OTHER_PAGES = 100, 10
 """How many pages are read for "how do I", and for any other intent."""
 _SHORTLIST = 4
 _TITLE = 0.7
