@@ -554,3 +554,20 @@ def test_a_library_may_find_its_unnamed_subclass(impact, base, expected):
     """
     result = impact(text, "describe")
     assert (selected(result), gaps(result)) == expected
+
+
+def test_a_patch_runs_a_viewsets_update(impact):
+    text = """
+        #- urls.py
+        from rest_framework import routers, viewsets
+        class Books(viewsets.ModelViewSet):
+            def update(self, request, **kwargs): ...
+        router = routers.DefaultRouter()
+        router.register("books", Books, basename="book")
+        urlpatterns = router.urls
+        #- test_books.py
+        def test_patch(client): client.patch("/books/1/")
+        def test_put(client): client.put("/books/1/")
+        def test_get(client): client.get("/books/1/")
+    """
+    assert selected(impact(text, "Books.update")) == ["test_patch", "test_put"]

@@ -78,10 +78,13 @@ class _Viewset:
             base.last_name.endswith("ViewSet") and base.last_name not in (*_INHERITED, *_OWN_BASES)
             for base in self._hierarchy.externals
         )
+        own = {action for action in table.values() if member_of(self._resolver, self._cls, action)}
+        if "partial_update" in inherited - own and "update" in own:
+            table = table | {"PATCH": "update"}  # the inherited action passes the request on
         return [
             (method, action)
             for method, action in table.items()
-            if has_any or action in inherited or member_of(self._resolver, self._cls, action)
+            if has_any or action in inherited | own
         ]
 
     def _members(self) -> Iterator[Symbol]:
