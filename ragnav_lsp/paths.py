@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 _TEST = re.compile(
@@ -23,6 +24,7 @@ _CHORE = re.compile(
 SOURCE, SIDE, TEST = range(3)
 
 
+@functools.lru_cache(maxsize=10_000)
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 

@@ -68,8 +68,7 @@ class Resolver:
     def __exit__(self, *_: object) -> None:
         """Values lead back to their resolver, and the garbage collector does not track them."""
         self.memo.clear()
-        self._files.clear()
-        self._plugins.clear()
+        vars(self).clear()
 
     def file(self, path: str) -> SourceFile:
         if (file := self._files.get(path)) is None:

@@ -36,6 +36,15 @@ class Buffer:
         return self._keys[language]
 
 
+_MAX_REMEMBERED_BYTES = 50_000
+_decode_small = functools.lru_cache(maxsize=200)(decode)
+
+
+def _decode_other(data: bytes) -> bytes:
+    """Every route reads the same pages of documentation, and decoding is most of that."""
+    return _decode_small(data) if len(data) <= _MAX_REMEMBERED_BYTES else decode(data)
+
+
 class Snapshot:
     """A file reads the same for a snapshot's whole life, or reading it raises SnapshotMoved.
 
@@ -102,7 +111,7 @@ class Snapshot:
             config_key = self.configs.get(path)
             if config_key and (text := text_with_key(data, None, config_key)) is not None:
                 return text
-            return decode(data) if may_hold(data, needle) else b""
+            return _decode_other(data) if may_hold(data, needle) else b""
         if (text := text_with_key(data, language_of(path), key)) is None:
             raise SnapshotMoved(path)
         return text

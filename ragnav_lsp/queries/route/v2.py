@@ -72,7 +72,7 @@ def _file_nodes(
     nodes, earlier = [], list[links.Stop]()
     for scored in files:
         file = analysis.file(scored.path)
-        outline = outline_of(file.facts, intent.wants_tests)
+        outline = outline_of(analysis.view, file.path, intent.wants_tests)
         best = outline.best(analysis.view.text(scored.path), intent, ranking.rarity)
         stop = links.Stop(
             file, [targets.defined_at(file, listed.name, listed.position)[0] for listed in best]

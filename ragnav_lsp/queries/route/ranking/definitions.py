@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -13,12 +12,15 @@ from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Listed
 from ragnav_lsp.facts.position import line_of
 from ragnav_lsp.queries.route.ranking.intent import Intent
 from ragnav_lsp.store import terms
+from ragnav_lsp.workspace.facts_cache import LruCache
+from ragnav_lsp.workspace.view import View
 
 _SHOWN = CLASSES | FUNCTIONS | {Kind.TYPE}
 _BODY = 0.45
 _CONTAINER = 0.4
 _MAX_MENTIONS = 60
 _MAX_BODY_TERMS = 4
+_CACHED_DEFINITIONS = 20_000
 
 
 class Outline:
@@ -97,6 +99,12 @@ class Outline:
         return mentions
 
 
-@functools.lru_cache(maxsize=200)
-def outline_of(facts: Facts, with_tests: bool = False) -> Outline:
-    return Outline(facts, with_tests)
+_recent: LruCache[Outline] = LruCache(_CACHED_DEFINITIONS, lambda outline: len(outline.symbols) + 1)
+
+
+def outline_of(view: View, path: str, with_tests: bool) -> Outline:
+    key = view.snapshot.keys[path] + bytes([with_tests])
+    if (outline := _recent.get(key)) is None:
+        outline = Outline(view.facts(path), with_tests)
+        _recent.put(key, outline)
+    return outline

@@ -11,8 +11,7 @@ import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ragnav_lsp.facts.encoded import NamedUse
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Role
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Kind, Role, Use
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import is_library_member, meaning_of
@@ -159,9 +158,7 @@ class Flow:
 
     def count_calls(self, step: Step) -> int:
         """How many different names it calls. It infers nothing."""
-        return sum(
-            any(named.use.role == Role.CALL for named in uses) for uses in self._uses(step).values()
-        )
+        return sum(Role.CALL in roles for roles in self._uses(step).values())
 
     def imports(self, file: SourceFile) -> list[str]:
         rules = file.semantics.rules
@@ -201,7 +198,7 @@ class Flow:
         """Beyond the given files, a name is not followed if it is only read, or is a library's."""
         if name in self._named:
             return True
-        is_only_read = all(named.use.role == Role.READ for named in self._uses(step)[name])
+        is_only_read = self._uses(step)[name] == {Role.READ}
         return not is_only_read and not step.file.semantics.prelude.facts.bindings(name)
 
     def _may_hand_on(self, reader: Step, target: Step) -> bool:
@@ -217,30 +214,31 @@ class Flow:
 
     def _passages_in(self, file: SourceFile) -> FilePassages:
         if file not in self._passages:
-            self._passages[file] = passages_of(file.facts, self._analysis.view.text(file.path))
+            self._passages[file] = passages_of(self._analysis.view, file.path)
         return self._passages[file]
 
     def _uses(self, step: Step) -> Uses:
         return self._passages_in(step.file).uses(self._roles).get(step.passage, {})
 
     def _calls_of(self, step: Step, name: str) -> list[Call]:
-        if (uses := self._uses(step).get(name)) is None:
+        if name not in self._uses(step):
             return []
         if (step, name) not in self._calls:
             calls: dict[Step, Call] = {}
-            for named in sorted(uses, key=lambda named: named.use.role)[:_USES_PER_NAME]:
-                for callee, certainty in self._reached(step.file, named):
-                    if named.use.role == Role.READ and not self._may_hand_on(step, callee):
-                        continue
-                    call = Call(step, callee, named.use.position, named.use.role, certainty)
-                    calls.setdefault(callee, call)
+            uses = self._passages_in(step.file).uses_of(step.passage, name, self._roles)
+            for use in sorted(uses, key=lambda use: (use.role, use.position))[:_USES_PER_NAME]:
+                for callee, certainty in self._reached(step.file, name, use):
+                    if use.role != Role.READ or self._may_hand_on(step, callee):
+                        calls.setdefault(
+                            callee, Call(step, callee, use.position, use.role, certainty)
+                        )
             self._calls[step, name] = [
                 call for callee, call in calls.items() if callee != step and self._is_wanted(callee)
             ]
         return self._calls[step, name]
 
-    def _reached(self, file: SourceFile, named: NamedUse) -> Iterator[tuple[Step, float]]:
-        analysis, (name, use) = self._analysis, named
+    def _reached(self, file: SourceFile, name: str, use: Use) -> Iterator[tuple[Step, float]]:
+        analysis = self._analysis
         analysis.view.check()
         meaning = meaning_of(analysis, file, name, use)
         for symbol in meaning.symbols:

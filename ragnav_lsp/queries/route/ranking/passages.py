@@ -10,17 +10,19 @@ from __future__ import annotations
 import functools
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from ragnav_lsp.facts.encoded import Facts, NamedUse
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed
+from ragnav_lsp.facts.encoded import Facts
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed, Use
 from ragnav_lsp.facts.position import Position, line_of
 from ragnav_lsp.queries.declarations import line_range
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
+from ragnav_lsp.workspace.facts_cache import LruCache
+from ragnav_lsp.workspace.view import View
 
 _NAME_POWER = 0.25
 _CONTAINER = 0.6
@@ -41,9 +43,10 @@ _SIZE_POWER = 0.15
 _LOCAL_RARITY = 0.5
 _MIN_CODE_LINES = 8
 """A variable of this many lines holds code, such as a table of handlers."""
+_CACHED_TEXT_BYTES = 4_000_000
 
-
-Uses = dict[str, list[NamedUse]]
+Uses = dict[str, frozenset[int]]
+"""The roles in which a passage uses each name."""
 
 
 class Passage(Struct, eq=False, dict=True):
@@ -83,7 +86,7 @@ class _Part(NamedTuple):
 
 class FilePassages:
     def __init__(self, facts: Facts, text: bytes) -> None:
-        self._facts = facts
+        self._facts, self.size = facts, len(text)
         self._uses: dict[tuple[int, ...], dict[Passage, Uses]] = {}
         lines = text.decode(errors="replace").split("\n")
         parts = [_Part(listed, own, line_range(lines, own)) for listed, own in _definitions(facts)]
@@ -112,16 +115,34 @@ class FilePassages:
         """The names that each passage uses in one of these roles, in the order of the text."""
         if roles not in self._uses:
             table: dict[Passage, Uses] = {}
-            for named in self._facts.all_uses():
-                if named.use.role in roles and (passage := self.around(named.use.position)):
-                    table.setdefault(passage, {}).setdefault(named.name, []).append(named)
+            for name, use in self._facts.all_uses():
+                if use.role in roles and (passage := self.around(use.position)):
+                    names = table.setdefault(passage, {})
+                    names[name] = _with_role(names.get(name, frozenset()), use.role)
             self._uses[roles] = table
         return self._uses[roles]
 
+    def uses_of(self, passage: Passage, name: str, roles: Collection[int]) -> list[Use]:
+        """Uses take much room, so they are read again and not kept."""
+        uses = (use for use in self._facts.uses(name) if use.role in roles)
+        return [use for use in uses if self.around(use.position) is passage]
 
-@functools.lru_cache(maxsize=500)
-def passages_of(facts: Facts, text: bytes) -> FilePassages:
-    return FilePassages(facts, text)
+
+@functools.cache
+def _with_role(roles: frozenset[int], role: int) -> frozenset[int]:
+    """There are few such sets, and all names share them."""
+    return roles | {role}
+
+
+_recent: LruCache[FilePassages] = LruCache(_CACHED_TEXT_BYTES, lambda passages: passages.size)
+
+
+def passages_of(view: View, path: str) -> FilePassages:
+    key = view.snapshot.keys[path]
+    if (passages := _recent.get(key)) is None:
+        passages = FilePassages(view.facts(path), view.text(path))
+        _recent.put(key, passages)
+    return passages
 
 
 def _definitions(facts: Facts) -> list[tuple[Listed, Def]]:

@@ -34,9 +34,7 @@ def shortlist(
     """Best first. `pull` gives a further factor for a path."""
     best = ranking.best(max(_MIN_LENGTH, count), pull)
     files = [scored for scored in best if not analysis.view.facts(scored.path).problem]
-    outlines = [
-        outline_of(analysis.view.facts(scored.path), intent.wants_tests) for scored in files
-    ]
+    outlines = [outline_of(analysis.view, scored.path, intent.wants_tests) for scored in files]
     for name in dict.fromkeys(intent.names):
         worth = max((ranking.rarity.get(term, 0) for term in terms.of_name(name)), default=0)
         definers = [
