@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from ragnav_lsp.inference.symbols import local_name
 from ragnav_lsp.knowledge import Knowledge
 from ragnav_lsp.knowledge.model import plain_path
 from ragnav_lsp.queries import describe, targets
@@ -77,7 +78,7 @@ def _file_nodes(
         stop = links.Stop(
             file, [targets.defined_at(file, listed.name, listed.position)[0] for listed in best]
         )
-        name = describe.local_name(stop.symbols[0]) if best else None
+        name = local_name(stop.symbols[0]) if best else None  # with dots in every language
         clauses = [
             _evidence(intent, ranking, scored.path, name),
             links.link(analysis, stop, earlier),
