@@ -10,6 +10,9 @@ local METHODS = {
   "workspace/symbol",
 }
 
+local decision = { "Tills never round.", "--scope=file", "--scope-path=shop/till.py", "--direct" }
+t.equal(vim.system({ "ragnav-lsp", "store", unpack(decision) }):wait().code, 0)
+
 local function answering(method, buf)
   local names = vim.tbl_map(function(client)
     return client.name
@@ -49,8 +52,11 @@ local function check_answers_come_once_from(name)
   t.expect(function()
     local position = vim.lsp.util.make_position_params(0, "utf-16")
     local hovers = vim.lsp.buf_request_sync(0, "textDocument/hover", position, 30000)
-    return select(2, vim.inspect(hovers):gsub("def again", ""))
-  end, 1)
+    local shown = vim.tbl_map(function(hover) return vim.tbl_get(hover, "result", "contents") end, hovers)
+    return vim.tbl_map(function(text)
+      return (select(2, vim.inspect(shown):gsub(text, "")))
+    end, { "def again", "Tills never round" })
+  end, { 1, 1 })
   local outlines = vim.lsp.buf_request_sync(0, "textDocument/documentSymbol", {
     textDocument = vim.lsp.util.make_text_document_params(),
   }, 30000)
