@@ -78,9 +78,9 @@ def of_changes(now: Analysis, base: str, bounds: Bounds) -> ImpactResult:
 
 
 def _named_elsewhere(analysis: Analysis, change: Change) -> Symbol | None:
-    """What an unchanged file may name: nothing new, no module, and no hook such as Go's `init`."""
+    """What another file may name: no module, and no hook such as Go's `init`."""
     symbol = change.before or change.now
-    if symbol is None or symbol.is_module() or change.kind == "added":
+    if symbol is None or symbol.is_module():
         return None
     return None if conventions_of(analysis, symbol.file).runs_with_module(symbol) else symbol
 
