@@ -94,7 +94,7 @@ def may_be_called_unseen(
 
 
 def _calls_from_outside(analysis: Analysis, link: Link, owner: Symbol) -> bool:
-    """An override that calls `super()` is itself called by whatever calls the member."""
+    """A caller of the same name does not count: it may be an override that calls `super()`."""
     is_call = link.via == "call" and link.is_sure and not link.end.is_test()
     is_call = is_call and link.end.name != link.start.name
     return is_call and (link.end.is_module() or classes.owner_of(analysis, link.end) != owner)

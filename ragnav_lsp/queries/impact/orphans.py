@@ -63,10 +63,10 @@ def _by_link(now: Analysis, before: Analysis, old: Reference) -> Iterator[Orphan
     if old.is_registration and old.file is old.symbol.file:
         yield Orphan(_in_holder(file, before, old), False)
     elif spelled and not old.is_registration:
-        plugin = now.plugin(old.link_kind)
+        plugin, is_sure = now.plugin(old.link_kind), old.level == RESOLVED
         for link in spelled:
             is_missed = plugin.needs_target(link) and plugin.link_targets(file, link) == NOTHING
-            yield Orphan(old._replace(file=file, use=link.as_use()), is_missed and not old.level)
+            yield Orphan(old._replace(file=file, use=link.as_use()), is_sure and is_missed)
     elif file.facts is old.file.facts:
         yield Orphan(old._replace(file=file), False)
     else:

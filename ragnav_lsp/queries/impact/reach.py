@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ragnav_lsp import limits
-from ragnav_lsp.inference.symbols import Symbol, module_symbol
+from ragnav_lsp.inference.symbols import SourceFile, Symbol, module_symbol
 from ragnav_lsp.languages import language_of
 from ragnav_lsp.paths import is_test, name_of, reading_order
 from ragnav_lsp.queries.describe import local_name
@@ -98,18 +98,17 @@ class _Search:
 
     def _drop_unloaded(self) -> None:
         """A call through an interface cannot reach code that the test's program lacks."""
+        if self._run_by_all:
+            return
         self._origins.update(link.end.file for link in self.links if link.via == "link")
         tests = {symbol.file for symbol in self._seen if symbol.file.is_test_at(0)}
-        apart = {
-            test
-            for test in tests
-            if not any(
-                conventions_of(self._analysis, test).may_load(test, f) for f in self._origins
-            )
-        }
-        if apart and not self._run_by_all:
+        if apart := {test for test in tests if not self._may_load_origin(test)}:
             self.links = [link for link in self.links if link.end.file not in apart]
             self._seen = {symbol: None for symbol in self._seen if symbol.file not in apart}
+
+    def _may_load_origin(self, test: SourceFile) -> bool:
+        conventions = conventions_of(self._analysis, test)
+        return any(conventions.may_load(test, origin) for origin in self._origins)
 
     def _accept(self, new: list[Link]) -> list[Link]:
         """`app = App()` brings in its module only if making an App runs changed code.
