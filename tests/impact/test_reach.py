@@ -368,6 +368,19 @@ def test_a_deleted_validator_affects_its_model_and_breaks_no_other_decorator(imp
     assert (broken(result), selected(result)) == ([], ["test_order"])
 
 
+def test_the_module_stands_for_a_deleted_decorator_though_a_function_starts_the_file(impact):
+    text = """
+        #- receivers.py
+        def unrelated(): ...
+        from django.db.models.signals import post_save
+        from django.dispatch import receiver
+        @receiver(post_save)
+        def thank(sender): ...
+    """
+    result = impact(text, "receivers.py", "@receiver(post_save)\ndef thank(sender): ...\n", "")
+    assert [(each.symbol, each.via) for each in result.affected] == [("receivers", "hook")]
+
+
 def test_a_signal_may_be_sent_when_its_receiver_is_deleted(impact):
     text = """
         #- signals.py

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ragnav_lsp.errors import Unreadable
-from ragnav_lsp.facts.model import Role
 from ragnav_lsp.inference.symbols import Symbol, module_symbol
 from ragnav_lsp.knowledge import records
 from ragnav_lsp.languages import language_of
@@ -13,7 +12,7 @@ from ragnav_lsp.queries import describe, gaps, targets
 from ragnav_lsp.queries.impact import orphans, reach, report
 from ragnav_lsp.queries.impact.changes import Change, changes, is_module_level
 from ragnav_lsp.queries.impact.conventions import conventions_of
-from ragnav_lsp.queries.impact.links import Link, links_of
+from ragnav_lsp.queries.impact.links import Link
 from ragnav_lsp.queries.impact.parts import holders, in_function, parts_of
 from ragnav_lsp.results import Cursor, ImpactResult
 from ragnav_lsp.search import Analysis
@@ -68,7 +67,7 @@ def of_changes(now: Analysis, base: str, bounds: Bounds) -> ImpactResult:
         for path in sorted(replaced & now.view.snapshot.keys.keys()):
             whole = _standing_for(now, module_symbol(now.file(path)))
             changed += [Change("modified", symbol) for symbol in dict.fromkeys(whole)]
-        links = _left_behind(now, before, changed, [path for path in present if path in texts])
+        links = orphans.links(now, before, changed, [path for path in present if path in texts])
         result = _spread(now, before, changed, links, bounds)
     result.base, result.skipped_files = commit, report.skipped(skipped)
     edited = [part for each in changed if (part := _named_elsewhere(now, each))]
@@ -83,23 +82,6 @@ def _named_elsewhere(analysis: Analysis, change: Change) -> Symbol | None:
     if symbol is None or symbol.is_module():
         return None
     return None if conventions_of(analysis, symbol.file).runs_with_module(symbol) else symbol
-
-
-def _left_behind(
-    now: Analysis, before: Analysis, changed: list[Change], edited: list[str]
-) -> list[Link]:
-    """The links from what is gone, or no longer exported, to the code that still names it."""
-    gone = {each.before: None for each in changed if each.before and each.kind != "modified"}
-    hidden = {symbol: None for path in edited for symbol in orphans.unexported(now, before, path)}
-    links = []
-    for reference, is_broken in orphans.left_behind(now, before, [*(gone | hidden)]):
-        symbol, position = reference.symbol, reference.use.position
-        if is_broken:
-            ends = holders(now, reference.file, position)
-            links += [Link(symbol, end, "deleted", position, not reference.level) for end in ends]
-        elif symbol in gone and reference.use.role != Role.IMPORT:
-            links += links_of(now, reference)
-    return links
 
 
 def _why_unanalysed(analysis: Analysis, difference: Difference) -> str:

@@ -59,6 +59,8 @@ class _Search:
         self.is_stopped = False
         self._seen = dict.fromkeys(changed)
         self._running = {*changed, *(link.start for link in first)}
+        # A class or module that has lost a decorator no longer runs it.
+        self._running.update(link.end for link in first if link.via == "hook")
         self._onward: dict[Symbol, list[Link]] = {}
         self._reserve: list[Link] = []
         self._open_ends: list[Symbol] = []
