@@ -6,13 +6,14 @@ This module checks the arguments and shapes the results. `knowledge.writer` writ
 from __future__ import annotations
 
 import os
+from collections.abc import Set
 from pathlib import Path
 from typing import Any
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import ArgumentError
 from ragnav_lsp.knowledge import Knowledge, Record, load, plain_path, records
-from ragnav_lsp.paths import folder_of, name_of
+from ragnav_lsp.paths import folder_of, folders_above, name_of
 from ragnav_lsp.queries import arguments
 from ragnav_lsp.results import (
     ApprovedRecord,
@@ -48,49 +49,48 @@ def approved(view: View, path: str) -> RecordsResult:
     knowledge, place = load(view), arguments.path_inside("path", path, view.snapshot.root)
     items = [
         ApprovedRecord(**_fields(record, ApprovedRecord.__struct_fields__))
-        for record in bearing_on(knowledge, place)
+        for record in bearing_on(knowledge, {place})
     ]
     return RecordsResult(path=place, items=items, problems=list(knowledge.problems))
 
 
-def bearing_on(knowledge: Knowledge, place: str) -> list[Record]:
-    """The records in force for a file or folder, the narrowest scope first.
+def bearing_on(knowledge: Knowledge, places: Set[str]) -> list[Record]:
+    """The records in force for any of these files or folders, the narrowest scope first.
 
-    They are those about it, a folder above it or anything inside it, then those of its rooms, and
-    then those of the whole repository. The root is the empty string, and has them all.
+    They are those about a place, a folder above it or anything inside it, then those of its rooms,
+    and then those of the whole repository. The root is the empty string, and has them all.
     """
-    rooms = {
+    above = {folder for place in places for folder in folders_above(place)}
+
+    def is_inside(path: str) -> bool:
+        return not places.isdisjoint([path, *folders_above(path)])
+
+    written = {room.name for room in knowledge.rooms}
+    rooms = {room.name for room in map(knowledge.room_of, places) if room} | {
         room.name
         for room in knowledge.rooms
-        if room is knowledge.room_of(place)
-        or any(_holds(place, plain_path(entry)) for entry in room.entry_points)
+        if any(is_inside(plain_path(entry)) for entry in room.entry_points)
     }
 
     def bears(record: Record) -> bool:
-        if record.scope == "palace" or not place:
+        if record.scope == "palace" or "" in places:
             return True
-        if record.scope == "room" and any(
-            room.name == record.scope_path for room in knowledge.rooms
-        ):
+        if record.scope == "room" and record.scope_path in written:
             return record.scope_path in rooms
         about = plain_path(record.scope_path)  # a room that nobody wrote is named for its folder
-        return _holds(about, place) or _holds(place, about)
+        return about in above or is_inside(about)
 
     in_force = (record for record in knowledge.records if record.authoritative and record.current)
     return sorted(
         filter(bears, in_force),
         key=lambda record: (
             _SCOPES.index(record.scope),
-            record.scope_path != place,
+            record.scope_path not in places,
             record.kind,
             record.created_at,
             record.id,
         ),
     )
-
-
-def _holds(folder: str, path: str) -> bool:
-    return not folder or f"{path}/".startswith(f"{folder}/")
 
 
 def proposals(view: View) -> ProposalsResult:

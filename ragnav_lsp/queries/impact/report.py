@@ -207,15 +207,14 @@ def _endpoints(analysis: Analysis, chains: Iterable[Chain]) -> list[EndpointItem
     return list({(item.id, item.path, *item.methods): item for item in items}.values())
 
 
-def records(analysis: Analysis, paths: Collection[str]) -> list[ScopedRecord]:
+def records(analysis: Analysis, paths: set[str]) -> list[ScopedRecord]:
     """The records in force whose file, folder or room holds one of the paths."""
-    knowledge = load(analysis.view)
-    bearing = {each.id: each for path in paths for each in bearing_on(knowledge, path)}
+    bearing = bearing_on(load(analysis.view), paths)
     return [
         ScopedRecord(
             each.id, each.kind, each.title, each.scope, each.scope_path, each.file, each.fetch_ref
         )
-        for each in sorted(bearing.values(), key=lambda each: (each.kind, each.scope, each.id))
+        for each in sorted(bearing, key=lambda each: (each.kind, each.scope, each.id))
         if each.scope != "palace"
     ]
 
