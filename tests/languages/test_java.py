@@ -409,3 +409,16 @@ def test_a_visitor_s_many_overloads_are_told_apart():
             void others() {{ visit(new T3()); visit(this); }}
         }}
     """) == ["A.java:3 call resolved", "A.java:4 call resolved"]
+
+
+def test_each_node_calls_its_own_overload_of_a_visitor_that_overrides_them_all():
+    numbers = range(20)
+    nodes = "".join(f"class T{n} {{ void accept(B b) {{ b.visit(this); }} }} " for n in numbers)
+    methods = "".join(f"void visit(T{n} node) {{}} " for n in numbers)
+    assert where_used(f"""
+        //- A.java
+        class A {{ {methods} void visit(Leaf node) {{}} }}
+        class B extends A {{ {methods} void $0visit(Leaf node) {{}} }}
+        {nodes}
+        class Leaf {{ void accept(B b) {{ b.visit(this); }} }}
+    """) == ["A.java:4 call resolved"]

@@ -104,11 +104,9 @@ def _methods(
     found: list[Member] = []
     nearer: list[Symbol] = []
     for owner in ancestors:
-        file, kept = owner.file, []
-        for index in _inherited(ancestors, owner, name, keys.METHOD):
-            method = symbol_of(file, index)
-            if not any(_replaces(resolver, receiver.cls, own, method) for own in nearer):
-                kept.append(index)
+        file = owner.file
+        declared = _inherited(ancestors, owner, name, keys.METHOD)
+        kept = _not_replaced(resolver, receiver.cls, nearer, file, declared)
         nearer += [symbol_of(file, index) for index in kept]
         written = tuple([i for i in kept if file.facts.definition(i).kind != Kind.ALIAS])
         if written:
@@ -121,6 +119,25 @@ def _methods(
     ):
         found += map(Member, names.builtin(receiver.cls.file.semantics, UNSEEN_OVERLOAD))
     return tuple(found)
+
+
+def _not_replaced(
+    resolver: Resolver, cls: Symbol, nearer: list[Symbol], file: SourceFile, indexes: list[int]
+) -> list[int]:
+    """A visitor has hundreds of overloads, so each is compared only with those that share a key."""
+    if not nearer or not indexes:
+        return indexes
+    by_key: dict[Value | None, list[Symbol]] = {}
+    for own in nearer:
+        for key in signatures.override_keys(resolver, cls, own):
+            by_key.setdefault(key, []).append(own)
+
+    def is_replaced(method: Symbol) -> bool:
+        shared = signatures.override_keys(resolver, cls, method)
+        rivals = (own for key in shared for own in by_key.get(key, ()))
+        return any(_replaces(resolver, cls, own, method) for own in rivals)
+
+    return [index for index in indexes if not is_replaced(symbol_of(file, index))]
 
 
 def _replaces(resolver: Resolver, cls: Symbol, nearer: Symbol, method: Symbol) -> bool:

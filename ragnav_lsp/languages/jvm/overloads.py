@@ -19,7 +19,16 @@ from ragnav_lsp.inference.overloads import Overload, fits_in_number
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.substitution import substitute
 from ragnav_lsp.inference.symbols import Site, symbol_of
-from ragnav_lsp.inference.values import UNKNOWN, ClassOf, Function, Instance, TypeVar, Value, Values
+from ragnav_lsp.inference.values import (
+    UNKNOWN,
+    ClassOf,
+    Function,
+    Instance,
+    SelfInstance,
+    TypeVar,
+    Value,
+    Values,
+)
 from ragnav_lsp.languages.jvm import keys, signatures
 from ragnav_lsp.languages.jvm.conversions import Fit, converts
 from ragnav_lsp.languages.jvm.members import UNSEEN_OVERLOAD, functional_method
@@ -64,7 +73,9 @@ def choose(
 def _exact(resolver: Resolver, candidates: list[Overload], arguments: Arguments) -> list[Overload]:
     """Those whose parameters have the arguments' very types, which no other can beat."""
     given = [arguments[key] for key in arguments]
-    is_known = all(len(values) == 1 and isinstance(values[0], Instance) for values in given)
+    is_known = all(
+        len(values) == 1 and isinstance(values[0], Instance | SelfInstance) for values in given
+    )
     if not is_known or arguments.call.keywords or arguments.call.has_spread:
         return []
     types = tuple([signatures.erasure(resolver, values) for values in given])

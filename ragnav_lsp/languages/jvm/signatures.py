@@ -86,6 +86,12 @@ def overrides(resolver: Resolver, cls: Symbol, method: Symbol, other: Symbol) ->
     return True
 
 
+def override_keys(resolver: Resolver, cls: Symbol, method: Symbol) -> set[Value | None]:
+    """Two methods of `cls` can have the same signature only if they share one of these."""
+    types = parameter_types(resolver, method)
+    return set(map(_boxed, _erasures(resolver, cls, method, types[0]))) if types else {None}
+
+
 def _erasures(resolver: Resolver, cls: Symbol, method: Symbol, type: Values) -> set[Value]:
     """That of the type as it is declared, and that of the type as `cls` inherits it."""
     owner = classes.owner_of(resolver, method)
