@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import posixpath
 import re
 
 _TEST = re.compile(
@@ -56,10 +57,16 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
 
 
+def located(folder: str, relative: str) -> str:
+    """Where a path leads that a file in `folder` spells, with either kind of slash."""
+    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
+    return "" if path == "." else path
+
+
 def folders_above(path: str) -> list[str]:
     """The folders that hold `path`, nearest first, ending with the root."""
-    found = []
+    folders = []
     while path:
         path = folder_of(path)
-        found.append(path)
-    return found
+        folders.append(path)
+    return folders

@@ -278,6 +278,11 @@ def callee_name(value: Expr) -> str:
     return last_name(value.callee if isinstance(value, Call) else value)
 
 
+def receiver_of(call: Call) -> Expr:
+    """What a method is called on: `a.b` for `a.b.c()`."""
+    return call.callee.base if isinstance(call.callee, Attribute) else None
+
+
 def union(alternatives: Iterable[Expr]) -> Expr:
     """One expression for any of `alternatives`, with no repeats and no union inside it."""
     distinct: dict[Expr, None] = {}

@@ -22,8 +22,8 @@ _MAX_REFERENCES = 20_000
 def references(analysis: Analysis, cursor: Cursor, with_declaration: bool) -> Answer[Span]:
     symbols = targets.at_cursor(analysis, cursor)
     level = RESOLVED if analysis.view.possible == "never" else GUESSED
-    found = find_references(analysis, symbols, level, targets.outside_project(analysis, cursor))
-    spans = {describe.span_of(reference) for reference in found if _is_shown(analysis, reference)}
+    uses = find_references(analysis, symbols, level, targets.outside_project(analysis, cursor))
+    spans = {describe.span_of(reference) for reference in uses if _is_shown(analysis, reference)}
     # The files that we do not analyse are searched only when there is nothing else to show.
     unseen = (
         gaps.budget(analysis)

@@ -36,7 +36,8 @@ def _hover(analysis: Analysis, symbol: Symbol, certainty: Certainty) -> Hover:
 def decisions(analysis: Analysis, path: str) -> Answer[ApprovedRecord]:
     """Those about the whole repository are left out, since they would show on every file."""
     in_force = records.approved(analysis.view, path).items
-    return Answer(items=[e for e in in_force if e.kind == "decision" and e.scope != "palace"])
+    scoped = (record for record in in_force if record.scope != "palace")
+    return Answer(items=[record for record in scoped if record.kind == "decision"])
 
 
 def highlights(analysis: Analysis, cursor: Cursor) -> Answer[Highlight]:
@@ -50,8 +51,8 @@ def highlights(analysis: Analysis, cursor: Cursor) -> Answer[Highlight]:
         for symbol in meaning.symbols or meaning.name_matches
         for declared in symbol.file.semantics.redeclarations(symbol)
     }
-    found = {each.span: each for each in _occurrences(analysis, file, name, wanted)}
-    return Answer(items=[found[span] for span in sorted(found)])
+    by_span = {each.span: each for each in _occurrences(analysis, file, name, wanted)}
+    return Answer(items=[by_span[span] for span in sorted(by_span)])
 
 
 def _occurrences(

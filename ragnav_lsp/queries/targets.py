@@ -210,8 +210,8 @@ def _members(analysis: Analysis, holder: Symbol, name: str) -> list[Symbol]:
     receivers: Values = (importers.module_of(holder.file),)
     if not holder.is_module():
         receivers = bindings.value_of(analysis, Binding(holder, holder.indexes()))
-    found = (member.target for each in receivers for member in members.find(analysis, each, name))
-    return list(symbols_of(analysis, found))
+    named = (member.target for each in receivers for member in members.find(analysis, each, name))
+    return list(symbols_of(analysis, named))
 
 
 def _modules(analysis: Analysis, parts: list[str]) -> list[Symbol]:

@@ -93,7 +93,7 @@ def _is_group(facts: FactsBuilder, value: Expr) -> bool:
         name = keys.parse(expr.last_name(call.callee)).name
         if not name.startswith(_GIVE_THEIR_GROUP):
             return name in (_GROUP, _VERSIONED)
-        value = sites.receiver_of(call)
+        value = expr.receiver_of(call)
     return False
 
 

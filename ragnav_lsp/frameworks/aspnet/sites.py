@@ -20,11 +20,7 @@ class Invocation(NamedTuple):
 
     @property
     def receiver(self) -> Expr:
-        return receiver_of(self.call)
-
-
-def receiver_of(call: expr.Call) -> Expr:
-    return call.callee.base if isinstance(call.callee, expr.Attribute) else None
+        return expr.receiver_of(self.call)
 
 
 def call_of(facts: FactsBuilder, value: Expr) -> expr.Call | None:

@@ -70,13 +70,11 @@ def class_uses(resolver: Resolver, cls: Symbol) -> list[Place]:
 
 @cached
 def with_subclasses(resolver: Resolver, cls: Symbol) -> list[Symbol]:
-    group = [cls]
+    group, seen = [cls], {cls}
     for base in group:  # it grows
         for file in resolver.files_with(Token.BASE, base.name, base.file.semantics):
             for subclass in (symbol_of(file, i) for i in file.facts.derived()[base.name]):
-                if (
-                    subclass not in group
-                    and base in classes.hierarchy(resolver, subclass).ancestors
-                ):
+                if subclass not in seen and base in classes.hierarchy(resolver, subclass).ancestors:
+                    seen.add(subclass)
                     group.append(subclass)
     return group

@@ -34,8 +34,7 @@ def _handlers_at(resolver: Resolver, origin: Origin) -> list[Symbol]:
         return [_named(symbol)] if symbol.kind() in FUNCTIONS | CLASSES else []
     if not isinstance(value, expr.Call):
         return []
-    makers = [value.callee, value.callee.base if isinstance(value.callee, expr.Attribute) else None]
-    for maker in makers:  # `Feed()` or `View.as_view()`
+    for maker in (value.callee, expr.receiver_of(value)):  # `Feed()` or `View.as_view()`
         if made := _classes_named(resolver, origin.part(maker)):
             return made
     for argument in map(origin.part, value.arguments):  # a class is rather a factory's setting

@@ -72,7 +72,7 @@ def _record_request(walk: Walk, verb: str, site: CallSite) -> bool:
     """Returns whether the call surely is one."""
     call, number = site.call, int(verb in _TAKE_A_METHOD)
     keyword = "url" if syntax.argument(call, None, "url") else "path"
-    url, receiver = syntax.argument(call, number, keyword), syntax.receiver_of(call)
+    url, receiver = syntax.argument(call, number, keyword), expr.receiver_of(call)
     if not url or not receiver or (type(url) is expr.Literal and "/" not in url.text):
         return False
     sources = [receiver, *_assigned(walk, receiver, site.scope)]

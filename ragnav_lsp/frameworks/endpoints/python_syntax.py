@@ -34,10 +34,6 @@ def imports(walk: Walk, *starts: str) -> bool:
     return any(specifier.startswith(starts) for specifier in walk.facts.specifiers)
 
 
-def receiver_of(call: expr.Call) -> Expr:
-    return call.callee.base if isinstance(call.callee, expr.Attribute) else None
-
-
 def argument(call: expr.Call, number: int | None, keyword: str, default: Expr = None) -> Expr:
     """The argument that is passed in that position or by that keyword."""
     if number is not None and number < len(call.arguments):
@@ -74,7 +70,7 @@ def decorated(walk: Walk, names: Iterable[str]) -> Iterator[tuple[int, Def, expr
         for call in definition.decorators:
             if (
                 isinstance(call, expr.Call)
-                and receiver_of(call)
+                and expr.receiver_of(call)
                 and expr.callee_name(call) in names
             ):
                 yield index, definition, call
@@ -169,4 +165,4 @@ def may_declare_route(decorator: expr.Call, path: Expr) -> bool:
     """Rules out `@mock.patch("a.b")` and its like."""
     if isinstance(path, expr.Literal):
         return path.text[:1] in ("", "/")
-    return "mock" not in expr.last_name(receiver_of(decorator))
+    return "mock" not in expr.last_name(expr.receiver_of(decorator))

@@ -85,7 +85,7 @@ def _of_call(resolver: Resolver, origin: Origin, call: expr.Call, name: str) -> 
     if route_name := _names_by_call(resolver, origin.site.file).get(call):
         return [(RouteUrl(text),) for text in read(route_name)]
     function, arguments = expr.last_name(call.callee), call.arguments
-    receiver = call.callee.base if isinstance(call.callee, expr.Attribute) else None
+    receiver = expr.receiver_of(call)
     if function == "__add__":
         return _product([read(receiver), read(arguments[0] if arguments else None)])
     if function == "__mod__":

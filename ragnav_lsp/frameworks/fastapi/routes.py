@@ -27,11 +27,11 @@ def read(walk: Walk, root: Node) -> None:
         )
     syntax.record_calls_given(walk, root, routers)
     for site in syntax.calls_of(walk, "include_router"):
-        parent, child = syntax.receiver_of(site.call), syntax.argument(site.call, 0, "router")
+        parent, child = expr.receiver_of(site.call), syntax.argument(site.call, 0, "router")
         prefix = syntax.argument(site.call, None, "prefix", EMPTY)
         record.mount(facts, syntax.place_of(walk, site), parent, child, prefix=prefix)
     for site in syntax.calls_of(walk, "mount") if syntax.imports(walk, "fastapi") else ():
-        parent, child = syntax.receiver_of(site.call), syntax.argument(site.call, 1, "app")
+        parent, child = expr.receiver_of(site.call), syntax.argument(site.call, 1, "app")
         prefix = syntax.argument(site.call, 0, "path")
         record.mount(facts, syntax.place_of(walk, site), parent, child, prefix=prefix)
     for site in syntax.calls_of(walk, "add_api_route"):
@@ -57,7 +57,7 @@ def _route(walk: Walk, at: Place, call: expr.Call, handler: Expr, name: str) -> 
     record.route(
         walk.facts,
         at,
-        syntax.receiver_of(call),
+        expr.receiver_of(call),
         syntax.argument(call, 0, "path"),
         handler,
         methods=syntax.methods_in(call, _GET) if verb.endswith("route") else (literal(verb),),

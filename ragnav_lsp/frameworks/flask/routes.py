@@ -69,7 +69,7 @@ def _read_mounts(walk: Walk) -> None:
         record.mount(
             walk.facts,
             syntax.place_of(walk, site),
-            syntax.receiver_of(site.call),
+            expr.receiver_of(site.call),
             syntax.argument(site.call, 0, "blueprint"),
             prefix=prefix,
             syntax=Syntax.ANGLES,
@@ -77,7 +77,7 @@ def _read_mounts(walk: Walk) -> None:
             replaces_prefix=prefix is not EMPTY,
         )
     for site in syntax.calls_of(walk, "init_app"):
-        if "api" in expr.last_name(api := syntax.receiver_of(site.call)).lower():
+        if "api" in expr.last_name(api := expr.receiver_of(site.call)).lower():
             parent = syntax.argument(site.call, 0, "app")
             record.mount(walk.facts, syntax.place_of(walk, site), parent, api)
 
@@ -124,7 +124,7 @@ def _route(
     record.route(
         walk.facts,
         at,
-        syntax.receiver_of(call),
+        expr.receiver_of(call),
         rule,
         view,
         methods=methods,

@@ -25,7 +25,7 @@ def read(walk: Walk, root: Node) -> None:
         option = syntax.argument_node(walk, site.node, 0, "trailing_slash")
         slash = "" if option and option.type == "false" else slash
     for site in syntax.calls_of(walk, "register"):
-        call, router = site.call, syntax.receiver_of(site.call)
+        call, router = site.call, expr.receiver_of(site.call)
         prefix, viewset = syntax.argument(call, 0, "prefix"), syntax.argument(call, 1, "viewset")
         is_router = "router" in expr.last_name(router).lower() or (
             type(prefix) is expr.Literal and syntax.imports(walk, "rest_framework")

@@ -25,7 +25,7 @@ def read(walk: Walk, root: Node) -> None:
         return
     for name, verb in CLIENT_CALLS.items():
         for node, call, scope in walk.calls.get(name, ()):
-            receiver = call.callee.base if isinstance(call.callee, expr.Attribute) else None
+            receiver = expr.receiver_of(call)
             is_verb = verb == name.upper()
             if not call.arguments or (is_verb and receiver and not _CLIENT.search(_name(receiver))):
                 continue

@@ -26,7 +26,7 @@ _NAMED_IN_TEMPLATES = {*CLASSES, Kind.FUNCTION, Kind.ALIAS}
 
 def context_of(walk: PythonWalk, *dicts: Node | None) -> Expr:
     """The context that these dicts, keyword arguments and `**spreads` make together."""
-    found: list[Expr] = []
+    values: list[Expr] = []
     pending, seen = [node for node in dicts if node is not None], set()
     while pending:
         if (node := pending.pop()) not in seen:
@@ -35,8 +35,8 @@ def context_of(walk: PythonWalk, *dicts: Node | None) -> Expr:
                 if isinstance(piece, Node):
                     pending.append(piece)
                 else:
-                    found.append(piece)
-    return expr.union(found)
+                    values.append(piece)
+    return expr.union(values)
 
 
 def _pieces(walk: PythonWalk, node: Node) -> Iterable[Node | Expr]:

@@ -8,6 +8,7 @@ from typing import cast
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Link
 from ragnav_lsp.frameworks.django.template_names import views_that_imply
+from ragnav_lsp.frameworks.endpoints.record import text_of
 from ragnav_lsp.frameworks.templates import kinds
 from ragnav_lsp.inference import evaluate
 from ragnav_lsp.inference.memo import cached, memoized
@@ -30,7 +31,7 @@ def templates_named(resolver: Resolver, file: SourceFile, link: Link) -> Matches
         paths = [] if is_vague(link) else sorted(names.project.sources)
         return Matches(None, [path for path in paths if _fits(link, path)])
     if link.kind == kinds.IMPLIED:
-        return _implied(names.matches(file.path, _text(link, "file_name")), file)
+        return _implied(names.matches(file.path, text_of(link, "file_name")), file)
     matches = names.matches(file.path, link.text)
     if link.kind == kinds.MENTION and not helpers_called(resolver, file, link):
         paths = [path for path in (matches.certain, *matches.possible) if path]
@@ -40,7 +41,7 @@ def templates_named(resolver: Resolver, file: SourceFile, link: Link) -> Matches
 
 def helpers_called(resolver: Resolver, file: SourceFile, mention: Link) -> list[PlacedLink]:
     """The functions that are given the mentioned name, and render it."""
-    text = _text(mention, "key")
+    text = text_of(mention, "key")
     key = int(text) if text.isdigit() else text
     helpers = []
     for callee in evaluate.as_value(resolver, Site(file, 0, 0), mention.attribute("callee")):
@@ -57,7 +58,7 @@ def helpers_called(resolver: Resolver, file: SourceFile, mention: Link) -> list[
 
 def is_vague(link: Link) -> bool:
     """Whether it is a pattern that spells nothing but a suffix."""
-    stem = _text(link, "glob").rpartition(".")[0]
+    stem = text_of(link, "glob").rpartition(".")[0]
     return link.kind == kinds.PATTERN and not any(map(str.isalnum, stem))
 
 
@@ -71,13 +72,8 @@ def _names(resolver: Resolver) -> TemplateNames:
     return cast(TemplateNames, resolver.codebase.rules(TEMPLATES))
 
 
-def _text(link: Link, attribute: str) -> str:
-    value = link.attribute(attribute)
-    return value.text if isinstance(value, expr.Literal) else ""
-
-
 def _fits(pattern: Link, path: str) -> bool:
-    glob = _text(pattern, "glob")
+    glob = text_of(pattern, "glob")
     return any(fnmatch.fnmatchcase(name, glob) for name in names_of(path))
 
 

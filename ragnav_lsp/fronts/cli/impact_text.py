@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from ragnav_lsp.fronts.cli import gap_text
+from ragnav_lsp.fronts.cli.terminal import Text
 from ragnav_lsp.fronts.impact_report import shell_line
 from ragnav_lsp.results import ImpactResult, SelectedTest
-
-Text = tuple[list[str], list[str]]
 
 _PATTERN_CHARACTER = re.compile(r"[][(){}*+?^$|\\]")
 

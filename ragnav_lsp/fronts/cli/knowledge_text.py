@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ragnav_lsp.fronts.cli.terminal import Text
 from ragnav_lsp.results import (
     FetchResult,
     OverviewResult,
@@ -13,8 +14,6 @@ from ragnav_lsp.results import (
     RouteNode,
     RouteResult,
 )
-
-Text = tuple[list[str], list[str]]
 
 _MAX_PROBLEMS_SHOWN = 10
 

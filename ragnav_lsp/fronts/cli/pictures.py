@@ -70,4 +70,4 @@ def _for_dot(label: str) -> str:
 def _for_mermaid(label: str) -> str:
     """Mermaid reads Markdown, HTML and icons in a label, but not in an entity."""
     plain = _UNPRINTABLE.sub("\ufffd", label)
-    return re.sub(r"(?<![^\W_])_|_(?![^\W_])|[^\w. ]", lambda found: f"#{ord(found[0])};", plain)
+    return re.sub(r"(?<![^\W_])_|_(?![^\W_])|[^\w. ]", lambda mark: f"#{ord(mark[0])};", plain)

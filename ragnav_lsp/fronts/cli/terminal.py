@@ -15,6 +15,9 @@ from typing import TextIO
 
 from ragnav_lsp.fronts.commands import Progress
 
+Text = tuple[list[str], list[str]]
+"""The lines of an answer, for `show`, and what is said about it, for `note`."""
+
 # Controls but for the tab, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 

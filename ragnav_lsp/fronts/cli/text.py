@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ragnav_lsp.fronts import freshness, impact_report
 from ragnav_lsp.fronts.cli import gap_text, impact_text, knowledge_text, pictures
+from ragnav_lsp.fronts.cli.terminal import Text
 from ragnav_lsp.results import (
     BuildResult,
     Definition,
@@ -30,8 +31,6 @@ from ragnav_lsp.results import (
     SymbolsResult,
     WhereUsedResult,
 )
-
-Text = tuple[list[str], list[str]]
 
 _LINE_WIDTH = 300
 _MAX_DEFINITIONS_SHOWN = 20

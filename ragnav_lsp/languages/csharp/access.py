@@ -32,10 +32,10 @@ def can_use(resolver: Resolver, site: Site, member: Symbol) -> bool:
     )
 
 
-def visible(resolver: Resolver, site: Site, found: Members) -> Members:
+def visible(resolver: Resolver, site: Site, candidates: Members) -> Members:
     return tuple(
         member
-        for member in found
+        for member in candidates
         if not isinstance(member.target, Binding) or can_use(resolver, site, member.target.symbol)
     )
 

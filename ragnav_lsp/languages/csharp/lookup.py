@@ -88,10 +88,10 @@ def _local(site: Site, indexes: tuple[int, ...], key: Key) -> Binding | None:
     return Binding(symbol_of(site.file, index), (index,)) if fits else None
 
 
-def _of_members(found: Members, receivers: Values) -> Found:
-    first = found[0].target
+def _of_members(named: Members, receivers: Values) -> Found:
+    first = named[0].target
     is_type = isinstance(first, Binding) and first.symbol.kind() in namespaces.NAMED_TYPES
-    return Found(tuple(member.target for member in found), () if is_type else receivers)
+    return Found(tuple(member.target for member in named), () if is_type else receivers)
 
 
 @memoized(on_cycle=_NOTHING, on_limit=Found((OVER_BUDGET,)))
@@ -127,8 +127,8 @@ def _through_usings(resolver: Resolver, file: SourceFile, scope: int, text: str)
         nearest = min(namespaces.distance(file, type.symbol.file) for type in types)
         return Found(tuple(t for t in types if namespaces.distance(file, t.symbol.file) == nearest))
     having = tuple(cls for cls in imported.classes if _static_members(resolver, cls, text))
-    found = tuple(member for cls in having for member in _static_members(resolver, cls, text))
-    return _of_members(found, having) if found else _NOTHING
+    static = tuple(member for cls in having for member in _static_members(resolver, cls, text))
+    return _of_members(static, having) if static else _NOTHING
 
 
 def _static_members(resolver: Resolver, cls: Value, text: str) -> Members:

@@ -7,13 +7,12 @@ every condition counts as true, and no property is expanded.
 from __future__ import annotations
 
 import functools
-import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ragnav_lsp.inference.module_rules import ModuleRules, Project
-from ragnav_lsp.paths import folder_of
+from ragnav_lsp.paths import folder_of, folders_above, join, located
 
 _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
 _IMPLICIT_IN_WEB_SDK = (
@@ -54,7 +53,7 @@ class CSharpProjects(ModuleRules):
         self._read = functools.cache(self._parse)
 
     def _project_of(self, path: str) -> str:
-        nearest = (self._by_folder.get(folder) for folder in _folders_up_from(path))
+        nearest = (self._by_folder.get(folder) for folder in folders_above(path))
         return next(filter(None, nearest), "")
 
     def _referenced(self, project: str) -> frozenset[str]:
@@ -62,8 +61,7 @@ class CSharpProjects(ModuleRules):
         reached = [project]
         for referrer in reached:  # it grows
             for item in self._items(referrer, "ProjectReference"):
-                relative = item.get("Include", "").replace("\\", "/")
-                path = posixpath.normpath(posixpath.join(folder_of(referrer), relative))
+                path = located(folder_of(referrer), item.get("Include", ""))
                 if (other := self._by_folder.get(folder_of(path))) and other not in reached:
                     reached.append(other)
         return frozenset(reached)
@@ -91,11 +89,11 @@ class CSharpProjects(ModuleRules):
         """The elements of the settings that the project inherits, and then its own."""
         if not project:
             return []
-        folders = reversed(list(_folders_up_from(project)))
-        shared = (posixpath.join(folder, name) for folder in folders for name in _SHARED_SETTINGS)
+        folders = reversed(folders_above(project))
+        shared = (join(folder, name) for folder in folders for name in _SHARED_SETTINGS)
         files = [*(path for path in shared if path in self.project.configs), project]
-        found = (item for path in files for item in self._read(path).iterfind(f".//{{*}}{tag}"))
-        return [item for item in found if tag != "IsTestProject" or not item.get("Condition")]
+        items = (item for path in files for item in self._read(path).iterfind(f".//{{*}}{tag}"))
+        return [item for item in items if tag != "IsTestProject" or not item.get("Condition")]
 
     def _parse(self, path: str) -> ElementTree.Element:
         try:
@@ -108,8 +106,3 @@ class CSharpProjects(ModuleRules):
         for path in self.project.configs:
             self._read(path)
         return self._problems
-
-
-def _folders_up_from(path: str) -> Iterator[str]:
-    while path:
-        yield (path := folder_of(path))

@@ -71,10 +71,10 @@ def select(resolver: Resolver, site: Site, receiver: Value, text: str, own: Memb
     declared = tuple(member for member in own if isinstance(member.target, Binding))
     if declared and not _is_method(declared[0]):
         return own
-    if found := (*declared, *_extensions(resolver, site, receiver, key)):
-        has_ours = any(isinstance(m.target, Binding) and not _is_in_stub(m) for m in found)
+    if methods := (*declared, *_extensions(resolver, site, receiver, key)):
+        has_ours = any(isinstance(m.target, Binding) and not _is_in_stub(m) for m in methods)
         is_open = key.is_called and has_ours and _may_have_unseen(resolver, receiver)
-        return (*found, _unseen(site.file)) if is_open else found
+        return (*methods, _unseen(site.file)) if is_open else methods
     return own or _undeclared(resolver, receiver, key)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 
 from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules, Project
-from ragnav_lsp.paths import folder_of, folders_above, join, name_of
+from ragnav_lsp.paths import folder_of, folders_above, join, located, name_of
 
 _IN_PRELUDE = {"io", "iter", "maps", "slices", "sync/atomic"}
 # A module of one's own may have a path without a dot too, so the roots are listed.
@@ -56,11 +56,11 @@ class GoModules(ModuleRules):
             if verb == "module" and words:
                 self._module_paths[folder] = words[0]
             elif verb == "replace" and "=>" in words[1:-1] and words[-1].startswith("."):
-                local.append((words[0], _locate(folder, words[-1])))
+                local.append((words[0], located(folder, words[-1])))
             elif (
                 verb == "use"
                 and words
-                and (used := _locate(folder, words[0])) in self._module_paths
+                and (used := located(folder, words[0])) in self._module_paths
             ):
                 local.append((self._module_paths[used], used))
 
@@ -73,7 +73,7 @@ class GoModules(ModuleRules):
 
     def _candidates(self, folder: str, specifier: str) -> Iterator[str]:
         if specifier.startswith("."):
-            yield _locate(folder, specifier)
+            yield located(folder, specifier)
             return
         around = [folder, *folders_above(folder)]
         own = [
@@ -129,11 +129,6 @@ def _package_folders(specifier: str, modules: list[tuple[str, str]]) -> Iterator
     for name, folder in sorted(modules, key=lambda pair: -len(pair[0])):
         if f"{specifier}/".startswith(f"{name}/"):
             yield join(folder, specifier[len(name) + 1 :])
-
-
-def _locate(folder: str, relative: str) -> str:
-    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
-    return "" if path == "." else path
 
 
 def _directives(text: str) -> Iterator[list[str]]:

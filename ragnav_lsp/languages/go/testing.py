@@ -122,7 +122,7 @@ def _imported(resolver: Resolver, semantics: Semantics, package: str, with_tests
     rules = semantics.rules
     paths = (path for path in rules.files(package) if with_tests or not path.endswith("_test.go"))
     imports = ((path, each) for path in paths for each in resolver.file(path).facts.specifiers())
-    return {found for path, each in imports if (found := rules.find(path, each)) is not None}
+    return {folder for path, each in imports if (folder := rules.find(path, each)) is not None}
 
 
 def _selecting(names: list[str]) -> list[str]:

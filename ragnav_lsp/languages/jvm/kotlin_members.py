@@ -85,7 +85,7 @@ def _is_java(target: Value) -> bool:
 
 def _properties(resolver: Resolver, methods: Members) -> Members:
     """Those that take no argument, each with the value that it returns."""
-    found = []
+    getters = []
     for member in methods:
         if isinstance(member.target, Binding) and member.owner:
             file = member.target.symbol.file
@@ -93,8 +93,8 @@ def _properties(resolver: Resolver, methods: Members) -> Members:
                 if not file.facts.definition(index).parameters:
                     getter = member._replace(target=binding_of(file, (index,)))
                     result = calls.results(resolver, members.read(resolver, getter))
-                    found.append(getter._replace(value=result))
-    return tuple(found)
+                    getters.append(getter._replace(value=result))
+    return tuple(getters)
 
 
 def as_java_sees(resolver: Resolver, receiver: Value, key: str) -> Members:
@@ -110,14 +110,14 @@ def as_java_sees(resolver: Resolver, receiver: Value, key: str) -> Members:
 
 def extensions(resolver: Resolver, targets: Values, receiver: Value) -> Members:
     """Those of `targets` that extend a type which the receiver may have."""
-    found = []
+    extending = []
     for target in targets:
         if isinstance(target, Binding):
             file, scope, name, _ = target.symbol
             declared = in_namespace(file, scope, name, keys.namespace_of(target.symbol.first()))
             fitting = [i for i in declared if _extends(resolver, file, i, receiver)]
-            found += [Member(binding_of(file, tuple(fitting)))] if fitting else []
-    return tuple(found)
+            extending += [Member(binding_of(file, tuple(fitting)))] if fitting else []
+    return tuple(extending)
 
 
 def _extends(resolver: Resolver, file: SourceFile, index: int, receiver: Value) -> bool:

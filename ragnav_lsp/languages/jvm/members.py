@@ -52,17 +52,17 @@ def candidates(
         )
         return (own,) if own else ()
     name, namespace = keys.split(key)
-    found = _nearest(receiver, ancestors, name, namespace) if namespace != keys.METHOD else ()
-    if not found and namespace != keys.METHOD:
+    matching = _nearest(receiver, ancestors, name, namespace) if namespace != keys.METHOD else ()
+    if not matching and namespace != keys.METHOD:
         other = keys.TYPE if namespace == keys.VARIABLE else keys.VARIABLE
-        found = _nearest(receiver, ancestors, name, other)
-    if not found and namespace != keys.VARIABLE:
-        found = _methods(resolver, receiver, ancestors, name)
-    if not found and name == "Companion":  # its members are taken for those of its class
+        matching = _nearest(receiver, ancestors, name, other)
+    if not matching and namespace != keys.VARIABLE:
+        matching = _methods(resolver, receiver, ancestors, name)
+    if not matching and name == "Companion":  # its members are taken for those of its class
         return (Member(ClassOf(Instance(receiver.cls))),)
-    if not found and not name.startswith("__") and _holds_only_library_types(receiver):
+    if not matching and not name.startswith("__") and _holds_only_library_types(receiver):
         return (Member(NOT_OURS, None, receiver),)
-    return found
+    return matching
 
 
 def _holds_only_library_types(receiver: Value) -> bool:
@@ -101,7 +101,7 @@ def _methods(
     resolver: Resolver, receiver: Instance | SelfInstance, ancestors: Sequence[Symbol], name: str
 ) -> Members:
     """The overloads of all the ancestors, but for those that a nearer one overrides."""
-    found: list[Member] = []
+    methods: list[Member] = []
     nearer: list[Symbol] = []
     for owner in ancestors:
         file = owner.file
@@ -110,15 +110,15 @@ def _methods(
         nearer += [symbol_of(file, index) for index in kept]
         written = tuple([i for i in kept if file.facts.definition(i).kind != Kind.ALIAS])
         if written:
-            found.append(Member(binding_of(file, written), owner, receiver))
+            methods.append(Member(binding_of(file, written), owner, receiver))
         for index in kept:
             if index not in written:
-                found += _accessor(resolver, receiver, owner, index)
+                methods += _accessor(resolver, receiver, owner, index)
     if any(not each.file.is_stub for each in nearer) and _has_unseen_members(
         resolver, receiver.cls
     ):
-        found += map(Member, names.builtin(receiver.cls.file.semantics, UNSEEN_OVERLOAD))
-    return tuple(found)
+        methods += map(Member, names.builtin(receiver.cls.file.semantics, UNSEEN_OVERLOAD))
+    return tuple(methods)
 
 
 def _not_replaced(

@@ -98,8 +98,8 @@ def on_type(resolver: Resolver, query: Query, type: Value) -> Candidates:
         return tuple(c for bound in bounds for c in of_trait(resolver, query, bound, type, False))
     blocks = _blocks(resolver, query.semantics, type)
     inherent = [block for block in blocks if not block.impl.definition.bases]
-    if found := tuple(c for block in inherent for c in declared(resolver, query, block, type)):
-        return found
+    if candidates := tuple(c for block in inherent for c in declared(resolver, query, block, type)):
+        return candidates
     if impls.is_trait(type):
         return of_trait(resolver, query, type, type, False)
     return _from_traits(resolver, query, type, blocks)
@@ -136,7 +136,7 @@ def applying(resolver: Resolver, candidates: Sequence[Impl], type: Value) -> lis
 
 
 def _from_traits(resolver: Resolver, query: Query, type: Value, blocks: list[Block]) -> Candidates:
-    found: list[Candidate] = []
+    candidates: list[Candidate] = []
     for block in blocks:
         traits = impls.trait_of(resolver, block.impl)
         # Such as `From<Ours> for String`: it is one of many, and the others are not in sight.
@@ -145,18 +145,18 @@ def _from_traits(resolver: Resolver, query: Query, type: Value, blocks: list[Blo
         )
         if traits and (not is_one_of_many or query.name in _CONVERSIONS):
             forwards = _is_for_any_pointer(resolver, block.impl)
-            found += (
+            candidates += (
                 own._replace(forwards=forwards) for own in in_block(resolver, query, block, type)
             )
-    if found and not impls.is_ours(type) and query.name in _CONVERSIONS:
+    if candidates and not impls.is_ours(type) and query.name in _CONVERSIONS:
         conversion = Instance(Symbol(query.semantics.prelude, 0, _CONVERSIONS[query.name]))
-        found += of_trait(resolver, query, conversion, type, True)
-    if not found and isinstance(type, Instance):
+        candidates += of_trait(resolver, query, conversion, type, True)
+    if not candidates and isinstance(type, Instance):
         for struct in type.cls.definitions():
             for base in struct.bases:
                 for derived in evaluate.as_type(resolver, site_of(type.cls.file, struct), base):
-                    found += _inherited(resolver, query, derived, type, True)
-    return tuple(found)
+                    candidates += _inherited(resolver, query, derived, type, True)
+    return tuple(candidates)
 
 
 def _is_for_any_pointer(resolver: Resolver, impl: Impl) -> bool:
@@ -168,13 +168,13 @@ def _is_for_any_pointer(resolver: Resolver, impl: Impl) -> bool:
 
 def in_block(resolver: Resolver, query: Query, block: Block, type: Value) -> Candidates:
     """What the `impl` of a trait declares, or else leaves to the trait."""
-    found = declared(resolver, query, block, type)
+    own = declared(resolver, query, block, type)
     for trait in impls.trait_of(resolver, block.impl):
-        if found:
-            return tuple(candidate._replace(trait=trait) for candidate in found)
+        if own:
+            return tuple(candidate._replace(trait=trait) for candidate in own)
         if isinstance(trait, Instance) and classes.declared(resolver, trait.cls, query.name):
             return of_trait(resolver, query, substitute((trait,), block.filled)[0], type, True)
-    return found
+    return own
 
 
 def declared(resolver: Resolver, query: Query, block: Block, type: Value) -> Candidates:
@@ -188,8 +188,10 @@ def of_trait(
     """The item of a trait or its supertraits, on a value of `type`."""
     if not impls.is_trait(trait):
         return ()
-    found = _inherited(resolver, query, trait, type, is_exact)
-    return found if is_exact else tuple(Candidate(candidate.member) for candidate in found)
+    candidates = _inherited(resolver, query, trait, type, is_exact)
+    return (
+        candidates if is_exact else tuple(Candidate(candidate.member) for candidate in candidates)
+    )
 
 
 def _inherited(
@@ -211,15 +213,15 @@ def _inherited(
 
 def _members(resolver: Resolver, query: Query, body: Body, filled: Substitution) -> list[Member]:
     """The items of one scope, each with its value in the receiver's terms."""
-    found = []
+    items = []
     for symbol in symbols_in(body.file, body.file.facts.bindings(query.name).get(body.scope, ())):
         if _suits(symbol, query.namespace):
             binding = Binding(symbol, symbol.indexes())
             values = bounded(substitute(bindings.value_of(resolver, binding), filled))
             through_class = query.namespace != forms.METHODS
             values = tuple(members.bind_method(value, through_class) for value in values)
-            found.append(Member(binding, value=values))
-    return found
+            items.append(Member(binding, value=values))
+    return items
 
 
 def _suits(item: Symbol, namespace: str) -> bool:

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from ragnav_lsp.inference.module_rules import ModuleRules, Project
 from ragnav_lsp.languages.rust import forms
-from ragnav_lsp.paths import folder_of, folders_above, join, name_of
+from ragnav_lsp.paths import folder_of, folders_above, join, located, name_of
 
 STANDARD_CRATES = ("std", "core", "alloc")
 _FOLDER_FILES = ("mod.rs", "lib.rs", "main.rs")
@@ -131,17 +131,17 @@ class RustModules(ModuleRules):
         self, folder: str, manifest: _Manifest, package: _PackageTable
     ) -> None:
         script = package.build if isinstance(package.build, str) else "build.rs"
-        self._crates[_locate(folder, script)] = Crate("build", "build", folder)
+        self._crates[located(folder, script)] = Crate("build", "build", folder)
         self._crates[join(folder, "src/main.rs")] = Crate("bin", package.name, folder)
         for place, kind in _KINDS.items():
             for target in getattr(manifest, kind):
                 crate = Crate(kind, target.name, folder, target.required_features)
                 usual = [f"{place}/{target.name}{ending}" for ending in (".rs", "/main.rs")]
                 usual += ["src/main.rs"] if kind == "bin" else []
-                paths = (_locate(folder, path) for path in (target.path, *usual) if path)
+                paths = (located(folder, path) for path in (target.path, *usual) if path)
                 if root := next((path for path in paths if path in self.project.sources), None):
                     self._crates[root] = crate
-        library = _locate(folder, manifest.lib.path or "src/lib.rs")
+        library = located(folder, manifest.lib.path or "src/lib.rs")
         if library in self.project.sources:
             self._libraries[folder] = library
             self._crates[library] = Crate("lib", manifest.lib.name or package.name, folder)
@@ -224,7 +224,7 @@ class RustModules(ModuleRules):
     def _library_of(self, folder: str, dependency: _Dependency, key: str) -> str | None:
         """With no path, a package of that name in the repository is a patch or a vendored copy."""
         if dependency.path:
-            return self._libraries.get(_locate(folder, dependency.path))
+            return self._libraries.get(located(folder, dependency.path))
         named = self._packages.get(dependency.package or key, [])
         nearest = sorted(named, key=lambda other: -len(posixpath.commonprefix([folder, other])))
         return self._libraries.get(nearest[0]) if nearest else None
@@ -262,13 +262,8 @@ def _declared_files(importer: str, specifier: str, owns_folder: bool) -> Iterato
     own, inner = folder_of(importer), importer.removesuffix(".rs")
     if specifier.startswith(forms.BY_PATH):
         relative = specifier.removeprefix(forms.BY_PATH)
-        yield from (_locate(folder, f"{relative}.rs") for folder in (own, inner))
+        yield from (located(folder, f"{relative}.rs") for folder in (own, inner))
     elif specifier.startswith(forms.BY_NAME):
         relative = specifier.removeprefix(forms.BY_NAME)
         for folder in (own, inner) if owns_folder else (inner, own):
-            yield from (_locate(folder, relative + ending) for ending in (".rs", "/mod.rs"))
-
-
-def _locate(folder: str, relative: str) -> str:
-    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
-    return "" if path == "." else path
+            yield from (located(folder, relative + ending) for ending in (".rs", "/mod.rs"))

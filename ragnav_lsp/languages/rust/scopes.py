@@ -37,7 +37,7 @@ def lookup(resolver: Resolver, site: Site, name: str, namespace: str) -> Values:
     return (
         imported(resolver, site, name, namespace)
         or (_macro_in_reach(resolver, site, name) if namespace in _WITH_MACROS else ())
-        or (extern_crate(resolver, file, name) if is_crate else ())
+        or (extern_crate(file, name) if is_crate else ())
         or in_module(resolver, Body(file.semantics.prelude, 0), name, namespace, True)
         or (_of_crate_root(resolver, file, name, namespace) if is_crate else ())
         or (_undeclared(file, name, namespace),)
@@ -60,15 +60,17 @@ def imported(resolver: Resolver, site: Site, name: str, namespace: str) -> Value
     while named or globs:
         around = file.facts.scope(scope)
         may_have_it = around.kind not in _WITHOUT_ITEMS and (scope in named or scope in globs)
-        if may_have_it and (found := in_module(resolver, Body(file, scope), name, namespace, True)):
-            return found
+        if may_have_it and (
+            targets := in_module(resolver, Body(file, scope), name, namespace, True)
+        ):
+            return targets
         if around.kind in (ScopeKind.MODULE, ScopeKind.NAMESPACE):
             break
         scope = around.parent
     return ()
 
 
-def extern_crate(resolver: Resolver, file: SourceFile, name: str) -> Values:
+def extern_crate(file: SourceFile, name: str) -> Values:
     semantics = file.semantics
     externs = {} if file.is_stub else module_tree.rules_of(file).externs(file.path)
     if root := externs.get(name):
@@ -197,7 +199,7 @@ def _macro_in_reach(resolver: Resolver, site: Site, name: str) -> Values:
     near = above or [macro for macro in in_crate if _escapes(resolver, macro, own)]
     if near or not defined:
         return _bindings(near)
-    crates = (b.file for crate in _macro_crates(resolver, root) for b in bodies_of(resolver, crate))
+    crates = (b.file for crate in _macro_crates(root) for b in bodies_of(resolver, crate))
     return union([macro for crate in crates for macro in _exported_macros(resolver, crate, name)])
 
 
@@ -228,7 +230,7 @@ def _has_macro_use(resolver: Resolver, module: Body) -> bool:
     )
 
 
-def _macro_crates(resolver: Resolver, root: SourceFile) -> list[Value]:
+def _macro_crates(root: SourceFile) -> list[Value]:
     return [
         root.semantics.find_module(root, item.value.specifier)
         for item in root.facts.definitions()

@@ -65,8 +65,8 @@ def select(resolver: Resolver, site: Site, namespace: Namespace, name: str) -> M
         return _as_members(resolver, query, scopes.lookup(resolver, site, name, namespace.kind))
     if namespace.kind in (forms.METHODS, forms.FIELDS):
         return _on_value(resolver, site, query, namespace.holders)
-    found = [m for holder in namespace.holders for m in _in_holder(resolver, site, query, holder)]
-    return tuple(m for m in found if not isinstance(m.target, Unknown)) or tuple(found)
+    named = [m for holder in namespace.holders for m in _in_holder(resolver, site, query, holder)]
+    return tuple(m for m in named if not isinstance(m.target, Unknown)) or tuple(named)
 
 
 def _as_members(resolver: Resolver, query: Query, targets: Values) -> Members:
@@ -89,8 +89,8 @@ def _item_value(resolver: Resolver, query: Query, target: Value) -> Values | Non
 def _in_holder(resolver: Resolver, site: Site, query: Query, holder: Value) -> Members:
     name, kind = query.name, query.namespace
     if bodies := scopes.bodies_of(resolver, holder):
-        found = (scopes.member_of(resolver, site, body, name, kind) for body in bodies)
-        return _as_members(resolver, query, tuple(each for targets in found for each in targets))
+        by_body = (scopes.member_of(resolver, site, body, name, kind) for body in bodies)
+        return _as_members(resolver, query, tuple(each for targets in by_body for each in targets))
     if isinstance(holder, AsTrait):
         own = methods.on_type(resolver, query, holder.type)
         chosen = tuple(candidate for candidate in own if _is_of(candidate, holder.trait))
@@ -115,7 +115,7 @@ def _in_external_module(resolver: Resolver, site: Site, query: Query, module: Ex
     """Another crate's `Result`, `HashMap` or `Mutex` is taken to work as the standard one does."""
     name, kind = query.name, query.namespace
     if module.module == forms.EXTERN:  # `::name`
-        crate = scopes.extern_crate(resolver, site.file, name)
+        crate = scopes.extern_crate(site.file, name)
         root = query.semantics.find_module(site.file, forms.CRATE)
         return (
             tuple(map(Member, crate))
@@ -158,8 +158,8 @@ def _on_steps(resolver: Resolver, site: Site, query: Query, steps: Iterable[Valu
     is_forwarded_blindly = all(c.forwards for c in chosen) and impls.is_open(tried[-1])
     if chosen and not is_forwarded_blindly:
         return tuple(dict.fromkeys(candidate.member for candidate in chosen))
-    if query.namespace != forms.FIELDS and (found := _of_any_type(resolver, site, query, tried)):
-        return tuple(candidate.member for candidate in found)
+    if query.namespace != forms.FIELDS and (blanket := _of_any_type(resolver, site, query, tried)):
+        return tuple(candidate.member for candidate in blanket)
     return _unfound(query, tuple(tried))
 
 
@@ -201,13 +201,15 @@ def _of_any_type(resolver: Resolver, site: Site, query: Query, types: list[Value
         return ()
     if is_library_member(site.file, query.name):
         every = Instance(Symbol(query.semantics.prelude, 0, "__every_type__"))
-        if found := methods.of_trait(resolver, query, every, types[0], True):
-            return found
+        if candidates := methods.of_trait(resolver, query, every, types[0], True):
+            return candidates
         if not any(map(impls.is_ours, types)):
             return ()
     for trait in _traits_declaring(resolver, query):
-        if _in_scope(resolver, site, trait) and (found := _by_trait(resolver, query, trait, types)):
-            return found
+        if _in_scope(resolver, site, trait) and (
+            candidates := _by_trait(resolver, query, trait, types)
+        ):
+            return candidates
     return ()
 
 
@@ -230,12 +232,14 @@ def _by_trait(resolver: Resolver, query: Query, trait: Instance, types: list[Val
     ]
     for type in types:
         blocks = methods.applying(resolver, unattached, type)
-        if found := tuple(c for b in blocks for c in methods.in_block(resolver, query, b, type)):
-            return found
+        if candidates := tuple(
+            c for b in blocks for c in methods.in_block(resolver, query, b, type)
+        ):
+            return candidates
     is_in_sight = impls.is_ours(types[-1]) or isinstance(types[-1], TypeVar)
     is_certain = is_in_sight and not is_library_member(query.semantics.prelude, query.name)
-    found = methods.of_trait(resolver, query, trait, types[-1], False)
-    return found if is_certain or not found else (methods.Candidate(Member(UNKNOWN)),)
+    candidates = methods.of_trait(resolver, query, trait, types[-1], False)
+    return candidates if is_certain or not candidates else (methods.Candidate(Member(UNKNOWN)),)
 
 
 def _only_forwards(resolver: Resolver, impl: impls.Impl, trait: Instance) -> bool:

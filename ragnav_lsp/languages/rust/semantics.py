@@ -58,7 +58,7 @@ class RustSemantics(Semantics):
         return super().is_test_file(file) or module_tree.is_only_for_tests(self.resolver, file)
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
-        """Its twins under other `cfg`: in its scope, or in an `impl` with the same heading."""
+        """Its definitions under other `cfg`, in its scope or an `impl` with the same heading."""
         facts, bodies = symbol.file.facts, [symbol.scope]
         if impl := impls.impl_around(symbol):
             blocks = facts.bindings(impl.definition.name)[impl.definition.scope]
@@ -75,8 +75,8 @@ class RustSemantics(Semantics):
         others = (
             each for scope in bodies for each in symbols_in(symbol.file, named.get(scope, ()))
         )
-        twins = (each for each in others if forms.namespace_of(each.first()) == namespace)
-        return list(dict.fromkeys([symbol, *twins]))
+        alike = (each for each in others if forms.namespace_of(each.first()) == namespace)
+        return list(dict.fromkeys([symbol, *alike]))
 
     # Modules
 
@@ -90,7 +90,7 @@ class RustSemantics(Semantics):
             return self.external(forms.EXTERN, "")
         if specifier.startswith(forms.EXTERN):
             name = specifier.removeprefix(forms.EXTERN)
-            return (*scopes.extern_crate(resolver, importer, name), self.external(name, ""))[0]
+            return (*scopes.extern_crate(importer, name), self.external(name, ""))[0]
         if specifier.startswith(forms.SUPER):
             module: Body | None = Body(importer, 0)
             for _ in specifier.split("/"):
@@ -201,13 +201,13 @@ class RustSemantics(Semantics):
             return None
         for step in methods.steps(self.resolver, self, (operand,)):
             if operator == expr.CALLED:
-                found: Values = tuple(each for each in step if isinstance(each, Signature))
+                results: Values = tuple(each for each in step if isinstance(each, Signature))
             else:
-                found = methods.associated_type(
+                results = methods.associated_type(
                     self.resolver, self, step, _ASSOCIATED_TYPES[operator]
                 )
-            if found:
-                return found
+            if results:
+                return results
         return None
 
     def choose_overloads(

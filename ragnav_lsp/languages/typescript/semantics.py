@@ -144,8 +144,8 @@ class ScriptSemantics(Semantics):
         if name in self.default_exports:
             return whole or (module,)
         values = bindings.values_of(self.resolver, whole) if whole else ()
-        found = (members.find(self.resolver, value, name) for value in values if value != module)
-        return union([member.target for on_value in found for member in on_value])
+        named = (members.find(self.resolver, value, name) for value in values if value != module)
+        return union([member.target for on_value in named for member in on_value])
 
     def _global_member(self, name: str) -> Values:
         """`window.name` is a member of the merged `Window`, or a global."""

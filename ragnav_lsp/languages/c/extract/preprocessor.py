@@ -43,12 +43,12 @@ def directives(code: bytes) -> list[Directive]:
     return [Directive(m[1], Span(*m.span()), m.end(1)) for m in _DIRECTIVE.finditer(code)]
 
 
-def skipped_branches(code: bytes, found: list[Directive]) -> list[Span]:
+def skipped_branches(code: bytes, in_order: list[Directive]) -> list[Span]:
     """The code under `#if 0`, and all but the first of alternatives that are only fragments."""
-    kept = bytearray(blank(code, (directive.span for directive in found)))
+    kept = bytearray(blank(code, (directive.span for directive in in_order)))
     open_groups: list[list[Directive]] = []
     skipped: list[Span] = []
-    for directive in found:
+    for directive in in_order:
         if directive.word.startswith(b"if"):
             open_groups.append([directive])
         elif open_groups and directive.word.startswith(b"el"):

@@ -63,7 +63,7 @@ def _predicate(walk: ScriptWalk, node: Node, value: Expr) -> narrowing.Proof:
     """What a call shows if its function turns out to be a type predicate."""
     if not isinstance(call := walk.unshared(value), expr.Call):
         return narrowing.NOTHING
-    receiver = call.callee.base if isinstance(call.callee, expr.Attribute) else None
+    receiver = expr.receiver_of(call)
     subject = call.arguments[0] if call.arguments else receiver
     if not is_reference(subject):
         return narrowing.NOTHING
@@ -98,7 +98,7 @@ def _binary(walk: ScriptWalk, node: Node, expected: Expr) -> Condition:
         return Condition(walk.visit_children(node))
     if all(step.operator == "+" for step in steps):
         pieces = [walk.visit(first), *(walk.visit(step.right) for step in steps)]
-        return Condition(literals.joined(walk, pieces, node))
+        return Condition(literals.joined(pieces, node))
     expected = _for_each_arm(walk, expected, node)
     if steps[0].operator in _LOGICAL:
         left = condition(walk, first, expected)

@@ -47,7 +47,7 @@ def template_string(walk: ScriptWalk, node: Node) -> Expr:
         for part in node.named_children
     ]
     has_holes = any(part.type == "template_substitution" for part in node.named_children)
-    return (joined(walk, pieces, node) if has_holes else None) or string(walk, node)
+    return (joined(pieces, node) if has_holes else None) or string(walk, node)
 
 
 @handlers.on("template_substitution")
@@ -55,7 +55,7 @@ def template_substitution(walk: ScriptWalk, node: Node) -> Expr:
     return expressions.last_operand(walk, node)
 
 
-def joined(walk: ScriptWalk, pieces: list[Expr], node: Node) -> Expr:
+def joined(pieces: list[Expr], node: Node) -> Expr:
     """The pieces of a string are kept only if they may make a path, which prose and sums do not."""
     texts = [piece.text for piece in pieces if isinstance(piece, expr.Literal)]
     is_path = any("/" in text for text in texts) and not any(" " in text for text in texts)
