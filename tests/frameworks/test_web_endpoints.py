@@ -169,6 +169,21 @@ def test_next_route_files():
     assert requests(NEXT.replace("tags(", "ta$0gs(")) == ["tags"]
 
 
+def test_the_names_of_next_files_may_have_hyphens():
+    text = """
+        //- pages/api/re-index.ts
+        import type { NextApiRequest } from "next"
+        export default function rebuild(req: NextApiRequest, res) {}
+        //- pages/api/posts/[post-id]/index.ts
+        export default function post(req, res) { res.json({}) }
+        //- use.ts
+        fetch("/api/re-index") // rebuild
+        fetch("/api/posts/7") // post
+    """
+    assert requests(text.replace("rebuild(", "re$0build(")) == ["rebuild"]
+    assert requests(text.replace("post(", "po$0st(")) == ["post"]
+
+
 GO_REQUESTS = """
     //- go.mod
     module shop

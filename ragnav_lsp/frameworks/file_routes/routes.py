@@ -20,10 +20,10 @@ _BY_METHOD = (
     re.compile(r"(?P<base>(?:.*/)?src/|(?:.*?/)??)app/(?P<path>(?:.*/)?)route\.[jt]sx?"),
     re.compile(r"(?P<base>(?:.*/)?src/)routes/(?P<path>(?:.*/)?)\+server\.[jt]s"),
 )
-_BY_DEFAULT = (re.compile(r"(?P<base>(?:.*?/)??)pages/(?P<path>api/.*?)(?:/?\bindex)?\.[jt]sx?"),)
+_BY_DEFAULT = (re.compile(r"(?P<base>(?:.*?/)??)pages/(?P<path>api/.*?)(?:(?<=/)index)?\.[jt]sx?"),)
 _NOT_IN_URL = re.compile(r"\(.*\)|@.*|")
 """A route group or a slot."""
-_PARAMETER = re.compile(r"\[(?P<optional>\[)?(?P<rest>\.\.\.)?(?P<name>\w+)(?:=\w+)?\]\]?")
+_PARAMETER = re.compile(r"\[(?P<optional>\[)?(?P<rest>\.\.\.)?(?P<name>[\w-]+)(?:=\w+)?\]\]?")
 
 
 def read_method_exports(walk: ScriptWalk, root: Node) -> None:
@@ -65,7 +65,7 @@ def expand_route(resolver: Resolver, route: Route) -> Iterator[Route]:
 
 def _in_braces(parameter: re.Match[str]) -> str:
     mark = "..." if parameter["rest"] else "?" if parameter["optional"] else ""
-    return f"{{{parameter['name']}{mark}}}"
+    return f"{{{parameter['name'].replace('-', '_')}{mark}}}"
 
 
 @cached
