@@ -85,6 +85,7 @@ MODEL_SIGNALS = """
     def change(order: Order): order.save()
     def drop(): Order.objects.filter(pk=1).delete()
     def note(): Note().save(), Note().delete()
+    async def later(): await Order.objects.aget_or_create()
 """
 
 
@@ -93,6 +94,7 @@ def test_a_model_signal_is_sent_by_saving_or_deleting_its_sender():
         "shop/signals.py:3 read resolved",
         "shop/use.py:2 link resolved",
         "shop/use.py:3 link resolved",
+        "shop/use.py:6 link resolved",
     ]
     assert callers(MODEL_SIGNALS, "deleted") == ["shop.signals", "shop.use.drop"]
 

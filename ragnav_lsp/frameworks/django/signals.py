@@ -17,7 +17,7 @@ from ragnav_lsp.inference.values import Binding, External, Instance, SelfInstanc
 
 _SAVES = (
     *("save", "asave", "create", "acreate", "get_or_create", "update_or_create"),
-    *("create_user", "create_superuser"),
+    *("aget_or_create", "aupdate_or_create", "create_user", "create_superuser"),
 )
 _DELETES = ("delete", "adelete")
 _SENT_BY_MODELS = {
