@@ -96,7 +96,8 @@ def _parse(path: str, text: str) -> Record | None:
         return None
     if heading and _normalized_heading(heading).startswith(("context", "decision outcome")):
         heading = None
-    title = fields.get("title") or (heading.heading if heading else name_of(path).rsplit(".")[0])
+    stem = name_of(path).rpartition(".")[0]
+    title = fields.get("title") or (heading.heading if heading else stem)
     title = shortened(_NUMBERING.sub("", plain_text(title)))
     rest = (
         _FIELD.sub("", part.body).strip()

@@ -155,6 +155,11 @@ def test_adrs_are_found_in_the_usual_folders(repo):
     assert stops(repo.root, "dawn") == found
 
 
+def test_an_adr_with_no_title_goes_by_the_whole_name_of_its_file(repo):
+    repo.write({"adr/use-node.js.md": "Status: Accepted\n\n## Context\n\nFog.\n"})
+    assert v1(repo.root, "node").titles == {"adr/use-node.js.md": "use-node.js"}
+
+
 def test_adrs_without_a_status_are_reported_once(repo):
     repo.write({f"adr/{n}.md": "# Dawn\n## Decision Outcome\nYes\n" for n in range(3)})
     (problem,) = problems(repo.root)
