@@ -357,6 +357,8 @@ class ImpactResult(Result, kw_only=True):
     commands: list[TestCommand] = []
     untested: list[Definition] = []
     endpoints: list[EndpointItem] = []
+    only: str | UnsetType = UNSET
+    """The file or test that `tests` and `commands` were kept to, if they were."""
     markdown: str | UnsetType = UNSET
     """The report for people, where a command asked for it."""
 

@@ -58,7 +58,7 @@ MARKDOWN = Style(
 def report(result: ImpactResult, style: Style) -> list[str]:
     """The lines of the report."""
     sections = [section for section in _sections(result, style.quote) if section.rows]
-    head, tail = [_counts(result)], _ending(result, style)
+    head, tail = [_counts(result, style)], _ending(result, style)
     shown = [0] * len(sections)
 
     def lines() -> list[str]:
@@ -95,13 +95,14 @@ def _lines(section: _Section, count: int, style: Style) -> list[str]:
     return [style.heading.format(section.title), *map(style.row.format, rows)]
 
 
-def _counts(result: ImpactResult) -> str:
+def _counts(result: ImpactResult, style: Style) -> str:
     if not result.changed and not result.tests:
         return "No definition has changed."
     changed_files = {change.file for change in result.changed}
     test_files = {test.file for test in result.tests}
     more = " or more" * (result.truncated and len(result.affected) == result.total)
-    tests = "no test reaches the change" + " in what was analysed" * bool(result.gaps)
+    within = f" in {style.quote(result.only)}" if result.only else ""
+    tests = f"no test{within} reaches the change" + " in what was analysed" * bool(result.gaps)
     if result.tests:
         tests = f"tests to run in {_count(len(test_files), 'file')}"
     changed = f"{_count(len(result.changed), 'definition')} changed"

@@ -84,6 +84,18 @@ def test_a_position_may_start_at_the_root_or_the_current_folder(shop, path):
     assert [definition["symbol"] for definition in result["definitions"]] == ["shop.tax.rate"]
 
 
+def test_only_may_start_at_the_current_folder_and_an_empty_answer_names_it(shop):
+    test = "from shop.tax import rate\ndef test_rate(): rate()\ndef test_other(): ...\n"
+    shop.write({"tests/test_tax.py": test})
+
+    def tests(only):
+        return cli(shop.root / "tests", "impact", "rate", "--tests", "--only", only)
+
+    assert tests("test_tax.py").stdout == "tests/test_tax.py::test_rate\n"
+    note = tests("test_tax.py::test_other").stderr.splitlines()[0]
+    assert note == "No test in tests/test_tax.py::test_other reaches the change."
+
+
 def test_the_flags_of_llmc(shop):
     search = as_json(shop.root, "search", "-q", "rate", "-l", "1")
     assert (search["query"], len(search["items"]), search["truncated"]) == ("rate", 1, True)
@@ -146,6 +158,7 @@ def test_an_unknown_name_is_an_answer_with_suggestions(shop):
         (["search", "a", "--limit", "0"], "limit"),
         (["lineage", "rate", "-d", "sideways"], "direction"),
         (["where-used", "rate", "--roles", "hero"], "roles"),
+        (["impact", "--only", "test_missing.py"], "--only"),
         (["status", "--repo", "missing"], "repo"),
     ],
 )

@@ -196,6 +196,7 @@ def test_depth_and_limit_say_that_they_cut(edited):
         ("test_a.py::Base::test_it", ["test_a.py::Base::test_it"]),
         ("test_a.py::Derived", ["test_a.py::Derived::test_it"]),
         ("test_b.py", ["test_b.py::test_b"]),
+        ("./test_b.py::test_b", ["test_b.py::test_b"]),
         ("test_a.py::Base::test", []),
     ],
 )

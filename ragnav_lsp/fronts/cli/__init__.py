@@ -56,6 +56,9 @@ def _answer(invocation: Invocation | McpInvocation) -> None:
             given = {**given, "scopePath": _from_root(path, navigator.root)}
         if isinstance(path := given.get("path"), str):
             given = {**given, "path": _place_from_root(path, navigator.root)}
+        if isinstance(only := given.get("only"), str):
+            path, separator, names = only.partition("::")
+            given = {**given, "only": _from_root(path, navigator.root) + separator + names}
         call = command.decode(given)
         if command.builds:
             with terminal.progress_bar("Indexing") as progress:

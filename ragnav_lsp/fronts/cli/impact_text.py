@@ -63,5 +63,6 @@ def _argument(test: SelectedTest, runner: str | None) -> str:
 def _notes(result: ImpactResult, tests: list[SelectedTest]) -> list[str]:
     notes = [f"Not analysed: {file.file}: {file.reason}." for file in result.skipped_files]
     if not tests:
-        notes.append(gap_text.nothing("No test reaches the change", result.gaps))
+        within = f" in {result.only}" if result.only else ""
+        notes.append(gap_text.nothing(f"No test{within} reaches the change", result.gaps))
     return notes + gap_text.notes(result.gaps)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ragnav_lsp.errors import Unreadable
+from ragnav_lsp.errors import ArgumentError, Unreadable
 from ragnav_lsp.inference.symbols import Symbol, module_symbol
 from ragnav_lsp.knowledge import records
 from ragnav_lsp.languages import language_of
-from ragnav_lsp.queries import describe, gaps, targets
+from ragnav_lsp.queries import arguments, describe, gaps, targets
 from ragnav_lsp.queries.impact import orphans, reach, report
 from ragnav_lsp.queries.impact.changes import Change, changes, is_module_level
 from ragnav_lsp.queries.impact.conventions import conventions_of
@@ -28,7 +28,20 @@ class Bounds(NamedTuple):
     only: str | None
 
 
+def _checked(analysis: Analysis, bounds: Bounds) -> Bounds:
+    """A misspelt file would select no test, and look like a change that none reaches."""
+    if bounds.only is None:
+        return bounds
+    snapshot = analysis.view.snapshot
+    given, separator, names = bounds.only.partition("::")
+    path = arguments.path_inside("only", given, snapshot.root)
+    if path not in snapshot.files and path not in snapshot.buffers:
+        raise ArgumentError(f"only: {given!r:.80} is not a file of this repository.")
+    return bounds._replace(only=path + separator + names)
+
+
 def of_target(analysis: Analysis, target: str | Cursor, bounds: Bounds) -> ImpactResult:
+    bounds = _checked(analysis, bounds)
     named = targets.named(analysis, target)
     symbols = [part for symbol in named for part in _standing_for(analysis, symbol)]
     changed = [Change("given", symbol) for symbol in dict.fromkeys(symbols)]
@@ -52,6 +65,7 @@ def _standing_for(analysis: Analysis, symbol: Symbol) -> list[Symbol]:
 
 
 def of_changes(now: Analysis, base: str, bounds: Bounds) -> ImpactResult:
+    bounds = _checked(now, bounds)
     commit, differing = differences(now.view.snapshot, base)
     differing = [each for each in differing if not each.path.startswith(f"{records.FOLDER}/")]
     skipped = {each.path: why for each in differing if (why := _why_unanalysed(now, each))}

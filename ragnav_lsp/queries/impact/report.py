@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from ragnav_lsp.inference.symbols import Symbol
 from ragnav_lsp.knowledge import load
 from ragnav_lsp.languages.testing import Test, TestConventions, relative
@@ -88,6 +90,7 @@ def result(
         untested=[definition(symbol) for symbol in reach.untested if not symbol.is_test()],
         endpoints=_endpoints(now, chains.values()),
         gaps=reach.gaps,
+        only=UNSET if only is None else only,
         total=len(rows),
         truncated=reach.is_cut or len(rows) > limit,
     )
