@@ -155,6 +155,17 @@ def test_a_primary_constructor_on_a_line_of_its_own():
     """)
 
 
+def test_classes_whose_bodies_are_on_one_line():
+    check_references("""
+        //- Cart.kt
+        class Cart { fun $0total() = 1; companion object { fun of(): Cart = Cart() } }
+        class Bill { fun total() = "{ }" }
+        enum class Size { BIG, SMALL }
+        fun pay(bill: Bill) = Cart.of().total() + bill.total()
+        //                              ^
+    """)
+
+
 def test_a_member_that_the_declared_type_lacks_is_possible():
     assert where_used("""
         //- Cart.kt

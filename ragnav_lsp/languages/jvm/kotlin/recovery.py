@@ -2,6 +2,7 @@
 
 import re
 
+from ragnav_lsp.languages.extraction import strings
 from ragnav_lsp.languages.jvm import walk
 
 _VISIBILITY = rb"\b(?:private|internal|protected|public|actual)\b"
@@ -10,6 +11,7 @@ _PRIMARY_CONSTRUCTOR = re.compile(
     % _VISIBILITY
 )
 _KEYWORDS = re.compile(_VISIBILITY + rb"|constructor *\($")
+_HEADING_OR_BRACE = re.compile(rb"(?<!::)\b(?:class|interface|object)\b|[{}\n]")
 
 
 def _open_constructors_early(text: bytes) -> bytes:
@@ -22,4 +24,26 @@ def _open_constructors_early(text: bytes) -> bytes:
     return _PRIMARY_CONSTRUCTOR.sub(opened, text)
 
 
-RECOVERY = walk.RECOVERY._replace(complete=_open_constructors_early)
+def _end_last_members(text: bytes) -> bytes:
+    """In `class A { val a = 1 }` the grammar wants a semicolon, which takes the last space."""
+    code, ended = strings.blanked(text, walk.RECOVERY.opaque), bytearray(text)
+    is_after_heading = False
+    are_bodies: list[bool] = []  # for each brace that this line has left open
+    for mark in _HEADING_OR_BRACE.finditer(code):
+        if mark[0] == b"\n":
+            are_bodies.clear()
+        elif mark[0] == b"{":
+            are_bodies.append(is_after_heading)
+        elif mark[0] == b"}" and are_bodies and are_bodies.pop():
+            last, space = code[mark.start() - 2 : mark.start()]
+            if space == ord(" ") and last not in b"{; ":
+                ended[mark.start() - 1] = ord(";")
+        is_after_heading = mark[0].isalpha()
+    return bytes(ended)
+
+
+def _complete(text: bytes) -> bytes:
+    return _open_constructors_early(_end_last_members(text))
+
+
+RECOVERY = walk.RECOVERY._replace(complete=_complete)
