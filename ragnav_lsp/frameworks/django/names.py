@@ -61,12 +61,15 @@ TAKE_FIELD_NAMES: Final = frozenset(
     {
         *("order_by", "values", "values_list", "only", "defer", "distinct", "latest", "earliest"),
         *("select_related", "prefetch_related", "dates", "datetimes", "bulk_update", "get_field"),
+        *("alatest", "aearliest", "abulk_update"),
     }
 )
 FREE_EXPRESSIONS: Final = ("Q", "F")
 QUERY_CALLS: Final = (TAKE_LOOKUPS | TAKE_FIELD_NAMES).union(
     FREE_EXPRESSIONS,
-    ("annotate", "aggregate", "alias", "save", "asave", "refresh_from_db", "get_model"),
+    ("annotate", "aggregate", "aaggregate", "alias", "get_model"),
+    ("save", "asave", "refresh_from_db", "arefresh_from_db"),
+    ("bulk_create", "abulk_create", "in_bulk", "ain_bulk"),
 )
 
 SENDING_CALLS: Final = ("send", "send_robust", "asend", "asend_robust")

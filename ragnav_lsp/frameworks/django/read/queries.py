@@ -19,7 +19,7 @@ from ragnav_lsp.languages.extraction.walk import CallSite
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
 _SIGN_OF_DJANGO = re.compile(rb"django|rest_framework|\.objects\.|models import|_set\.")
-_KEYWORDS_OF_FIELDS = ("update_fields", "fields", "unique_fields")
+_KEYWORDS_OF_FIELDS = ("update_fields", "fields", "unique_fields", "field_name")
 
 
 def read(walk: PythonWalk, root: Node) -> None:
