@@ -57,6 +57,23 @@ def test_fetch_and_supertest_reach_express():
     ) == ["helper", "supertest", "template", "unknown base?", "variables"]
 
 
+def test_the_optional_parts_of_express_5():
+    text = """
+        //- app.js
+        const express = require("express"), app = express()
+        function users(req, res) {}
+        function files(req, res) {}
+        app.get("/users{/:id}", users)
+        app.get("/files/{*rest}", files)
+        //- use.js
+        fetch("/users") // all
+        fetch("/users/3") // one
+        fetch("/files/a/b") // nested
+    """
+    assert requests(text.replace("users(", "us$0ers(")) == ["all", "one"]
+    assert requests(text.replace("files(", "fi$0les(")) == ["nested"]
+
+
 def test_clients_have_a_base_url():
     assert requests(
         EXPRESS

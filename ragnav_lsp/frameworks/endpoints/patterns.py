@@ -32,6 +32,8 @@ _BRACES = re.compile(
 )
 _CONSTRAINED = re.compile(r"\{(\*{0,2}\w+)(:\w+)?(?:\(.*?\)|[^{}=?])*+([=?])?[^{}]*\}")
 _COLONS = re.compile(r":(?P<name>\w+)(?:\((?P<rule>[^()]*)\))?(?P<optional>\?)?|\*(?P<rest>\w*)")
+_OPTIONAL_GROUP = re.compile(r"\{(/?)(?:(:\w+)|(\*\w*))\}")
+"""Express 5 spells `/:id?` as `{/:id}`, and a rest that may be empty as `{*rest}`."""
 _CLASS = r"\[(?:\\.|[^\]\\])+\]"
 _REGEX_TOKEN = re.compile(rf"{_CLASS}|\\.|.", re.DOTALL)
 _QUANTIFIER = re.compile(r"(?:[*+?]|\{[\d,]+\})\??")
@@ -62,6 +64,8 @@ def parse(text: Text, syntax: Syntax) -> Pattern:
             parts += _of_regex(part)
         elif syntax == Syntax.CONSTRAINTS:
             parts += _of_template(_CONSTRAINED.sub(_as_braces, part), Syntax.BRACES)
+        elif syntax == Syntax.COLONS:
+            parts += _of_template(_OPTIONAL_GROUP.sub(_without_braces, part), syntax)
         else:
             parts += _of_template(part, syntax)
     return _merged(parts)
@@ -70,6 +74,10 @@ def parse(text: Text, syntax: Syntax) -> Pattern:
 def _as_braces(parameter: re.Match[str]) -> str:
     """Only the first constraint is kept, and a parameter with a default is optional."""
     return f"{{{parameter[1]}{parameter[2] or ''}{'?' if parameter[3] else ''}}}"
+
+
+def _without_braces(group: re.Match[str]) -> str:
+    return group[1] + (f"{group[2]}?" if group[2] else group[3])
 
 
 def join(prefix: Pattern, path: Pattern, syntax: Syntax) -> Pattern:
