@@ -29,7 +29,10 @@ const REFRESH_DELAY_MS = 700;
 
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private content?: Content;
+  private message?: string;
+  /** Of the question whose answer is shown. */
   private load?: Load;
+  /** Of the newest question. It differs from `load` while that one awaits its answer. */
   private latest?: Load;
   private questions = 0;
   private isStale = false;
@@ -49,17 +52,22 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   /** Shows the answer to a new question. Gives false if a newer question has overtaken it. */
   async show(load: Load, takesFocus = true): Promise<boolean> {
-    const before = this.view.message;
     this.latest = load;
     // This takes the welcome text away in good time: a message that replaces it is given no room.
     if (!this.content) this.view.message = "Looking…";
     const content = await load().catch((error) => {
-      if (this.latest === load) this.view.message = before;
+      if (this.latest === load) {
+        this.latest = this.load;
+        this.view.message = this.message;
+        if (this.isStale) this.invalidate();
+      }
       throw error;
     });
     if (this.latest !== load) return false;
     this.load = load;
     this.questions++;
+    // A file may have changed after the server took the question.
+    if (this.isStale) this.invalidate();
     await this.draw(content);
     // A view that is there from the start, but collapsed, would open to only a few rows.
     await vscode.commands.executeCommand("setContext", `${this.id}.used`, true);
@@ -132,7 +140,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   private async refreshIfStale(): Promise<void> {
-    if (!this.isStale || !this.view.visible || this.isRefreshing) return;
+    if (!this.isStale || !this.view.visible || this.isRefreshing || this.latest !== this.load) return;
     [this.isStale, this.isRefreshing] = [false, true];
     await this.refresh();
     this.isRefreshing = false;
@@ -142,7 +150,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private async draw(content: Content | undefined, message = content?.message): Promise<void> {
     this.content = content;
     this.view.description = content && sourceOf(content.result);
-    this.view.message = message;
+    this.view.message = this.message = message;
     // VS Code delays the event. If it arrives during a view's first reading, rows lose their children.
     if (this.hasBeenRead) this.changed.fire();
     await vscode.commands.executeCommand("setContext", `${this.id}.filled`, Boolean(this.load));
