@@ -66,11 +66,14 @@ end
 function view.rows()
   local about = subject.base and "the changes since " .. subject.base or impact.symbol
   local rows = { { { "Impact of " .. about, "RagNavTitle" }, { "  " .. text.origin(impact), "RagNavNote" } } }
-  local function section(title, items, make)
+  local function heading(title, items)
     if #items > 0 then
       table.insert(rows, { { ("%s (%d)"):format(title, #items), "RagNavTitle" } })
-      vim.list_extend(rows, make and vim.tbl_map(make, items) or test_rows())
     end
+  end
+  local function section(title, items, row_for)
+    heading(title, items)
+    vim.list_extend(rows, vim.tbl_map(row_for, items))
   end
   local broken = vim.tbl_filter(function(item) return item.via == "deleted" end, impact.affected)
   local code = vim.tbl_filter(function(item) return item.via ~= "deleted" and not item.test end, impact.affected)
@@ -95,7 +98,8 @@ function view.rows()
     local note = ("  … cut short, with %d left out. <CR> shows them."):format(impact.total - #impact.affected)
     table.insert(rows, { item = { more = true }, { note, "RagNavWarning" } })
   end
-  section("Tests", impact.tests)
+  heading("Tests", impact.tests)
+  vim.list_extend(rows, test_rows())
   section("Not analysed", skipped_without_a_gap(), function(item)
     return { { "  " .. item.file, "RagNavPath" }, { "  " .. item.reason, "RagNavWarning" } }
   end)

@@ -94,10 +94,13 @@ function view.rows()
 end
 
 local function load(node, limit)
-  local arguments = { direction = tree.direction, limit = limit }
+  local own_tree, arguments = tree, { direction = tree.direction, limit = limit }
   target.ask(node.target, server.ask, "lineage", arguments, function(result)
-    set_children(node, result, result.items, limit)
-    panel.grow(view)
+    -- A late answer would add its gaps to the tree that has replaced this one.
+    if tree == own_tree then
+      set_children(node, result, result.items, limit)
+      panel.grow(view)
+    end
   end)
 end
 

@@ -80,11 +80,11 @@ local function review(id)
   end)
 end
 
-function M.review()
+function M.proposals()
   review(nil)
 end
 
-function M.review_last()
+function M.review()
   review(last_proposed)
 end
 
