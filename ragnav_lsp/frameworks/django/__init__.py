@@ -33,6 +33,7 @@ FRAMEWORK = Framework(
         Reader("python", f"{_READ}.signals:read", calls=SIGNAL_CALLS),
         Reader("python", f"{_READ}.commands:read", calls=frozenset({"call_command"})),
         Reader("python", f"{_READ}.options:read", imports=("django",)),
+        Reader("python", f"{_READ}.options:read_columns", calls=frozenset({"display"})),
         Reader("python", f"{_READ}.options:read_registrations", calls=frozenset({"register"})),
         Reader("python", f"{_READ}.queries:read", calls=QUERY_CALLS),
         Reader("python", f"{_READ}.settings:read", defines=SETTINGS_SIGNS),

@@ -17,8 +17,14 @@ _NAME_FIELDS = frozenset(
         *("Lower", "Upper", "Length", "Trim", "Abs", "Round", "Concat", "Coalesce", "Greatest"),
         *("Least", "TruncDate", "TruncDay", "TruncWeek", "TruncMonth", "TruncYear", "TruncHour"),
         *("ExtractYear", "ExtractMonth", "ExtractDay", "ArrayAgg", "SearchVector"),
+        *("Substr", "Replace", "Left", "Right", "LTrim", "RTrim", "NullIf", "Floor", "Ceil"),
+        *("TruncQuarter", "TruncMinute", "TruncTime", "ExtractWeek", "ExtractWeekDay"),
+        *("ExtractQuarter", "ExtractHour", "JSONBAgg", "Lag", "Lead", "FirstValue", "LastValue"),
     }
 )
+_NAME_ONE_FIELD = ("Trunc", "Extract", "StringAgg", "TrigramSimilarity", "Collate")
+"""Their other arguments are plain text."""
+_KEYWORDS_OF_FIELDS = ("fields", "include", "partition_by", "order_by")
 _HOLD_EXPRESSIONS = frozenset(
     {
         *("binary_operator", "unary_operator", "parenthesized_expression", "list", "tuple"),
@@ -47,11 +53,12 @@ def _read_call(walk: PythonWalk, call: Node, subject: Expr) -> Iterator[Node]:
         yield from call.children[0].children[:1]
     if not name[:1].isupper():
         return
-    for keyword, value in syntax.arguments_of(call):
+    for number, (keyword, value) in enumerate(syntax.arguments_of(call)):
         key = walk.text(keyword) if keyword else ""
+        is_field = name in _NAME_FIELDS or (number == 0 and name in _NAME_ONE_FIELD)
         if keyword and name in ("Q", "When") and key != "then":
             syntax.use_lookup(walk, syntax.Text(key, walk.start(keyword)), subject)
-        elif key == "fields" or (not key and name in _NAME_FIELDS):
+        elif key in _KEYWORDS_OF_FIELDS or (not key and is_field):
             for text in syntax.strings_in(walk, value):
                 syntax.use_lookup(walk, text, subject)
         elif not key and name == "OuterRef":  # that of a query which may stand anywhere

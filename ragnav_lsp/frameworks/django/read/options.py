@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Link, Role
+from ragnav_lsp.facts.model import Link, Role, ScopeKind
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import expressions, syntax
@@ -17,13 +17,14 @@ from ragnav_lsp.languages.python.extract.walk import PythonWalk
 _NAME_MEMBERS = (
     *("fields", "exclude", "widgets", "labels", "help_texts", "field_order", "fieldsets"),
     *("list_display", "list_display_links", "list_editable", "readonly_fields", "actions"),
+    *("sortable_by", "error_messages", "field_classes", "localized_fields"),
 )
 """These may name a method, or a member of the class itself."""
 _NAME_FIELDS = (
     *("ordering", "unique_together", "index_together", "get_latest_by", "order_with_respect_to"),
     *("list_filter", "search_fields", "date_hierarchy", "raw_id_fields", "autocomplete_fields"),
     *("filter_horizontal", "filter_vertical", "list_select_related", "prepopulated_fields"),
-    *("fk_name", "slug_field", "USERNAME_FIELD", "EMAIL_FIELD", "REQUIRED_FIELDS"),
+    *("radio_fields", "fk_name", "slug_field", "USERNAME_FIELD", "EMAIL_FIELD", "REQUIRED_FIELDS"),
 )
 _HOLD_CALLBACKS = ("actions", "list_display", "readonly_fields")
 _HOLD_EXPRESSIONS = ("constraints", "indexes", "ordering")
@@ -41,6 +42,16 @@ def read(walk: PythonWalk, root: Node) -> None:
             if item.type in ("identifier", "attribute"):
                 name = syntax.last_name_in(walk, item)
                 syntax.add_callback(walk, name, walk.peek(item), name.text)
+
+
+def read_columns(walk: PythonWalk, root: Node) -> None:
+    """`@admin.display(ordering="-due")` on a method of an admin or a model."""
+    for node, call, scope in walk.calls.get("display", ()):
+        around = walk.facts.scopes[scope]
+        if around.kind == ScopeKind.MEMBERS and "django" in walk.imported_name(call.callee):
+            walk.scope = scope
+            for text in syntax.strings_in(walk, syntax.keyword_value(walk, node, "ordering")):
+                syntax.use_lookup(walk, text, expr.Self(around.owner))
 
 
 def read_options(
