@@ -55,6 +55,22 @@ def test_a_request_is_a_use_of_its_handler():
     assert where_used(APPLICATION, "Pets.save") == ["PetsTest.java:8 link resolved"]
 
 
+def test_a_url_with_variables_fits_a_parameter_that_has_a_pattern():
+    assert where_used("""
+        //- Pets.java
+        import org.springframework.web.bind.annotation.*;
+        class Pets { @GetMapping("/pets/{id:[0-9]+}") void $0show(int id) {} }
+        //- PetsTest.java
+        import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.*;
+        class PetsTest { void run(int id) {
+            mvc.perform(get("/pets/{id}", id));
+            mvc.perform(get(String.format("/pets/%d", id)));
+            mvc.perform(get("/pets/%d".formatted(id)));
+            mvc.perform(get("/pets/new"));
+        } }
+    """) == [f"PetsTest.java:{n} link resolved" for n in (3, 4, 5)]
+
+
 def test_a_model_attribute_runs_before_each_handler():
     assert sorted(callers(APPLICATION, "Pets.owner")) == ["Pets.form", "Pets.save", "Pets.show"]
 

@@ -92,7 +92,9 @@ def _of_call(resolver: Resolver, origin: Origin, call: expr.Call, name: str) -> 
         return _formatted(resolver, origin, receiver, _PERCENT_FIELD, arguments)
     if function == "format" and receiver:
         return _formatted(resolver, origin, receiver, _BRACE_FIELD, arguments, call.keywords)
-    if function == "Sprintf" and arguments:
+    if function == "formatted()":  # Java's methods are spelled with their brackets
+        return _formatted(resolver, origin, receiver, _PERCENT_FIELD, arguments)
+    if function in ("Sprintf", "format()") and arguments:
         return _formatted(resolver, origin, arguments[0], _PERCENT_FIELD, arguments[1:])
     if function in _UNCHANGED and len(arguments) == 1:
         return read(arguments[0])

@@ -18,6 +18,7 @@ _CLIENT_IMPORT = re.compile(
     r"|boot\.(?:test\.web|resttestclient)|http\.RequestEntity)"
 )
 _CLIENT = re.compile(r"(?i)template|client|mvc|Request(?:Builders|Entity)")
+_VARIABLE = re.compile(r"\{\w+\}")
 
 
 def read(walk: Walk, root: Node) -> None:
@@ -37,7 +38,15 @@ def read(walk: Walk, root: Node) -> None:
             written = node.child_by_field_name("arguments") or node.named_children[-1]
             at = record.place(walk, written.named_children[0], scope)
             known = record.literal(method) if method in record.METHODS else None
-            record.request(walk.facts, at, call.arguments[0], known)
+            record.request(walk.facts, at, _with_holes(call.arguments[0]), known)
+
+
+def _with_holes(url: Expr) -> Expr:
+    """In `get("/pets/{id}", id)`, the client fills in the variable."""
+    if not isinstance(url, expr.Literal):
+        return url
+    first, *rest = map(record.literal, _VARIABLE.split(url.text))
+    return record.joined(first, *(part for piece in rest for part in (None, piece)))
 
 
 def _name(value: Expr) -> str:
