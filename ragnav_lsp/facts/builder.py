@@ -28,6 +28,7 @@ from ragnav_lsp.facts.model import (
     lies_in,
 )
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.tables import pack_list, pack_table
 from ragnav_lsp.facts.tokens import link_prefix, tokens_of
 
 
@@ -123,11 +124,11 @@ class FactsBuilder:
             tokens=sorted(tokens_of(self, renames, derived)),
             listed=self._listed(),
             problem=self.problem,
-            scopes=[*self.scopes],
-            defs=[*self.defs],
-            shared=[*self.shared],
-            bindings=self.bindings,
-            uses=self.uses,
+            scopes=pack_list(self.scopes),
+            defs=pack_list(self.defs),
+            shared=pack_list(self.shared),
+            bindings=pack_table(self.bindings),
+            uses=pack_table(self.uses),
             guards=self.guards,
             links=self.links,
             derived=derived,

@@ -14,6 +14,7 @@ from msgspec import Raw, Struct, msgpack
 from ragnav_lsp.facts.expr import At
 from ragnav_lsp.facts.model import Def, Extent, Guard, Imports, Link, Listed, Scope, Use, lies_in
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.tables import Packed, PackedList, PackedTable
 
 T = TypeVar("T")
 
@@ -24,11 +25,11 @@ class Encoded(Struct, Generic[T], array_like=True, gc=False):
     tokens: T
     listed: T
     problem: str
-    scopes: list[T]
-    defs: list[T]
-    shared: list[T]
-    bindings: Mapping[str, T]
-    uses: Mapping[str, T]
+    scopes: Packed
+    defs: Packed
+    shared: Packed
+    bindings: Packed
+    uses: Packed
     guards: Mapping[str, T]
     links: Mapping[str, T]
     derived: T
@@ -57,8 +58,8 @@ _decode_pieces = msgpack.Decoder(Encoded[Raw]).decode
 _decode_scope = msgpack.Decoder(Scope).decode
 _decode_def = msgpack.Decoder(Def).decode
 _decode_shared = msgpack.Decoder(At).decode
-_decode_bindings = msgpack.Decoder(dict[int, tuple[int, ...]]).decode
-_decode_uses = msgpack.Decoder(list[Use]).decode
+_decode_bindings = msgpack.Decoder(tuple[str, dict[int, tuple[int, ...]]]).decode
+_decode_uses = msgpack.Decoder(tuple[str, list[Use]]).decode
 _decode_guards = msgpack.Decoder(list[Guard]).decode
 _decode_links = msgpack.Decoder(list[Link]).decode
 _decode_derived = msgpack.Decoder(dict[str, list[int]]).decode
@@ -72,6 +73,7 @@ class Facts:
 
     __slots__ = (
         *("_bindings", "_defs", "_links", "_pieces", "_scopes"),
+        *("_all_bindings", "_all_defs", "_all_scopes", "_all_shared", "_all_uses"),
         *("attached", "guarded", "imports", "problem", "renames", "size"),
     )
 
@@ -87,6 +89,11 @@ class Facts:
         """For a type's name, the scopes whose members are declared apart from that type."""
         self.guarded = pieces.guards.keys()
         """The names whose type some test narrows."""
+        self._all_scopes = PackedList(pieces.scopes, _decode_scope)
+        self._all_defs = PackedList(pieces.defs, _decode_def)
+        self._all_shared = PackedList(pieces.shared, _decode_shared)
+        self._all_bindings = PackedTable(pieces.bindings, _decode_bindings)
+        self._all_uses = PackedTable(pieces.uses, _decode_uses)
         self._scopes: dict[int, Scope] = {}
         self._defs: dict[int, Def] = {}
         self._links: dict[str, list[Link]] = {}
@@ -94,38 +101,37 @@ class Facts:
 
     def scope(self, index: int) -> Scope:
         if (scope := self._scopes.get(index)) is None:
-            scope = self._scopes[index] = _decode_scope(self._pieces.scopes[index])
+            scope = self._scopes[index] = self._all_scopes.at(index)
         return scope
 
     def definition(self, index: int) -> Def:
         if (definition := self._defs.get(index)) is None:
-            definition = self._defs[index] = _decode_def(self._pieces.defs[index])
+            definition = self._defs[index] = self._all_defs.at(index)
         return definition
 
     def definitions(self) -> list[Def]:
-        return [self.definition(index) for index in range(len(self._pieces.defs))]
+        return [self.definition(index) for index in range(len(self._all_defs))]
 
     def shared(self, index: int) -> At:
-        return _decode_shared(self._pieces.shared[index])
+        return self._all_shared.at(index)
 
     def bindings(self, name: str) -> dict[int, tuple[int, ...]]:
         """The definitions of `name` by scope, each in the order of the text."""
         if (table := self._bindings.get(name)) is None:
-            if (piece := self._pieces.bindings.get(name)) is None:
+            if (table := self._all_bindings.get(name)) is None:
                 return _UNBOUND
-            table = self._bindings[name] = _decode_bindings(piece)
+            self._bindings[name] = table
         return table
 
     def bound_names(self) -> Iterable[str]:
-        return self._pieces.bindings.keys()
+        return (name for name, _ in self._all_bindings)
 
     def uses(self, name: str) -> list[Use]:
-        piece = self._pieces.uses.get(name)
-        return [] if piece is None else _decode_uses(piece)
+        return self._all_uses.get(name) or []
 
     def all_uses(self) -> list[NamedUse]:
         """In the order of the text."""
-        uses = [NamedUse(name, use) for name in self._pieces.uses for use in self.uses(name)]
+        uses = [NamedUse(name, use) for name, named in self._all_uses for use in named]
         return sorted(uses, key=lambda named: named.use.position)
 
     def guards(self, name: str) -> list[Guard]:

@@ -224,9 +224,7 @@ def _has_macro_use(resolver: Resolver, module: Body) -> bool:
     declaration = module_tree.declaration_of(resolver, file)
     item = declaration.item if declaration else None
     return (
-        item is None
-        or "macro_use" in item.decorators
-        or forms.MACRO_USE in file.facts.bound_names()
+        item is None or "macro_use" in item.decorators or bool(file.facts.bindings(forms.MACRO_USE))
     )
 
 
