@@ -93,9 +93,15 @@ class RagNavProtocol(LanguageServerProtocol):
             # pygls would take the part for the whole.
             self.server.warn_once("The editor sent part of a document, but we need all of it.")
             return
-        # pygls keeps a future for good each time it runs a generator, here for every keystroke.
-        for handler, arguments, _ in super().lsp_text_document__did_change(params):
-            handler(*arguments)
+        _run_at_once(super().lsp_text_document__did_change(params))
+
+    @lsp_method(lsp.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        _run_at_once(super().lsp_text_document__did_open(params))
+
+    @lsp_method(lsp.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: lsp.DidCloseTextDocumentParams) -> None:
+        _run_at_once(super().lsp_text_document__did_close(params))
 
     def _check_lifecycle(self, method: str) -> None:
         if self.shut_down:
@@ -117,3 +123,9 @@ class RagNavProtocol(LanguageServerProtocol):
         except rpc.JsonRpcException as error:
             reason = describe_invalid_params(error.__cause__ or error)
             raise rpc.JsonRpcInvalidParams(reason) from None
+
+
+def _run_at_once(built_in: Generator[Any, Any, None]) -> None:
+    """pygls keeps a future for good each time it runs a generator, even for every keystroke."""
+    for handler, arguments, _ in built_in:
+        handler(*arguments)
