@@ -215,6 +215,8 @@ class Repository:
         snapshot, store = self._snapshot, self._store
         index = store.index if store and freshness.state == "FRESH" else None
         memo = self._coverage
+        if memo and index and memo[1].index is None:
+            self.cache.texts.clear()  # a live scan that outlasted the build has filled it again
         if memo is None or memo[0] is not snapshot.disk or memo[1].index is not index:
             memo = self._coverage = (snapshot.disk, Coverage.of(index, dict(snapshot.disk.keys)))
         possible = self._settings.references.possible or snapshot.disk.shared.references.possible

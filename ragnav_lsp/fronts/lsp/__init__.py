@@ -11,7 +11,7 @@ import sys
 from typing import NoReturn
 
 from ragnav_lsp.fronts.lsp import process, streams
-from ragnav_lsp.fronts.startup import quick_imports
+from ragnav_lsp.fronts.startup import quick_imports, share_one_heap
 
 
 def serve() -> NoReturn:
@@ -22,6 +22,7 @@ def serve() -> NoReturn:
         print("Serving LSP on standard input. See `ragnav-lsp --help`.", file=sys.stderr)
     # At the default of 5 ms, a busy thread delays every step of a quick request by that long.
     sys.setswitchinterval(0.001)
+    share_one_heap()
     with quick_imports():
         from ragnav_lsp.fronts.lsp import preload
 
