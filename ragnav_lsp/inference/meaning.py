@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, Kind, Role, ScopeKind, Use
@@ -45,7 +47,7 @@ from ragnav_lsp.inference.values import (
 )
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, frozen=True):
     symbols: tuple[Symbol, ...] = ()
     """What the name resolves to."""
     receivers: tuple[Symbol | External, ...] = ()
@@ -97,14 +99,14 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
         case KeyOf():
             containers = evaluate.as_value(resolver, site, receiver.container)
             meaning = semantics.resolve_key(site, name, containers)
-            return meaning._replace(unknown=_budget_in(containers) or meaning.unknown)
+            return replace(meaning, unknown=_budget_in(containers) or meaning.unknown)
         case Interpreted():
             return resolver.plugin(receiver.rule).interpret(site, name, receiver)
         case FieldOf():
             return _only_certain(of_member(resolver, site, receiver.expected, name))
     meaning = of_member(resolver, site, receiver, key)
     if use.role == Role.IMPORT and not meaning.symbols:
-        return _only_certain(meaning)._replace(symbols=_import_at(site, name))
+        return replace(_only_certain(meaning), symbols=_import_at(site, name))
     return _only_certain(meaning) if isinstance(receiver, expr.Dotted) else meaning
 
 
@@ -198,8 +200,8 @@ def _by_arguments(resolver: Resolver, site: Site, use: Use, meaning: Meaning) ->
         return meaning
     ours = tuple(symbol for symbol in meaning.symbols if symbol in chosen)
     if len(chosen) > 1 and not site.file.semantics.are_all_meant(chosen):
-        return meaning._replace(symbols=(), name_matches=ours, is_likely=True)
-    return meaning._replace(symbols=ours) if ours or chosen[0].file.is_stub else meaning
+        return replace(meaning, symbols=(), name_matches=ours, is_likely=True)
+    return replace(meaning, symbols=ours) if ours or chosen[0].file.is_stub else meaning
 
 
 def overloads_called(resolver: Resolver, site: Site, call: expr.Expr) -> list[Symbol]:

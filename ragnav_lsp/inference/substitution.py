@@ -84,6 +84,8 @@ def type_variables(values: Values) -> list[TypeVar]:
 
 def bounded(values: Values) -> Values:
     """`values`, or if they have grown too deep or too large, the same without their parts."""
+    if not any(map(parts_of, values)):
+        return values
     level, size = list(values), 0
     for _ in range(limits.TYPE_DEPTH):
         level = [inner for value in level for part in parts_of(value) for inner in part]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.listing import container_name
 from ragnav_lsp.facts.model import LOCAL_SCOPES, Def, Flag, Kind, ScopeKind
@@ -36,7 +38,7 @@ class SourceFile:
         return f"SourceFile({self.path!r})"
 
 
-class Symbol(NamedTuple):
+class Symbol(Struct, frozen=True, cache_hash=True):
     """The definitions of one name in one scope. Scope -1 stands for the file itself.
 
     `only` is the index of a definition that is a symbol by itself (`Flag.DISTINCT`), or -1.
@@ -94,7 +96,7 @@ class Symbol(NamedTuple):
         return self.file.path, self.scope, self.name, self.only
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     """Where an expression is read."""
 
     file: SourceFile

@@ -138,7 +138,7 @@ class Signature(Value, frozen=True, cache_hash=True):
     result: Values
 
 
-class Binding(Value, frozen=True):
+class Binding(Value, frozen=True, cache_hash=True):
     """What a name leads to: a symbol, and those of its definitions that can supply the value."""
 
     symbol: Symbol

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ragnav_lsp.facts.position import Position, position_at, width
 from ragnav_lsp.inference import names
 from ragnav_lsp.inference.meaning import NOTHING, Meaning, meaning_of, symbols_of
@@ -37,7 +39,7 @@ def name_at(analysis: Analysis, file: SourceFile, line: int, column: int) -> Nam
         if name and (meaning := _meaning_at(analysis, file, name, cursor)):
             if linked.meaning.symbols or (linked.meaning.name_matches and not meaning.symbols):
                 both = dict.fromkeys([*linked.meaning.symbols, *meaning.symbols])
-                meaning = linked.meaning._replace(symbols=tuple(both))
+                meaning = replace(linked.meaning, symbols=tuple(both))
             return NameAtCursor(name, meaning)
     return linked
 

@@ -12,7 +12,7 @@ from ragnav_lsp.inference.meaning import NOTHING, Meaning, symbols_of
 from ragnav_lsp.inference.members import Member, Members
 from ragnav_lsp.inference.name_matching import global_symbols, nearest_first
 from ragnav_lsp.inference.semantics import Semantics
-from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol, site_of
+from ragnav_lsp.inference.symbols import Body, Site, SourceFile, Symbol
 from ragnav_lsp.inference.values import (
     UNKNOWN,
     Binding,
@@ -190,7 +190,7 @@ class CSemantics(Semantics):
             if not targets and cls.file.is_stub:
                 targets = (self.external("", forms.split(name)[1]),)
         elif cls.kind() == Kind.ENUM and cls.first().body < 0:
-            end = site_of(cls.file, cls.first())._replace(position=cls.first().end)
+            end = Site(cls.file, cls.first().scope, cls.first().end)
             targets = lookup.unqualified(resolver, end, name).targets
         elif not cls.file.is_stub and name != expr.UNDECLARED:  # a macro may stand for a field
             named = lookup.in_namespace(resolver, site.file, "", name)

@@ -113,7 +113,7 @@ def extensions(resolver: Resolver, targets: Values, receiver: Value) -> Members:
     extending = []
     for target in targets:
         if isinstance(target, Binding):
-            file, scope, name, _ = target.symbol
+            file, scope, name = target.symbol.file, target.symbol.scope, target.symbol.name
             declared = in_namespace(file, scope, name, keys.namespace_of(target.symbol.first()))
             fitting = [i for i in declared if _extends(resolver, file, i, receiver)]
             extending += [Member(binding_of(file, tuple(fitting)))] if fitting else []
