@@ -26,6 +26,7 @@ _BINARY_PROBE_BYTES = 8000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRING = re.compile(rb""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?""")
 _CALL = re.compile(rb"\w\(")
+_BLANKING = re.sub(rb"\W", b" ", bytes(range(256)))
 # A link could lead out of the repository, and opening a FIFO would wait for a writer.
 _OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -87,6 +88,18 @@ def may_hold(data: bytes, needle: bytes) -> bool:
     """False if the text of `data` cannot hold `needle`. It is much quicker than decoding."""
     # Each of our encodings spells ASCII as itself, with or without NULs in between.
     return not needle.isascii() or needle in data or needle in data.replace(b"\0", b"")
+
+
+def may_hold_word(data: bytes, word: str) -> bool:
+    """Like `may_hold`, for a whole word. Only in ASCII can its neighbours be told undecoded."""
+    if data.isascii() and b"\0" not in data:
+        return has_word(data, word)
+    return may_hold(data, word.encode(errors="replace"))
+
+
+def vocabulary_of(data: bytes) -> bytes:
+    """Far fewer bytes than `data`, which hold every ASCII word that `may_hold` finds in it."""
+    return b" ".join(set(data.translate(_BLANKING, b"\0").split()))
 
 
 def encode(text: str) -> bytes:

@@ -49,6 +49,8 @@ class DiskState(Struct, frozen=True, eq=False):
     skipped: Mapping[str, str] = {}
     shared: Settings = Settings()
     links: Links = Links()
+    is_watched: bool = False
+    """Whether a write to a file that has no key gives a new object too."""
 
 
 class Tree:
@@ -223,7 +225,7 @@ class Tree:
                 self._stamps.pop(path, None)
             for table in (self._keys, self._configs, self._skipped):
                 table.pop(path, None)
-        changed = bool(added or removed)
+        changed = bool(added or removed) or self._may_change_others(changes.files)
         for path in added | (changes.files & self._stamps.keys()):
             if language := language_of(path):
                 changed |= self._read(path, self._keys, language, known.get(path))
@@ -242,7 +244,16 @@ class Tree:
             changed |= not links.same_as(state.links)
         if changed or skipped != state.skipped or self._shared[1] != state.shared:
             keys, configs = dict(self._keys), dict(self._configs)
-            self.state = DiskState(files, keys, configs, skipped, self._shared[1], links)
+            shared = self._shared[1]
+            self.state = DiskState(files, keys, configs, skipped, shared, links, self.is_watched)
+
+    def _may_change_others(self, reported: set[str]) -> bool:
+        """Whether the watcher's report may be of a file that has no key, under any of its names."""
+        return self.is_watched and any(
+            (path in self.state.files and path not in self._keys)
+            or is_hard_linked(stamp_of(self._prefix + path))
+            for path in reported
+        )
 
     def _read(
         self,

@@ -14,11 +14,12 @@ from ragnav_lsp.inference.language import Language
 from ragnav_lsp.store import terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import FACTS, TERMS
+from ragnav_lsp.workspace.unanalysed_files import UnanalysedFiles
 
 V = TypeVar("V")
 
 _FACTS_BYTES = 20_000_000
-"""As encoded. In memory, with the parts that get decoded, they take some four times as much."""
+"""As encoded. In memory, with the parts that get decoded, they take about twice as much."""
 _TEXT_BYTES = 64_000_000
 
 
@@ -57,6 +58,7 @@ class FactsCache:
     def __init__(self, on_failure: Callable[[StoreError], None]) -> None:
         self.parses = 0
         self.texts: LruCache[bytes] = LruCache(_TEXT_BYTES, len)
+        self.unanalysed_files = UnanalysedFiles()
         self.problems: dict[bytes, str] = {}
         """Why contents that were parsed or loaded cannot be analysed."""
         self._facts: LruCache[Facts] = LruCache(_FACTS_BYTES, lambda facts: facts.size + 500)

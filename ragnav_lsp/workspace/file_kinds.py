@@ -103,7 +103,7 @@ def kind_of(path: str) -> FileKind | None:
     else:
         return None
     if kind is FileKind.CONFIGURATION and (
-        _NOT_CONFIGURATION.search(name) or _DATA_FOLDER.search(path)
+        _DATA_FOLDER.search(path) or _NOT_CONFIGURATION.search(name)
     ):
         return None
     return None if is_vendored(path) else kind

@@ -8,7 +8,6 @@ the live scan give the same gaps.
 
 from __future__ import annotations
 
-import functools
 import os
 import re
 from collections import defaultdict
@@ -22,16 +21,11 @@ from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import SHARED_FILE
 from ragnav_lsp.snapshot.keys import key_of
 from ragnav_lsp.snapshot.stamps import UNTRUSTED, stamp_of, trusted
-from ragnav_lsp.snapshot.text import decode, has_word, may_hold, read_bytes
+from ragnav_lsp.snapshot.text import decode, has_word, may_hold_word, read_bytes
 from ragnav_lsp.store import terms
-from ragnav_lsp.workspace.facts_cache import LruCache
-from ragnav_lsp.workspace.file_kinds import (
-    FileKind,
-    code_in,
-    is_vendored,
-    size_limit,
-    unanalysed_kind,
-)
+from ragnav_lsp.workspace.facts_cache import FactsCache
+from ragnav_lsp.workspace.file_kinds import FileKind, code_in, is_vendored, size_limit
+from ragnav_lsp.workspace.unanalysed_files import MAX_WORDS
 
 if TYPE_CHECKING:
     from ragnav_lsp.workspace.view import View
@@ -49,9 +43,10 @@ class GapFinder:
     """The gaps of one question about `names`, in the language `groups`. No groups means any."""
 
     def __init__(
-        self, view: View, texts: LruCache[bytes], names: Iterable[str], groups: Collection[str]
+        self, view: View, cache: FactsCache, names: Iterable[str], groups: Collection[str]
     ) -> None:
-        self._view, self._snapshot, self._texts = view, view.snapshot, texts
+        self._view, self._snapshot, self._texts = view, view.snapshot, cache.texts
+        self._unanalysed_files = cache.unanalysed_files
         self._groups = groups
         self._words = {
             name: max(words, key=len) for name in names if (words := _WORD.findall(name))
@@ -73,7 +68,8 @@ class GapFinder:
         skipped, unreadable = self._skipped()
         if skipped:
             yield _mentioned(skipped, "source file", "that had to be skipped")
-        for kind, paths in _files_by_kind(self._snapshot.files).items():
+        words, check = self._words.values(), self._view.check
+        for kind, paths in self._unanalysed_files.candidates(self._snapshot, words, check).items():
             if mentions := self._mentions(paths, kind, unreadable):
                 yield _mentioned(mentions, kind.value, "that we do not analyse")
         if mentions := self._in_other_languages():
@@ -101,15 +97,13 @@ class GapFinder:
             return {}
         mentions: Mentions = {}
         defined: defaultdict[str, set[str]] = defaultdict(set)
-        for path in sorted(self._source_candidates()):
+        for path in sorted(self._foreign_candidates()):
             language = language_of(path)
-            if language is None or language.group in self._groups:
-                continue
-            if len(defined[language.group]) == len(self._words):
+            if language is None or len(defined[language.group]) == len(self._words):
                 continue
             text = self._view.scanned_text(path)
             kind = FileKind.TEMPLATE if language.host else FileKind.CODE
-            if self._names_in(text) and (names := self._names_in(code_in(path, kind, text))):
+            if self._names_in(text) and (names := self._names_in(self._code_in(path, kind, text))):
                 for facts in (self._view.prelude(language), self._view.facts(path)):
                     defined[language.group] |= names & {item.name for item in facts.listed()}
                 if not is_vendored(path):
@@ -117,15 +111,19 @@ class GapFinder:
         rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
         return {path: names for path, names in rest.items() if names}
 
-    def _source_candidates(self) -> set[str]:
-        """The source files that may hold a name: by the index, those that have all its terms."""
-        coverage = self._view.coverage
-        candidates: set[str] = set()
+    def _foreign_candidates(self) -> set[str]:
+        """The source files of other language groups that may hold a name."""
+        by_group, coverage = self._view.by_paths(_paths_by_group), self._view.coverage
+        foreign = {p for group in by_group.keys() - self._groups for p in by_group[group]}
+        candidates = foreign.intersection(coverage.unindexed)
         if index := coverage.index:
             for word in self._words.values():
-                postings = [set(index.counts_of(term)) for term in terms.of_text(word)]
-                candidates.update(set.intersection(*postings) if postings else index.paths)
-        return candidates.difference(coverage.hidden).union(coverage.unindexed)
+                having = foreign
+                # The longest terms are the rarest, and mostly settle it.
+                for term in sorted(terms.of_text(word), key=len, reverse=True):
+                    having = having and having.intersection(index.counts_of(term))
+                candidates |= having
+        return candidates
 
     def _links(self) -> Iterator[Gap]:
         links = self._snapshot.disk.links
@@ -199,16 +197,21 @@ class GapFinder:
             if is_settled:
                 self._texts.put(key, data)
         words = self._words.values()
-        is_few = len(words) <= _MAX_NAMES_SEARCHED_SINGLY
-        if is_few and not any(may_hold(data, word.encode(errors="replace")) for word in words):
+        if len(words) <= MAX_WORDS and not any(may_hold_word(data, word) for word in words):
             return b""
-        key = os.fsencode(f"{kind}\0{path}\0") + key_of(data, None)
+        key = _code_key(path, kind, data)
         if (code := self._texts.get(key)) is None:
             try:
                 code = code_in(path, kind, decode(data))
             except Binary:  # source with a stray NUL in it, say
                 code = data if language_of(path) else b""
             self._texts.put(key, code)
+        return code
+
+    def _code_in(self, path: str, kind: FileKind, text: bytes) -> bytes:
+        key = _code_key(path, kind, text)
+        if (code := self._texts.get(key)) is None:
+            self._texts.put(key, code := code_in(path, kind, text))
         return code
 
     def _names_in(self, text: bytes) -> set[str]:
@@ -219,13 +222,15 @@ class GapFinder:
         return {name for name, word in self._words.items() if has_word(text, word)}
 
 
-@functools.lru_cache(maxsize=8)
-def _files_by_kind(files: frozenset[str]) -> dict[FileKind, list[str]]:
-    by_kind: dict[FileKind, list[str]] = {kind: [] for kind in FileKind}
-    for path in files:
-        if kind := unanalysed_kind(path):
-            by_kind[kind].append(path)
-    return by_kind
+def _code_key(path: str, kind: FileKind, contents: bytes) -> bytes:
+    return os.fsencode(f"{kind}\0{path}\0") + key_of(contents, None)
+
+
+def _paths_by_group(paths: Collection[str]) -> dict[str, list[str]]:
+    by_group: dict[str, list[str]] = {}
+    for path in paths:
+        by_group.setdefault(_group_of(path), []).append(path)
+    return by_group
 
 
 def _mentioned(mentions: Mentions, noun: str, qualifier: str) -> Gap:

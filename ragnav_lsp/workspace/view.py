@@ -277,11 +277,11 @@ class View:
 
     def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
         """The files that an answer about `names` could not see. No language `groups` means any."""
-        return GapFinder(self, self._cache.texts, names, groups).gaps()
+        return GapFinder(self, self._cache, names, groups).gaps()
 
     def unseen(self, name: str, groups: Collection[str]) -> dict[str, str]:
         """The skipped files that may use `name`, each with the reason. No groups means any."""
-        return GapFinder(self, self._cache.texts, [name], groups).skipped_sources()
+        return GapFinder(self, self._cache, [name], groups).skipped_sources()
 
     def config_problems(self, groups: Collection[str]) -> dict[str, str]:
         """The files that steer imports and are not followed in full, each with the cause."""

@@ -108,6 +108,36 @@ def test_gaps_follow_every_write_and_buffer(repo, watch):
         assert navigator.where_used("save").gaps == []
 
 
+@pytest.mark.parametrize("watch", [True, False])
+def test_gaps_follow_configuration_however_it_is_written(repo, tmp_path_factory, watch):
+    repo.write({**LIB, "a.yml": "", "b.yml": "", "c.yml": ""}).commit()
+    root, outside = repo.root, tmp_path_factory.mktemp("outside") / "c.yml"
+    outside.hardlink_to(root / "c.yml")
+    use = "run: lib.save\n"
+
+    def seen():
+        time.sleep(0.06)  # so that every stamp is trusted
+        return set(gaps_of(navigator.where_used("save")))
+
+    with Navigator(root, watch=watch) as navigator:
+        assert seen() == set()
+        (root / "a.yml").write_text(use)
+        assert seen() == {"a.yml"}
+        outside.write_text(use)
+        assert seen() == {"a.yml", "c.yml"}
+        (root / "link.txt").hardlink_to(root / "b.yml")
+        (root / "link.txt").write_text(use)
+        assert seen() == {"a.yml", "b.yml", "c.yml"}
+        (root / "new").write_text(use.replace("save", "load"))
+        (root / "new").replace(root / "a.yml")
+        (root / "b.yml").rename(root / "d.yml")
+        (root / "c.yml").unlink()
+        assert seen() == {"d.yml"}
+        navigator.set_buffer("unsaved.yml", use)
+        navigator.set_buffer("a.yml", use)
+        assert seen() == {"a.yml", "d.yml", "unsaved.yml"}
+
+
 def test_unreadable_settings_are_a_gap_for_the_languages_that_they_steer(repo):
     broken = {"tsconfig.json": "{ not json", ".ragnav.toml": "exclude = ["}
     repo.write({**LIB, "a.ts": "export function load() {}", **broken}).commit()
