@@ -79,7 +79,9 @@ class Facts:
 
     def __init__(self, data: bytes | memoryview) -> None:
         pieces = self._pieces = _decode_pieces(data)
-        self.size = len(data)
+        tables = pieces.scopes, pieces.defs, pieces.shared, pieces.bindings, pieces.uses
+        self.size = len(data) - sum([table.overhead() for table in tables])
+        """The bytes that the facts themselves take, which is a measure of the file's code."""
         self.problem = pieces.problem
         """Why the file could not be analysed. Its other facts are then empty."""
         self.imports = pieces.imports

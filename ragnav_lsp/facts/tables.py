@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 _encode = msgpack.Encoder().encode
 _FIRST_SURROGATE = 0xD800
+_HEADER_BYTES = 5
+_BYTES_PER_NAME = 4
 
 
 class Packed(Struct, array_like=True, gc=False):
@@ -25,6 +27,10 @@ class Packed(Struct, array_like=True, gc=False):
     values: memoryview
     offsets: memoryview
     hashes: str = ""
+
+    def overhead(self) -> int:
+        """About how many bytes it adds to those of its values."""
+        return _HEADER_BYTES + len(self.offsets) + _BYTES_PER_NAME * len(self.hashes)
 
 
 def pack_list(values: Iterable[object]) -> Packed:
