@@ -49,6 +49,7 @@ class FactsBuilder:
         self.imports = Imports()
         self.tests: list[Extent] = []
         """The code that the source itself marks as tests: in order, and none inside another."""
+        self.unparsed: defaultdict[str, list[Position]] = defaultdict(list)
         self.problem = ""
 
     def scope(self, index: int) -> Scope:
@@ -137,6 +138,7 @@ class FactsBuilder:
             specifiers=sorted(self.specifiers),
             imports=self.imports,
             tests=self.tests,
+            unparsed=self.unparsed,
         )
         return msgpack.encode(pieces)
 

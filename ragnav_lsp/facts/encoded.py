@@ -38,6 +38,7 @@ class Encoded(Struct, Generic[T], array_like=True, gc=False):
     specifiers: T
     imports: Imports
     tests: list[Extent]
+    unparsed: T
 
 
 class Summary(Struct, array_like=True, gc=False):
@@ -62,7 +63,7 @@ _decode_bindings = msgpack.Decoder(tuple[str, dict[int, tuple[int, ...]]]).decod
 _decode_uses = msgpack.Decoder(tuple[str, list[Use]]).decode
 _decode_guards = msgpack.Decoder(list[Guard]).decode
 _decode_links = msgpack.Decoder(list[Link]).decode
-_decode_derived = msgpack.Decoder(dict[str, list[int]]).decode
+_decode_numbers_by_name = msgpack.Decoder(dict[str, list[int]]).decode
 _decode_strings = msgpack.Decoder(list[str]).decode
 _decode_listed = msgpack.Decoder(list[Listed]).decode
 _UNBOUND: Final[dict[int, tuple[int, ...]]] = {}
@@ -141,7 +142,11 @@ class Facts:
 
     def derived(self) -> dict[str, list[int]]:
         """For the name of a base, the classes that list it. It is "" for a base with no name."""
-        return _decode_derived(self._pieces.derived)
+        return _decode_numbers_by_name(self._pieces.derived)
+
+    def unparsed(self) -> dict[str, list[Position]]:
+        """Where each name stands in code with a syntax error, which may be misread."""
+        return _decode_numbers_by_name(self._pieces.unparsed)
 
     def links(self, kind: str) -> list[Link]:
         if (links := self._links.get(kind)) is None:

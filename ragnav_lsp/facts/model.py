@@ -138,6 +138,8 @@ class Token:
     """...imports a module whose specifier has that word."""
     NAMESPACE: Final = "n"
     """...adds to a namespace whose full name has that word."""
+    UNPARSED: Final = "x"
+    """...has the name in code with a syntax error."""
     LINK: Final = "l"
     """...has a link that is indexed under that word. The link's kind and a colon come between."""
 

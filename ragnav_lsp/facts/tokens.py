@@ -26,6 +26,7 @@ def tokens_of(facts: FactsBuilder, renamed: Iterable[str], bases: Iterable[str])
     tokens = {Token.USE + name for name in renamed} | facts.link_tokens
     tokens.update(Token.BASE + name for name in bases)
     tokens.update(Token.ATTACHED + name for name in facts.attached)
+    tokens.update(Token.UNPARSED + name for name in facts.unparsed)
     for specifier in facts.specifiers:
         tokens.update(Token.MODULE + word for word in specifier_words(specifier))
     for namespace in facts.imports.namespaces:

@@ -1,14 +1,18 @@
-"""What an answer could not see: files that were not analysed, and inference that was cut short."""
+"""What an answer could not see: code that was not analysed, and inference that was cut short."""
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
-from ragnav_lsp.inference.symbols import Symbol
-from ragnav_lsp.languages import groups_using
+from ragnav_lsp.facts.model import Token
+from ragnav_lsp.inference.meaning import NOTHING, meaning_of
+from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.languages import LANGUAGES, groups_using
 from ragnav_lsp.queries import targets
 from ragnav_lsp.results import Cursor, Gap, SkippedFile
 from ragnav_lsp.search import Analysis
+from ragnav_lsp.workspace.gaps import Mentions, mentioned
 
 
 def in_uses_of(
@@ -23,7 +27,27 @@ def in_uses_of(
     else:
         names, groups = set(filter(None, [targets.typed_name(target)])), set()
     in_files = analysis.view.gaps(names, groups) if names else []
-    return budget(analysis) + _unspelled(symbols) + in_files
+    return budget(analysis) + _unspelled(symbols) + _unparsed(analysis, symbols, names) + in_files
+
+
+def _unparsed(analysis: Analysis, symbols: Sequence[Symbol], names: set[str]) -> list[Gap]:
+    """The files in which a syntax error may hide a use or a definition of one of the names."""
+    groups = _groups(symbols) or {language.group for language in LANGUAGES}
+    mentions: Mentions = {}
+    for name, group in itertools.product(names, groups):
+        for path in analysis.view.files_with(Token.UNPARSED, name, group):
+            if _may_be_misread(analysis, analysis.file(path), name):
+                mentions.setdefault(path, set()).add(name)
+    return [mentioned(mentions, "file", "near syntax that we cannot parse")] if mentions else []
+
+
+def _may_be_misread(analysis: Analysis, file: SourceFile, name: str) -> bool:
+    """Whether the name stands near a syntax error as anything but a use that we can follow."""
+    uses = {use.position: use for use in file.facts.uses(name)}
+    return any(
+        position not in uses or meaning_of(analysis, file, name, uses[position]) == NOTHING
+        for position in file.facts.unparsed()[name]
+    )
 
 
 def _unspelled(symbols: Sequence[Symbol]) -> list[Gap]:

@@ -67,13 +67,13 @@ class GapFinder:
             return
         skipped, unreadable = self._skipped()
         if skipped:
-            yield _mentioned(skipped, "source file", "that had to be skipped")
+            yield mentioned(skipped, "source file", "that had to be skipped")
         words, check = self._words.values(), self._view.check
         for kind, paths in self._unanalysed_files.candidates(self._snapshot, words, check).items():
             if mentions := self._mentions(paths, kind, unreadable):
-                yield _mentioned(mentions, kind.value, "that we do not analyse")
+                yield mentioned(mentions, kind.value, "that we do not analyse")
         if mentions := self._in_other_languages():
-            yield _mentioned(mentions, "file", "in another language, from which we follow no calls")
+            yield mentioned(mentions, "file", "in another language, from which we follow no calls")
         if unreadable:
             what = _count(len(unreadable), "file or folder", "files or folders")
             yield Gap("unanalysed", f"{what} could not be read.", sorted(unreadable))
@@ -233,7 +233,7 @@ def _paths_by_group(paths: Collection[str]) -> dict[str, list[str]]:
     return by_group
 
 
-def _mentioned(mentions: Mentions, noun: str, qualifier: str) -> Gap:
+def mentioned(mentions: Mentions, noun: str, qualifier: str) -> Gap:
     names = sorted(set().union(*mentions.values()))
     shown = ", ".join(f"`{name}`" for name in names[:_MAX_NAMES_SHOWN])
     if len(names) > _MAX_NAMES_SHOWN:

@@ -1,6 +1,6 @@
 """Kotlin, as far as imports and declared types go, and how it and Java see each other."""
 
-from markers import callees, callers, check_references, outline, where_used
+from markers import Fixture, callees, callers, check_references, outline, where_used
 
 from ragnav_lsp import Navigator
 
@@ -182,3 +182,31 @@ def test_a_file_may_end_in_a_half_typed_annotation(tmp_path):
         for ending in ("@", "@Test", "@Test(a, b"):
             navigator.set_buffer("a.kt", "class Till\nval till = Till()\n" + ending)
             assert navigator.outline("a.kt").items[0].symbol.name == "Till"
+
+
+def test_dollar_strings_guards_and_context_parameters_parse():
+    text = """
+        //- Till.kt
+        class Log { fun no$0te(text: String) = true }
+        context(log: Log)
+        fun open() = log.note("a")
+        //               ^^^^
+        class Till(val own: Log) {
+            context(log: Log, rows: List<Int>) val size get() = log.note("b")
+            //                                                      ^^^^
+            fun schema() = $$"{ $ref: ${note}, $${own.note(name)} }"
+            //                                        ^^^^
+            fun pick(item: Any) = when (item) {
+                is String if own.note(item) -> 1
+                //               ^^^^
+                is List<*> if item.any { it == 1 } -> 2
+                else if own.note("c") -> if (own.note("d")) 3 else 4
+                //          ^^^^                 ^^^^
+                else -> 5
+            }
+        }
+    """
+    check_references(text)
+    assert outline(text)[2:4] == ["function open", "class Till"]
+    fixture = Fixture(text)
+    assert not fixture.ask(lambda navigator: navigator.where_used("size")).gaps

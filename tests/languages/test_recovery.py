@@ -4,7 +4,7 @@ import logging
 import random
 
 import pytest
-from markers import outline, where_used
+from markers import Fixture, outline, where_used
 from outline_samples import SAMPLES
 from tree_sitter import Parser
 
@@ -123,3 +123,58 @@ def test_an_extractors_exception_is_logged_with_its_traceback(monkeypatch, caplo
     assert FAULT in facts.problem and "a bug" in facts.problem
     assert "The go extractor failed" in caplog.text
     assert "Traceback" in caplog.text and "in broken_rule" in caplog.text
+
+
+_MANY_ERRORS = "".join(f"    f{n}(@ ] ;\n" for n in range(6))
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", "class A:\n  def pay(self): ...\n  def f(self):\n", ""),
+        ("a.go", "package p\ntype A int\nfunc (a A) pay() {}\nfunc f(a A) {\n", "}"),
+        ("a.rs", "struct A;\nimpl A { fn pay(&self) {} }\nfn f() {\n", "}"),
+        ("A.java", "class A {\n  void pay() {}\n  void f() {\n", "  }\n}"),
+        ("A.kt", "class A {\n  fun pay() {}\n  fun f() {\n", "  }\n}"),
+        ("A.cs", "class A {\n  void pay() {}\n  void f() {\n", "  }\n}"),
+        ("a.c", "struct A { void (*pay)(); };\nvoid f(struct A a) {\n", "}"),
+        ("a.cc", "struct A { void pay(); };\nvoid f() {\n", "}"),
+        ("a.ts", "class A {\n  pay() {}\n  f() {\n", "  }\n}"),
+        ("a.rb", "def pay\nend\ndef f\n", "end"),
+        ("a.php", "<?php\nfunction pay() {}\nfunction f() {\n", "}"),
+        ("a.lua", "function pay() end\nfunction f()\n", "end"),
+        ("a.sh", "pay() { :; }\nf() {\n", "}"),
+    ],
+)
+@pytest.mark.parametrize("line", ["] ) a . pay ( ,", 'g("a, 1)\n    a.pay()\n    g("b")'])
+def test_a_name_among_syntax_errors_is_a_use_or_a_gap(path, before, after, line):
+    fixture = Fixture(f"//- {path}\n{before}{_MANY_ERRORS}    {line}\n{after}")
+    answer = fixture.ask(lambda navigator: navigator.where_used("pay"))
+    assert answer.items or [gap.files for gap in answer.gaps] == [[path]]
+
+
+def test_a_syntax_error_in_markup_is_a_gap():
+    fixture = Fixture("""
+        //- Till.vue
+        <script setup>function pay() {}</script>
+        <template><a :title="'open" @click="`${ ] pay" :id="'a + pay(); '+" /></template>
+    """)
+    (gap,) = fixture.ask(lambda navigator: navigator.where_used("pay")).gaps
+    assert gap.message == "The name `pay` appears in 1 file near syntax that we cannot parse."
+
+
+def test_an_open_quote_in_markup_ends_with_its_line():
+    assert where_used(
+        """
+        //- Till.vue
+        <script setup>function pay() {}</script>
+        <template><a class="wi
+          @click="pay" /></template>
+        """,
+        "pay",
+    ) == ["Till.vue:3 call resolved"]
+
+
+def test_a_syntax_error_that_is_far_from_a_name_gives_no_gap():
+    fixture = Fixture(f"#- a.py\ndef pay(): ...\npay()\ndef f():\n{_MANY_ERRORS}    # pay")
+    assert not fixture.ask(lambda navigator: navigator.where_used("pay")).gaps

@@ -10,7 +10,7 @@ import tree_sitter
 from ragnav_lsp.inference.framework import Reader
 from ragnav_lsp.inference.language import Language, load
 from ragnav_lsp.languages.extraction import reparse
-from ragnav_lsp.languages.extraction.recovery import BlankedName, Recovery, recover
+from ragnav_lsp.languages.extraction.recovery import RawName, Recovery, recover
 
 
 class Source(NamedTuple):
@@ -27,7 +27,8 @@ class Parsed(NamedTuple):
     language: Language
     text: bytes
     root: tree_sitter.Node
-    blanked_names: tuple[BlankedName, ...] = ()
+    blanked_names: tuple[RawName, ...] = ()
+    unparsed_names: tuple[RawName, ...] = ()
     readers: tuple[Reader, ...] = ()
 
 
@@ -41,6 +42,6 @@ def parse(source: Source, recovery: Recovery | None = None) -> Parsed:
     parser = tree_sitter.Parser(grammar)
     tree = reparse.parse(grammar, text) if source.is_unsaved else parser.parse(text)
     if recovery and tree.root_node.has_error:
-        text, tree, blanked_names = recover(parser, text, tree, recovery)
-        return Parsed(source.language, text, tree.root_node, blanked_names, source.readers)
+        text, tree, blanked, unparsed = recover(parser, text, tree, recovery)
+        return Parsed(source.language, text, tree.root_node, blanked, unparsed, source.readers)
     return Parsed(source.language, text, tree.root_node, readers=source.readers)

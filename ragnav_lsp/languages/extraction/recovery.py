@@ -5,7 +5,8 @@ blocks where the tree disagrees with the indentation, and `repairs` proposes edi
 is tried by parsing again, and the one that leaves the least in error is kept.
 
 An error that stays inside its own statement is left alone. So are most that a grammar finds in
-valid code, such as a C macro. The names in code that had to be blanked still count as uses.
+valid code, such as a C macro. The names in code that had to be blanked still count as uses. They
+and the names in what is still in error may be misread, so a search for one of them reports a gap.
 """
 
 from __future__ import annotations
@@ -32,7 +33,8 @@ _ERROR_WEIGHT = 4
 _NOISE = 2
 """Any edit may change the number of lines in error by this much, as the parser recovers anew."""
 _REST_OF_LINE = re.compile(rb"[ \t]*(\S(?:.*\S)?)")
-_NAME = re.compile(rb"(?P<dot>\.|->)?(?P<name>[\w$\x80-\xff]+)(?P<call>\()?")
+_FIRST_OF_LINE = re.compile(rb"\n\s*(\S)")
+_NAME = re.compile(rb"(?P<dot>\.|->)?(?P<name>(?:(?<=\.)#)?[\w$\x80-\xff]+)(?P<call>\()?")
 
 
 class Recovery(NamedTuple):
@@ -44,8 +46,8 @@ class Recovery(NamedTuple):
     """Finishes the language's own half-typed forms, such as `name.`. No name may move."""
 
 
-class BlankedName(NamedTuple):
-    """A name in code that recovery gave up."""
+class RawName(NamedTuple):
+    """A name that is read from the text, as the tree lacks it or may be wrong about it."""
 
     name: str
     position: Position
@@ -56,13 +58,16 @@ class BlankedName(NamedTuple):
 class Recovered(NamedTuple):
     text: bytes
     tree: Tree
-    blanked_names: tuple[BlankedName, ...] = ()
+    blanked_names: tuple[RawName, ...] = ()
+    unparsed_names: tuple[RawName, ...] = ()
+    """The names in code that is blanked or still in error, and in what seem to be its strings."""
 
 
 class _Damage(NamedTuple):
     text: bytes
     code: bytes
     """The text with its strings and comments blanked."""
+    uncommented: bytes
     root: Node
     errors: list[Node]
     suspects: list[Suspect]
@@ -80,24 +85,57 @@ def recover(parser: Parser, text: bytes, tree: Tree, recovery: Recovery) -> Reco
     """For a text whose tree has an error, a text that parses better, and its tree."""
     if (completed := recovery.complete(text)) != text:
         text, tree = completed, parser.parse(completed)
-    current = Recovered(text, tree)
-    for _ in range(_MAX_ROUNDS):
+    current, opaque = Recovered(text, tree), recovery.opaque
+    doubtful: list[Span] = []
+    for round_number in range(_MAX_ROUNDS + 1):
         root = current.tree.root_node
         if not root.has_error:
             break
-        code = strings.blanked(current.text, recovery.opaque)
+        code = strings.blanked(current.text, opaque)
         suspects = list(layout.suspects(root, code, layout.blocks_of(code)))
-        damage = _Damage(current.text, code, root, _errors(root), suspects)
-        repaired = _best(parser, current, code, _string_repairs(damage, recovery.opaque))
-        repaired = repaired or _best(parser, current, code, _block_repairs(damage))
+        uncommented = strings.without_comments(current.text, opaque)
+        damage = _Damage(current.text, code, uncommented, root, _errors(root), suspects)
+        repaired = None
+        if round_number < _MAX_ROUNDS:
+            repaired = _best(parser, current, damage, _string_repairs(damage, opaque))
+            repaired = repaired or _best(parser, current, damage, _block_repairs(damage))
         if repaired is None:
+            doubtful = [Span(*error.byte_range) for error in damage.errors]
+            misread = (suspect.block for suspect in suspects if suspect.is_misread)
+            doubtful += (Span(block.start, block.end) for block in misread)
             break
         current = repaired
+    if doubtful or (current.text != text and strings.seem_unpaired(text, opaque)):
+        names = current.unparsed_names + _names_near(current, doubtful, opaque)
+        return current._replace(unparsed_names=names)
     return current
 
 
+def _names_near(
+    recovered: Recovered, errors: list[Span], opaque: re.Pattern[bytes]
+) -> tuple[RawName, ...]:
+    """The names on the lines of the errors, and on those that a stray quote may have swallowed."""
+    text, root = recovered.text, recovered.tree.root_node
+    uncommented, spans = strings.without_comments(text, opaque), [*errors]
+    for line in _FIRST_OF_LINE.finditer(uncommented):
+        token = root.descendant_for_byte_range(*line.span(1))
+        if token is None or token.start_byte <= line.start():  # it began on an earlier line
+            spans.append(Span(*line.span()))
+    return tuple(names_in(text, uncommented, _whole_lines(text, spans)))
+
+
+def _whole_lines(text: bytes, spans: list[Span]) -> Iterator[Span]:
+    """The lines that the spans touch, in order and each once."""
+    done = 0
+    for start, end in sorted(spans):
+        if end >= done:
+            first = max(done, text.rfind(b"\n", 0, start) + 1)
+            done = text.find(b"\n", end) + 1 or len(text)
+            yield Span(first, done)
+
+
 def _best(
-    parser: Parser, broken: Recovered, code: bytes, candidates: Iterator[_Candidate]
+    parser: Parser, broken: Recovered, damage: _Damage, candidates: Iterator[_Candidate]
 ) -> Recovered | None:
     """Of the repairs that are of use, the first to leave no error, or else the least lossy."""
     best, least_loss = None, 0
@@ -109,8 +147,13 @@ def _best(
         errors = _line_count(_errors(tree.root_node))
         loss = errors * _ERROR_WEIGHT + hidden_lines + repair.lines_blanked(broken.text)
         if errors < errors_to_beat and (best is None or loss < least_loss):
-            names = broken.blanked_names + tuple(names_in(broken.text, code, repair.blanked))
-            best, least_loss = Recovered(text, tree, names), loss
+            blanked_names = (
+                *broken.blanked_names,
+                *names_in(broken.text, damage.code, repair.blanked),
+            )
+            unparsed = names_in(broken.text, damage.uncommented, repair.blanked)
+            best = Recovered(text, tree, blanked_names, (*broken.unparsed_names, *unparsed))
+            least_loss = loss
         if best and not errors:
             break
     return best
@@ -198,7 +241,7 @@ def _line_count(nodes: list[Node]) -> int:
     return sum(node.end_point.row - node.start_point.row + 1 for node in nodes)
 
 
-def names_in(text: bytes, code: bytes, spans: Iterable[Span]) -> Iterator[BlankedName]:
+def names_in(text: bytes, code: bytes, spans: Iterable[Span]) -> Iterator[RawName]:
     """The names in some spans, which are in order. `code` is `text` without its strings."""
     position, done = 0, 0
     for span in spans:
@@ -208,4 +251,4 @@ def names_in(text: bytes, code: bytes, spans: Iterable[Span]) -> Iterator[Blanke
                 position = position_after(position, text[done:start].decode(errors="replace"))
                 done = start
                 is_member, is_called = bool(match["dot"]), bool(match["call"])
-                yield BlankedName(name.decode(errors="replace"), position, is_member, is_called)
+                yield RawName(name.decode(errors="replace"), position, is_member, is_called)

@@ -44,6 +44,18 @@ def blanked(text: bytes, opaque: re.Pattern[bytes]) -> bytes:
     return opaque.sub(lambda match: (b" " if _is_comment(match[0]) else b"_") * len(match[0]), text)
 
 
+def without_comments(text: bytes, opaque: re.Pattern[bytes]) -> bytes:
+    """Likewise, but strings stay."""
+    return opaque.sub(
+        lambda match: b" " * len(match[0]) if _is_comment(match[0]) else match[0], text
+    )
+
+
+def seem_unpaired(text: bytes, opaque: re.Pattern[bytes]) -> bool:
+    """Whether a quote has no partner, or a string seems to hold code."""
+    return any(_oddness(text, opaque))
+
+
 def find_unclosed(
     text: bytes, opaque: re.Pattern[bytes], root: Node, first_error: int
 ) -> list[Unclosed]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Self
 
@@ -21,6 +21,7 @@ from ragnav_lsp.facts.receiver import BARE, Receiver
 from ragnav_lsp.inference.framework import Reader
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Parsed
+from ragnav_lsp.languages.extraction.recovery import RawName
 
 _MAX_REPEATED_BYTES = 100
 """The expression for a longer piece of source is stored once, however often it is needed."""
@@ -73,6 +74,14 @@ class Walk:
         for blanked in parsed.blanked_names:
             role = Role.CALL if blanked.is_called else Role.READ
             self.use_at(blanked.name, blanked.position, role, None if blanked.is_member else BARE)
+        self.note_unparsed(parsed.unparsed_names)
+
+    def note_unparsed(self, names: Iterable[RawName]) -> None:
+        """Records names near a syntax error. A `$` before one may be a part of it, or a sigil."""
+        for name, position, _, _ in names:
+            self.facts.unparsed[name].append(position)
+            if name.startswith("$"):
+                self.facts.unparsed[name[1:]].append(position + 1)
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:

@@ -43,6 +43,8 @@ class JvmWalk(Walk):
     """The type that the innermost function has to return."""
     returned: list[Expr] | None = None
     """In a lambda, what its `return` statements have given so far."""
+    context: Node | None = None
+    """In Kotlin, the context parameters that the next declaration takes."""
 
     def define(self, name: Node, kind: int, extent: Node, flags: int = 0) -> Def:
         """Each declaration is a symbol of its own. It is yet to be added to the facts."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ragnav_lsp.languages.csharp.extract.recovery import STRINGS_AND_COMMENTS
 from ragnav_lsp.languages.extraction.layout import Span
-from ragnav_lsp.languages.extraction.recovery import BlankedName, blanked, names_in
+from ragnav_lsp.languages.extraction.recovery import RawName, blanked, names_in
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|elif|else|endif)\b[^\n]*")
 _NOT_A_LINE_END = re.compile(rb"[^\n]")
@@ -24,7 +24,7 @@ _STARTS_OF_ITEMS = _ENDS_OF_ITEMS + b"{:)"
 
 class Merged(NamedTuple):
     text: bytes
-    left_out: list[BlankedName]
+    left_out: list[RawName]
 
 
 def merge_branches(text: bytes) -> Merged:

@@ -11,7 +11,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind, Use
 from ragnav_lsp.facts.receiver import BARE, Receiver
-from ragnav_lsp.languages.extraction.recovery import BlankedName
+from ragnav_lsp.languages.extraction.recovery import RawName
 from ragnav_lsp.languages.extraction.walk import Walk
 
 
@@ -85,7 +85,7 @@ class CSharpWalk(Walk):
         outer, self.scope = self.scope, self.facts.add_scope(kind, self.scope, owner)
         return outer
 
-    def use_unparsed(self, names: Sequence[BlankedName]) -> None:
+    def use_unparsed(self, names: Sequence[RawName]) -> None:
         """Records names from code that was blanked, each in the definition that surrounds it."""
         if not names:
             return
@@ -98,6 +98,6 @@ class CSharpWalk(Walk):
             role = Role.CALL if name.is_called else Role.READ
             self.use_at(name.name, name.position, role, None if name.is_member else BARE)
 
-    def _ends_before(self, scope: int, name: BlankedName) -> bool:
+    def _ends_before(self, scope: int, name: RawName) -> bool:
         owner = self.facts.scopes[scope].owner
         return owner >= 0 and self.facts.defs[owner].end < name.position

@@ -15,6 +15,7 @@ from ragnav_lsp.languages.extraction.syntax import (
 from ragnav_lsp.languages.jvm import keys
 from ragnav_lsp.languages.jvm.kotlin import types
 from ragnav_lsp.languages.jvm.kotlin.expressions import call_with
+from ragnav_lsp.languages.jvm.kotlin.recovery import CONTEXT_HOLDER
 from ragnav_lsp.languages.jvm.kotlin.types import part_of
 from ragnav_lsp.languages.jvm.walk import (
     JvmWalk,
@@ -30,6 +31,9 @@ def function_declaration(walk: JvmWalk, node: Node) -> Expr:
     if (name := node.child_by_field_name("name")) is None:
         return walk.visit_children(node)
     modifiers = types.modifiers_of(walk, node)
+    if walk.text(name) == CONTEXT_HOLDER:
+        walk.context = part_of(node, "function_value_parameters")
+        return None
     kind = Kind.METHOD if walk.in_class_body() else Kind.FUNCTION
     flags = modifiers.flags | (0 if part_of(node, "function_body") else Flag.SIGNATURE)
     own = walk.define(name, kind, node, flags)
@@ -60,6 +64,7 @@ def _function(walk: JvmWalk, node: Node, own: Def) -> int:
     index, has_parameters = walk.facts.add(own), False
     with walk.in_scope(ScopeKind.FUNCTION, index):
         own.type_parameters = types.type_parameters(walk, node)
+        _context_parameters(walk)
         for part in parts(node):
             if part.type == "function_value_parameters":
                 own.parameters, has_parameters = _parameters(walk, part), True
@@ -71,6 +76,12 @@ def _function(walk: JvmWalk, node: Node, own: Def) -> int:
                 value = walk.visit(first_part(part))
                 own.value = None if own.type else walk.here(value, part)
     return index
+
+
+def _context_parameters(walk: JvmWalk) -> None:
+    """They stand before their declaration, and no call passes them."""
+    written, walk.context = walk.context, None
+    _parameters(walk, written)
 
 
 def _add_receiver(walk: JvmWalk, type: Node) -> None:
@@ -132,6 +143,7 @@ def property_declaration(walk: JvmWalk, node: Node) -> Expr:
     own.decorators = modifiers.annotations
     with walk.in_scope(ScopeKind.BLOCK, walk.facts.add(own)):
         types.type_parameters(walk, node)
+        _context_parameters(walk)
         if extended := part_of(node, *types.TYPES):
             _add_receiver(walk, extended)
         own.type = walk.here(types.declared_type(walk, variable), name)

@@ -1,4 +1,4 @@
-"""What error recovery needs to know about Kotlin."""
+"""What error recovery needs to know about Kotlin, and the valid forms that its grammar lacks."""
 
 import re
 
@@ -12,6 +12,16 @@ _PRIMARY_CONSTRUCTOR = re.compile(
 )
 _KEYWORDS = re.compile(_VISIBILITY + rb"|constructor *\($")
 _HEADING_OR_BRACE = re.compile(rb"(?<!::)\b(?:class|interface|object)\b|[{}\n]")
+_MULTI_DOLLAR_STRING = re.compile(rb"""(\$\$+)("{3}.*?"{3,}|"(?:\\.|[^\\"\n])*+")""", re.DOTALL)
+_GUARD = re.compile(
+    rb"(?m)^[ \t]*+(?:(?P<else>else)|(?:(?!->)[^\n={}])*?[\w)>?])"
+    rb" (?P<if>if)\b(?:(?!\belse\b)[^\n{}])*?(?:\{[^\n{}]*\}[^\n{}]*?)?->"
+)
+_CONTEXT = re.compile(rb"(?<![\w.])(?<!fun )context(?=\(\s*\w+\s*:)")
+_BRACKET = re.compile(rb"[()]")
+
+CONTEXT_HOLDER = "___"
+"""The name of the function that a list of context parameters is turned into."""
 
 
 def _open_constructors_early(text: bytes) -> bytes:
@@ -42,7 +52,44 @@ def _end_last_members(text: bytes) -> bytes:
     return bytes(ended)
 
 
+def _with_single_dollars(text: bytes) -> bytes:
+    """In `$$"…"` it takes two dollars to interpolate, and one is plain text."""
+
+    def rewritten(string: re.Match[bytes]) -> bytes:
+        def dollars(run: re.Match[bytes]) -> bytes:
+            return (b"$" if len(run[0]) >= len(string[1]) else b"").rjust(len(run[0]))
+
+        return b" " * len(string[1]) + re.sub(rb"\$+", dollars, string[2])
+
+    return _MULTI_DOLLAR_STRING.sub(rewritten, text)
+
+
+def _with_guards_as_conditions(text: bytes) -> bytes:
+    """In a `when`, `is A if b ->` becomes `is A ,  b ->`, and `else if b ->` just `b ->`."""
+    rewritten = bytearray(text)
+    for guard in _GUARD.finditer(strings.blanked(text, walk.RECOVERY.opaque)):
+        start, end = guard.start("else" if guard["else"] else "if"), guard.end("if")
+        rewritten[start:end] = (b"" if guard["else"] else b",").ljust(end - start)
+    return bytes(rewritten)
+
+
+def _with_contexts_as_functions(text: bytes) -> bytes:
+    """`context(log: Log)` becomes `fun ___(log: Log);`, which the extractor knows by its name."""
+    code, rewritten = strings.blanked(text, walk.RECOVERY.opaque), bytearray(text)
+    for keyword in _CONTEXT.finditer(code):
+        rewritten[keyword.start() : keyword.end()] = b"fun " + CONTEXT_HOLDER.encode()
+        depth = 0
+        for bracket in _BRACKET.finditer(code, keyword.end()):
+            depth += 1 if bracket[0] == b"(" else -1
+            if not depth:
+                if text.startswith(b" ", bracket.end()):
+                    rewritten[bracket.end()] = ord(";")
+                break
+    return bytes(rewritten)
+
+
 def _complete(text: bytes) -> bytes:
+    text = _with_contexts_as_functions(_with_guards_as_conditions(_with_single_dollars(text)))
     return _open_constructors_early(_end_last_members(text))
 
 

@@ -12,7 +12,7 @@ from ragnav_lsp.facts.model import Role, ScopeKind, Use
 from ragnav_lsp.facts.position import Position
 from ragnav_lsp.facts.receiver import Denotes
 from ragnav_lsp.languages.extraction.handlers import Handlers
-from ragnav_lsp.languages.extraction.recovery import BlankedName
+from ragnav_lsp.languages.extraction.recovery import RawName
 from ragnav_lsp.languages.extraction.syntax import first_part
 from ragnav_lsp.languages.rust import forms
 from ragnav_lsp.languages.rust.extract.walk import RustWalk
@@ -156,7 +156,7 @@ def last_use(walk: RustWalk, named: Expr) -> Use | None:
     return uses[-1] if uses else None
 
 
-def use_blanked_names(walk: RustWalk, names: Iterable[BlankedName]) -> None:
+def use_blanked_names(walk: RustWalk, names: Iterable[RawName]) -> None:
     """The names in code that error recovery gave up. Nothing is known of what stands before one."""
     for blanked in names:
         role = Role.CALL if blanked.is_called else Role.READ

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from ragnav_lsp.facts.model import Role, Use
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Parsed
-from ragnav_lsp.languages.extraction.recovery import BlankedName
+from ragnav_lsp.languages.extraction.recovery import RawName
 from ragnav_lsp.languages.extraction.walk import Walk
 from ragnav_lsp.languages.tags import DIALECTS
 from ragnav_lsp.languages.tags.extract.captures import Captures, Name
@@ -52,6 +52,6 @@ class TagWalk(Walk):
         return word if is_short and (word := self.text(receiver)) in SELF else None
 
 
-def _mention_of(blanked: BlankedName) -> Mention:
+def _mention_of(blanked: RawName) -> Mention:
     use = Use(blanked.position, Role.CALL if blanked.is_called else Role.READ, 0)
     return Mention(blanked.name, use, None if blanked.is_member else "")

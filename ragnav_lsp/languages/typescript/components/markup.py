@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ragnav_lsp.languages.extraction.layout import Span
+
 _NEXT = re.compile(rb"<!--.*?(?:-->|\Z)|<(?P<closing>/?)(?P<tag>[A-Za-z][\w.:-]*)|\{", re.DOTALL)
 _IN_TAG = re.compile(rb"\s*(?:(?P<end>/?>|\Z|(?=<))|(?P<name>[^\s=/<>{]+)(?P<equals>\s*=\s*)?|.)")
 _UNQUOTED = re.compile(rb"(?:[^\s>/]|/(?!>))*")
@@ -18,15 +20,11 @@ _IN_BRACES = re.compile(
     rb"""|(?<![{\\])/\*.*?\*/|(?<=\s)//[^\n]*""",
     re.DOTALL,
 )
+_RUNS_ON = re.compile(rb"(?<==.)[^\s/>]")
 _RAW_TEXT = ("script", "style")
 _VOID = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"}
 )
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 class Attribute(NamedTuple):
@@ -139,6 +137,10 @@ class Scanner:
         while (stop := stops.search(text, self._offset)) and stop[0] == b"{":
             self._offset = stop.end()
             expressions.append(self._braces())
+        if stop and _RUNS_ON.match(text, stop.end()) and self._line_end(start) < stop.start():
+            # It is half typed, and that quote opens a later value.
+            self._offset, stop = start, None
+            expressions = [each for each in expressions if each.end <= self._line_end(start)]
         end = stop.start() if stop else self._line_end(self._offset)
         self._offset = end + 1 if stop else end
         return attribute._replace(value=Span(start + 1, end), expressions=tuple(expressions))

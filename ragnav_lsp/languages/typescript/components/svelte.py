@@ -12,9 +12,10 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Kind, Role, Use
 from ragnav_lsp.facts.receiver import FieldOf
 from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.extraction.layout import Span
 from ragnav_lsp.languages.extraction.parsing import Source
 from ragnav_lsp.languages.extraction.syntax import first_part, parts
-from ragnav_lsp.languages.typescript.components.markup import Attribute, Scanner, Span, Tag
+from ragnav_lsp.languages.typescript.components.markup import Attribute, Scanner, Tag
 from ragnav_lsp.languages.typescript.components.walk import ComponentWalk
 from ragnav_lsp.languages.typescript.extract import HANDLERS, classes, variables
 

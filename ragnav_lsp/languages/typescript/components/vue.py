@@ -10,9 +10,10 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
 from ragnav_lsp.facts.model import VARIABLES, Kind, Use
 from ragnav_lsp.facts.receiver import FieldOf
+from ragnav_lsp.languages.extraction.layout import Span
 from ragnav_lsp.languages.extraction.parsing import Source
 from ragnav_lsp.languages.typescript.components import vue_script
-from ragnav_lsp.languages.typescript.components.markup import Scanner, Span, Tag
+from ragnav_lsp.languages.typescript.components.markup import Scanner, Tag
 from ragnav_lsp.languages.typescript.components.vue_script import VueWalk
 from ragnav_lsp.languages.typescript.components.vue_template import visit_template
 from ragnav_lsp.languages.typescript.extract import HANDLERS

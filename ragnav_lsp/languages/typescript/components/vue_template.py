@@ -10,8 +10,9 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import VARIABLES, Kind, Role, ScopeKind
 from ragnav_lsp.facts.receiver import Denotes, FieldOf, NameMatch
+from ragnav_lsp.languages.extraction.layout import Span
 from ragnav_lsp.languages.typescript.components import camel_case, pascal_case
-from ragnav_lsp.languages.typescript.components.markup import Attribute, Span, Tag
+from ragnav_lsp.languages.typescript.components.markup import Attribute, Tag
 from ragnav_lsp.languages.typescript.components.vue_script import VueWalk
 
 _DIRECTIVE = re.compile(r"(?:v-(?P<long>[\w-]+):?|(?P<short>[:.@#]))(?P<argument>\[.*\]|[^.]*)")

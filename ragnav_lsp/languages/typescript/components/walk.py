@@ -15,12 +15,14 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Role, ScopeKind, Use
 from ragnav_lsp.facts.position import Position, position_at, width
 from ragnav_lsp.languages.extraction.handlers import Handlers
+from ragnav_lsp.languages.extraction.layout import Span
 from ragnav_lsp.languages.extraction.parsing import Source, grammar_of, parse
 from ragnav_lsp.languages.extraction.readers import run_readers
+from ragnav_lsp.languages.extraction.recovery import names_in
 from ragnav_lsp.languages.extraction.syntax import first_part, parts
 from ragnav_lsp.languages.typescript import JAVASCRIPT, TSX, TYPESCRIPT, recovery
 from ragnav_lsp.languages.typescript.components import PROPS
-from ragnav_lsp.languages.typescript.components.markup import Attribute, Span, Tag
+from ragnav_lsp.languages.typescript.components.markup import Attribute, Tag
 from ragnav_lsp.languages.typescript.extract import assignments, variables
 from ragnav_lsp.languages.typescript.extract.walk import ScriptWalk
 
@@ -91,7 +93,10 @@ class ComponentWalk(ScriptWalk):
             ranges.insert(0, Range((0, 0), (0, 1), copy - 2, copy - 1))
             ranges.append(Range(end, (end.row + 1, len(after) - 1), tail, tail + len(after)))
         self._parser.included_ranges = ranges
-        return self._parser.parse(self.source).root_node
+        root = self._parser.parse(self.source).root_node
+        if root.has_error and after != _AS_EXPRESSION:  # what is no expression is parsed again
+            self.note_unparsed(names_in(self.file, self.file, [span]))
+        return root
 
     def visit_code(self, span: Span, role: int = Role.READ, expected: Expr = None) -> Expr:
         """Visits an expression, or else statements. `role` is that of a name that it ends in."""
