@@ -137,3 +137,28 @@ def test_types_flow_through_services_and_queries(code):
             async void Go() {{ {code} }}
         }}
     """) == ["a.cs:5 call resolved"]
+
+
+def test_accept_verbs_with_a_route_and_urls_that_are_constructed():
+    text = """
+        //- Cart.cs
+        using Microsoft.AspNetCore.Mvc;
+        [Route("api")]
+        public class CartController : ControllerBase {
+            [AcceptVerbs("GET", "PUT", Route = "cart/{id}")] public void Sh$0ow(int id) {}
+        }
+        //- Tests.cs
+        class Tests {
+            static readonly Uri Host = new("http://localhost"), Api = new Uri(Host, "api/");
+            void Run(HttpClient client, int id) {
+                client.GetAsync(new Uri("/api/cart/1", UriKind.Relative));
+                client.GetAsync(new Uri(Api, $"cart/{id}"));
+                client.GetAsync(string.Format("/api/{1}/{0:D}", id, "cart"));
+                client.GetAsync(String.Join("/", "/api", "cart", id));
+                client.GetAsync(string.Concat("/api/cart/", id));
+                client.GetAsync(new Uri(Api, "stock/1"));
+            }
+        }
+    """
+    assert endpoints(text) == ["GET|PUT /api/cart/{id} Show"]
+    assert where_used(text) == [f"Tests.cs:{line} link resolved" for line in range(4, 9)]

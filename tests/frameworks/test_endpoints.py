@@ -397,3 +397,86 @@ def test_lineage_and_definition_cross_a_request():
 
 def test_registering_a_view_is_a_read():
     assert where_used(DJANGO, "by_slug") == ["shop/urls.py:9 read resolved"]
+
+
+def test_urls_that_are_joined_or_opened():
+    check_requests("""
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.get("/api/cart")
+        def cart(): ...
+        @app.post("/api/cart")
+        def add(): ...
+        @app.get("/api/items/<id>")
+        def item(id): ...
+        #- test_app.py
+        import posixpath
+        from urllib.parse import urljoin
+        API = "http://localhost/api/"
+        def test_all(client, id, server, archive):
+            client.open("/api/cart")  #> cart
+            client.open("/api/cart", method="POST")  #> add
+            archive.open("/api/cart")
+            client.get(urljoin(API, "cart"))  #> cart
+            client.get(urljoin(API + "old", f"items/{id}"))  #> item
+            client.get(urljoin(server.url, "/api/cart"))  #> cart
+            client.get(urljoin(server.url, "cart"))  #> cart?
+            client.get(urljoin("https://shop.org/", "/api/cart"))
+            client.get("/".join(["/api", "items", str(id)]))  #> item
+            client.get("".join((API, "cart")))  #> cart
+            client.get(posixpath.join(API, "items", id))  #> item
+    """)
+
+
+def test_a_handler_that_a_helper_routes():
+    check_requests("""
+        #- routing.py
+        def page(app, rule, view, methods=("GET",)):
+            app.add_url_rule(rule, view_func=view, methods=methods)
+        #- views.py
+        def cart(): ...
+        def pay(): ...
+        def stock(): ...
+        #- app.py
+        from flask import Flask
+        import views
+        from routing import page
+        app = Flask(__name__)
+        page(app, "/cart", views.cart)
+        page(app, "/cart", view=views.pay, methods=["POST"])
+        def admin_page(name, view):
+            app.add_url_rule("/admin/" + name, view_func=guarded(view))
+        admin_page("stock", views.stock)
+        #- test_app.py
+        def test_all(client):
+            client.get("/cart")  #> cart
+            client.post("/cart")  #> pay
+            client.get("/admin/stock")  #> stock
+    """)
+
+
+def test_each_call_of_a_helper_that_returns_patterns_has_its_own_prefix():
+    check_requests("""
+        #- crud.py
+        from django.urls import path
+        def crud(view, name):
+            return [path("<int:pk>/", view.as_view(), name=name)]
+        #- views.py
+        from django.views import View
+        class Book(View): ...
+        class Author(View): ...
+        #- urls.py
+        from django.urls import include, path
+        from crud import crud
+        from views import Author, Book
+        urlpatterns = [
+            path("books/", include(crud(Book, "book"))),
+            path("authors/", include(crud(Author, "author"))),
+        ]
+        #- test_urls.py
+        from django.urls import reverse
+        def test_all(client):
+            client.get("/authors/1/")  #> Author
+            client.get(reverse("book", args=[1]))  #> Book
+    """)

@@ -277,3 +277,45 @@ def test_gin_groups():
     }
     """
     assert requests(GO_REQUESTS + routes) == GO_REACHING
+
+
+def test_urls_and_requests_that_are_constructed():
+    assert requests("""
+        //- server.js
+        const express = require("express"), app = express()
+        function a$0dd(req, res) {}
+        const post = (path, handler) => app.post("/api" + path, handler)
+        post("/cart", add)
+        post("/inline", (req, res) => {})
+        app.get("/api/cart", function list(req, res) {})
+        //- client.js
+        const API = "http://localhost:3000/api/", method = "POST"
+        fetch(new URL("cart", API), { method }) // relative
+        fetch(new URL("/api/cart", location.origin).href, { method }) // rooted
+        fetch(new URL("/api/cart", "https://shop.org"), { method }) // elsewhere
+        const url = new URL("/api/cart", API)
+        fetch(url.toString(), { method }) // variable
+        fetch(new Request("/api/cart", { method: "POST" })) // request
+        fetch(new Request("/api/cart")) // get
+        const request = new Request(url, { method })
+        fetch(request) // kept
+        fetch(["/api", "cart"].join("/"), { method }) // joined
+    """) == ["joined", "kept", "relative", "request", "rooted", "variable"]
+
+
+def test_a_go_handler_that_a_helper_routes():
+    assert requests("""
+        //- go.mod
+        module shop
+        //- main.go
+        package main
+        import ("net/http"; "net/url")
+        func ca$0rt(w http.ResponseWriter, r *http.Request) {}
+        func handle(path string, handler http.HandlerFunc) { http.HandleFunc(path, handler) }
+        func main() {
+            handle("/api/cart", cart)
+            http.Get("/api/cart") // plain
+            joined, _ := url.JoinPath("http://localhost", "api", "cart")
+            http.Get(joined) // joined
+        }
+    """) == ["joined", "plain"]

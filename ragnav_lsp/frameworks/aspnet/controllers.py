@@ -17,10 +17,11 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Kind, Link
 from ragnav_lsp.frameworks.aspnet import sites
 from ragnav_lsp.frameworks.endpoints import patterns, record
+from ragnav_lsp.frameworks.endpoints.holes import Text, merged
 from ragnav_lsp.frameworks.endpoints.origins import Origin, attribute_of
 from ragnav_lsp.frameworks.endpoints.record import Place, Syntax
 from ragnav_lsp.frameworks.endpoints.table import Route, Router
-from ragnav_lsp.frameworks.endpoints.texts import Text, merged, strings, texts
+from ragnav_lsp.frameworks.endpoints.texts import strings, texts
 from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
@@ -190,7 +191,11 @@ def _mappings(resolver: Resolver, attributes: list[_Attribute]) -> list[_Mapping
     for attribute in attributes:
         if attribute.name == "AcceptVerbs":
             given = (Origin(attribute.site, each) for each in attribute.call.arguments)
-            plain += tuple(verb.upper() for each in given for verb in strings(resolver, each))
+            verbs = tuple(verb.upper() for each in given for verb in strings(resolver, each))
+            route = next((each for each in attribute.call.keywords if each.name == "Route"), None)
+            templates = texts(resolver, Origin(attribute.site, route.value)) if route else []
+            mappings += [_Mapping(template, verbs) for template in templates]
+            plain += () if templates else verbs
         elif verb := _VERB_ATTRIBUTES.get(attribute.name):
             templates = _templates(resolver, attribute)
             mappings += [_Mapping(template, (verb,)) for template in templates]

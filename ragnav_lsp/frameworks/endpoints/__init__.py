@@ -12,7 +12,7 @@ CONSUMERS = (*PROVIDERS, "templates")
 """Those in which some reader records requests."""
 _PYTHON_REQUESTS = (
     *("get", "post", "put", "patch", "delete", "head", "options"),
-    *("request", "generic", "stream"),
+    *("request", "generic", "stream", "open"),
 )
 
 FRAMEWORK = Framework(

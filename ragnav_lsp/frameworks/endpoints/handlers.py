@@ -9,7 +9,13 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, VARIABLES, Flag, Kind, Role, Token
 from ragnav_lsp.facts.tokens import link_prefix
 from ragnav_lsp.frameworks.endpoints import record
-from ragnav_lsp.frameworks.endpoints.origins import Origin, frames, origins, returned
+from ragnav_lsp.frameworks.endpoints.origins import (
+    Origin,
+    frames,
+    open_parameter,
+    origins,
+    returned,
+)
 from ragnav_lsp.inference import classes, members
 from ragnav_lsp.inference.meaning import meaning_of, symbols_of
 from ragnav_lsp.inference.memo import cached
@@ -25,6 +31,20 @@ _HANDLER_CLASS = re.compile("View|Resource|Handler|Controller|Endpoint|Mixin")
 def handlers_of(resolver: Resolver, handler: Origin) -> list[Symbol]:
     ends = origins(resolver, handler)
     return list(dict.fromkeys([s for end in ends for s in _handlers_at(resolver, end)]))
+
+
+def open_parameters(resolver: Resolver, handler: Origin) -> list[tuple[SourceFile, int]]:
+    """The parameters that the handler is, or wraps, and that no known call fills."""
+    parameters = []
+    for end in origins(resolver, handler):
+        if (parameter := open_parameter(end)) is not None:
+            parameters.append((end.site.file, parameter))
+        elif isinstance(call := end.value, expr.Call) and not _handlers_at(resolver, end):
+            wrapped = (
+                [expr.receiver_of(call)] if expr.callee_name(call) == "as_view" else call.arguments
+            )
+            parameters += (p for each in wrapped for p in open_parameters(resolver, end.part(each)))
+    return parameters
 
 
 def _handlers_at(resolver: Resolver, origin: Origin) -> list[Symbol]:
@@ -130,7 +150,10 @@ def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
     if not defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
         return True
     group = file.language.group
-    routing = resolver.codebase.files_with(link_prefix(record.ROUTE), symbol.name, group)
+    prefixes = map(link_prefix, (record.ROUTE, record.CALL))  # a helper may route what it is passed
+    routing = (
+        p for each in prefixes for p in resolver.codebase.files_with(each, symbol.name, group)
+    )
     return any(_may_name(resolver, resolver.file(path), symbol) for path in routing) or any(
         _has_link(resolver, name, group) for name in _other_names(symbol)
     )

@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 from ragnav_lsp.frameworks.endpoints import patterns
 from ragnav_lsp.frameworks.endpoints.handlers import member_of
+from ragnav_lsp.frameworks.endpoints.holes import as_string
 from ragnav_lsp.frameworks.endpoints.patterns import HOLE, SEGMENT, UNKNOWN, Parameter, Pattern
 from ragnav_lsp.frameworks.endpoints.record import ANY_METHOD, Syntax
 from ragnav_lsp.frameworks.endpoints.requests import Request, Target
 from ragnav_lsp.frameworks.endpoints.table import Endpoint, Route, endpoints
-from ragnav_lsp.frameworks.endpoints.texts import as_string
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile, Symbol, enclosing_symbol

@@ -24,6 +24,8 @@ from ragnav_lsp.inference.values import Binding, Function
 MAX_DEPTH = 40
 MAX_CALLS = 5
 """A value that passes through more variables, or more nested calls, cannot be read."""
+MAX_HELPERS = 4
+"""A URL or a handler is followed up through so many functions that pass it on."""
 
 
 class Frame(NamedTuple):
@@ -46,8 +48,19 @@ class Origin(NamedTuple):
         return Origin(self.site, value, self.frame, self.depth + 1)
 
 
-def attribute_of(file: SourceFile, link: Link, name: str) -> Origin:
-    return Origin(Site(file, link.scope, link.position), link.attribute(name))
+CallChain = tuple[tuple[Link, Frame], ...]
+"""Recorded calls that lead to a helper, the innermost first."""
+
+
+def frame_of(calls: CallChain) -> Frame | None:
+    frame = None
+    for _, outer in reversed(calls):
+        frame = Frame(outer.overload, outer.call._replace(frame=frame))
+    return frame
+
+
+def attribute_of(file: SourceFile, link: Link, name: str, frame: Frame | None = None) -> Origin:
+    return Origin(Site(file, link.scope, link.position), link.attribute(name), frame)
 
 
 @cached
@@ -174,6 +187,8 @@ def elements(resolver: Resolver, collection: Origin, index: int | None = None) -
                 items += map(origin.part, every if index is None else every[index : index + 1])
             case expr.InstanceOf(expr.Subscript(expr.Builtin(), (item,))) if index is None:
                 items.append(origin.part(expr.instance_of(item)))
+            case expr.Call(expr.Attribute(name="JoinPath")) if index == 0:  # Go's, with an error
+                items.append(origin)
             case _:
                 items.append(origin.part(None))
     return items
@@ -214,7 +229,7 @@ def recorded_calls(
     owner = file.facts.scope(file.facts.definition(parameter).scope).owner
     if owner < 0:
         return
-    name = file.facts.definition(owner).name
+    name = record.holder_name(file.facts, owner)
     for caller, link in resolver.links(record.CALL, [name], [file.language.group]):
         call = attribute_of(caller, link, "call")
         if isinstance(call.value, expr.Call) and expr.last_name(call.value.callee) == name:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
+from ragnav_lsp.frameworks.endpoints.holes import Text
 from ragnav_lsp.frameworks.endpoints.record import Syntax
-from ragnav_lsp.frameworks.endpoints.texts import Text
 
 HOLE: Final = "\0"
 """Stands in a requested path for a part that cannot be read."""

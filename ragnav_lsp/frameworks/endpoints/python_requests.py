@@ -23,10 +23,10 @@ _TAKE_A_METHOD = ("request", "generic", "stream")
 _CLIENT = re.compile(r"(?i)client|^(requests|httpx|https?)$|^_?(test_?)?app$")
 _NO_CLIENT = re.compile(r"(?i)factory|^rf$|mock|^responses$|^respx$|router|cache|environ")
 _URL_NAME = re.compile(r"(?i)url|uri|endpoint|reverse")
-_URL_ARGUMENT = re.compile(rb"""["']/|url\b|reverse\(""")
+_URL_ARGUMENT = re.compile(rb"""["']/|url(?:join)?\b|reverse\(""")
 _NO_HELPER = re.compile(
     r"assert(Equal|NotEqual|In|NotIn|Redirects|Contains|NotContains|URLEqual|_\w+)|[A-Z]\w*"
-    r"|join|split|replace|[lr]?strip|(start|end)swith|open|print|(re_)?path|append|route"
+    r"|(url)?join|split|replace|[lr]?strip|(start|end)swith|open|print|(re_)?path|append|route"
 )
 
 
@@ -34,7 +34,7 @@ def read(walk: Walk, root: Node) -> None:
     requests = {
         site.node.id
         for name, sites in list(walk.calls.items())
-        if name in syntax.VERBS or name in _TAKE_A_METHOD
+        if name in syntax.VERBS or name in _TAKE_A_METHOD or name == "open"
         for site in sites
         if _record_request(walk, name, site)
     }
@@ -78,7 +78,7 @@ def _record_request(walk: Walk, verb: str, site: CallSite) -> bool:
     sources = [receiver, *_assigned(walk, receiver, site.scope)]
     names = [expr.callee_name(source) for source in sources]
     is_client = any(map(_CLIENT.search, names))
-    may_be_request = is_client or (bool(call.arguments) and _looks_like_url(url))
+    may_be_request = is_client or (verb != "open" and bool(call.arguments) and _looks_like_url(url))
     if not may_be_request or _is_decorator(walk, site.node):
         return False
     is_client = is_client or ("Session" in names and syntax.imports(walk, "requests"))
@@ -87,6 +87,8 @@ def _record_request(walk: Walk, verb: str, site: CallSite) -> bool:
     if base := next(filter(None, map(_base_url, sources)), None):
         url = record.joined(base, url)
     method = syntax.argument(call, 0, "method") if number else record.literal(verb)
+    if verb == "open":  # Werkzeug's
+        method = syntax.argument(call, None, "method", record.literal("GET"))
     at = syntax.place_of(walk, site, number, keyword)
     record.request(walk.facts, at, url, method, is_certain=is_client)
     return is_client

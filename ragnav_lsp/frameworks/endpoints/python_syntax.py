@@ -114,7 +114,7 @@ def calls_passing(walk: Walk, root: Node, pattern: re.Pattern[bytes]) -> Iterato
                 yield call
 
 
-def record_helper_call(walk: Walk, call: Node) -> None:
+def record_helper_call(walk: Walk, call: Node, at: Place | None = None) -> None:
     name, scope = callee_node(call), scope_at(walk, call)
     arguments, keywords = [], []
     shown = None
@@ -133,7 +133,7 @@ def record_helper_call(walk: Walk, call: Node) -> None:
         else:
             keywords.append(expr.Keyword(walk.text(node.children[0]), value))
     made = expr.Call(value_of(walk, call.children[0], scope), tuple(arguments), tuple(keywords))
-    record.helper_call(walk.facts, record.place(walk, shown or name, scope, name), made)
+    record.helper_call(walk.facts, at or record.place(walk, shown or name, scope, name), made)
 
 
 def record_calls_given(walk: Walk, root: Node, routers: Iterable[CallSite]) -> None:
@@ -155,7 +155,11 @@ def record_names(walk: Walk, root: Node, sites: list[CallSite], keyword: str) ->
             for index in facts.bound(name, site.scope) if isinstance(name, str) else ():
                 if facts.defs[index].kind == Kind.PARAMETER:
                     helpers.add(facts.defs[facts.scopes[facts.defs[index].scope].owner].name)
-    for helper in sorted(helpers):
+    record_calls_of(walk, root, sorted(helpers))
+
+
+def record_calls_of(walk: Walk, root: Node, helpers: Iterable[str]) -> None:
+    for helper in helpers:
         opening = re.compile(rb"(?<=\b%s)\(" % re.escape(helper.encode()))
         for call in calls_passing(walk, root, opening):
             record_helper_call(walk, call)

@@ -24,6 +24,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.builder import FactsBuilder
+from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Flag, Kind, Link
 from ragnav_lsp.facts.position import Position
@@ -239,12 +240,45 @@ def name_handler(facts: FactsBuilder, index: int, title: str) -> None:
 
 
 def helper_call(facts: FactsBuilder, at: Place, call: expr.Call) -> None:
-    """Records a call that may pass a URL or a router to a function of the repository.
+    """Records a call that may pass a URL, a router or a handler to a function of the repository.
 
-    If that function requests its parameter, this call counts as the request.
+    If that function requests its parameter, this call counts as the request. If it routes its
+    parameter, this call declares the route.
     """
     if name := expr.last_name(call.callee):
-        facts.add_link(Link(CALL, *at, (expr.Keyword("call", call),)), [name])
+        handlers = (
+            word for given in _passed_on(call) for word in _names_in(facts, given, at.scope)
+        )
+        facts.add_link(Link(CALL, *at, (expr.Keyword("call", call),)), [name, *handlers])
+
+
+def _passed_on(call: expr.Call) -> Iterator[Expr]:
+    """The arguments that may be handlers, also inside wrappers: `login_required(view)`."""
+    for given in (*call.arguments, *(keyword.value for keyword in call.keywords)):
+        if not isinstance(given, expr.Call) or expr.callee_name(given) == "as_view":
+            yield given
+        else:
+            yield from _passed_on(given)
+
+
+def route_helpers(facts: FactsBuilder) -> list[str]:
+    """The names of the file's functions that route one of their parameters."""
+    routes = facts.links.get(ROUTE, ())
+    named = (
+        (name, route.scope)
+        for route in routes
+        for name in _names_in(facts, route.attribute("handler"), route.scope)
+    )
+    bound = (facts.defs[index] for name, scope in named for index in facts.bound(name, scope))
+    owners = (facts.scopes[own.scope].owner for own in bound if own.kind == Kind.PARAMETER)
+    return sorted({holder_name(facts, owner) for owner in owners if owner >= 0})
+
+
+def holder_name(facts: FactsBuilder | Facts, function: int) -> str:
+    """The name by which a function is called: its own, or that of the variable that holds it."""
+    own = facts.definition(function)
+    holder = facts.scope(own.scope).owner if own.flags & Flag.ANONYMOUS else -1
+    return facts.definition(holder).name if holder >= 0 else own.name
 
 
 def argument(facts: FactsBuilder, at: Place, parameter: int, value: Expr) -> None:

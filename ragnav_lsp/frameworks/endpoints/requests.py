@@ -8,15 +8,20 @@ from typing import NamedTuple
 
 from ragnav_lsp.facts.model import Link
 from ragnav_lsp.frameworks.endpoints import CONSUMERS, record
-from ragnav_lsp.frameworks.endpoints.origins import Frame, attribute_of, recorded_calls
+from ragnav_lsp.frameworks.endpoints.holes import Hole, RouteUrl, Text, as_string
+from ragnav_lsp.frameworks.endpoints.origins import (
+    MAX_HELPERS,
+    CallChain,
+    attribute_of,
+    frame_of,
+    recorded_calls,
+)
 from ragnav_lsp.frameworks.endpoints.patterns import HOLE
-from ragnav_lsp.frameworks.endpoints.texts import Hole, RouteUrl, Text, as_string, texts
+from ragnav_lsp.frameworks.endpoints.texts import texts
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import SourceFile
 
-_MAX_HELPERS = 4
-"""A URL is followed up through so many functions that pass it on."""
 _ORIGIN = re.compile(rf"(?:[a-z{HOLE}]+:)?//([^/:]*)[^/]*")
 _IDENTIFIER_NAME = re.compile(r"(?i)(?:id|pk|key|code|slug)$")
 """A value so named is one segment, so that `/{id}` can be read though `/{path}` cannot."""
@@ -71,21 +76,19 @@ def _known(text: Text) -> Text:
 
 
 def sent(
-    resolver: Resolver, file: SourceFile, link: Link, calls: tuple[tuple[Link, Frame], ...] = ()
+    resolver: Resolver, file: SourceFile, link: Link, calls: CallChain = ()
 ) -> Iterator[Request]:
-    """`calls` lead to the function that holds the request, the innermost first."""
-    frame = None
-    for _, outer in reversed(calls):
-        frame = Frame(outer.overload, outer.call._replace(frame=frame))
-    urls = texts(resolver, attribute_of(file, link, "url")._replace(frame=frame))
-    methods = texts(resolver, attribute_of(file, link, "method")._replace(frame=frame))
+    """`calls` lead to the function that holds the request."""
+    frame = frame_of(calls)
+    urls = texts(resolver, attribute_of(file, link, "url", frame))
+    methods = texts(resolver, attribute_of(file, link, "method", frame))
     method = (as_string(methods[0]) or "").upper() if len(methods) == 1 else ""
     sender, shown = (calls[-1][1].call.site.file, calls[-1][0]) if calls else (file, link)
     for url in urls:
         parts = [each for part in url for each in (part.name if type(part) is RouteUrl else [part])]
         holes = [part.parameter for part in parts if isinstance(part, Hole) and part.parameter]
         # Holes that are parameters of one function lead to the same calls.
-        for owner, parameter in holes[-1:] if len(calls) < _MAX_HELPERS else ():
+        for owner, parameter in holes[-1:] if len(calls) < MAX_HELPERS else ():
             for call in recorded_calls(resolver, owner, parameter):
                 yield from sent(resolver, file, link, (*calls, call))
         target, is_request = _target(url), bool(link.attribute("is_certain"))

@@ -158,6 +158,12 @@ class Sites:
         if isinstance(value := self.call_value(call.node), expr.Call):
             record.helper_call(self.facts, self.place(call, shown), value)
 
+    def record_calls_of_route_helpers(self, root: Node) -> None:
+        for helper in record.route_helpers(self.facts):
+            opening = re.compile(rb"(?<=\b%s)\(" % re.escape(helper.encode()))
+            for call in self.calls_around(root, opening):
+                self.record_helper_call(call)
+
     def definition_at(self, node: Node) -> int | None:
         """The function or object literal that starts with `node`, or whose name it is."""
         return self._definitions.get(self.walk.start(node))

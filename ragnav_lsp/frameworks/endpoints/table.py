@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Link
+from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Flag, Link
 from ragnav_lsp.frameworks.endpoints import PROVIDERS, patterns, record
-from ragnav_lsp.frameworks.endpoints.handlers import handlers_of
+from ragnav_lsp.frameworks.endpoints.handlers import handlers_of, open_parameters
+from ragnav_lsp.frameworks.endpoints.holes import Hole, Text, as_string
 from ragnav_lsp.frameworks.endpoints.origins import (
+    MAX_HELPERS,
+    CallChain,
+    Frame,
     Origin,
     attribute_of,
     elements,
+    frame_of,
     open_parameter,
     origins,
     recorded_calls,
@@ -21,7 +27,7 @@ from ragnav_lsp.frameworks.endpoints.origins import (
 )
 from ragnav_lsp.frameworks.endpoints.patterns import UNKNOWN, Pattern
 from ragnav_lsp.frameworks.endpoints.record import Syntax, text_of
-from ragnav_lsp.frameworks.endpoints.texts import Hole, Text, as_string, strings, texts
+from ragnav_lsp.frameworks.endpoints.texts import strings, texts
 from ragnav_lsp.inference import names
 from ragnav_lsp.inference.language import load
 from ragnav_lsp.inference.meaning import symbols_of
@@ -87,17 +93,38 @@ class Endpoint(NamedTuple):
 def endpoints(resolver: Resolver) -> list[Endpoint]:
     routers, table = _Routers(resolver), []
     for file, link in _links(resolver, record.ROUTE):
-        routes, test = list(_routes(resolver, file, link)), _declaring_test(resolver, file, link)
-        for mounting in routers.mountings_of(file, link):
-            for number, route in enumerate(routes):
+        test = _declaring_test(resolver, file, link)
+        for calls in _declaring_calls(resolver, file, link):
+            frame, places = frame_of(calls), tuple(call.position for call, _ in reversed(calls))
+            routes = list(_routes(resolver, file, link, frame))
+            mountings = routers.mountings_of(file, link, frame)
+            # A helper that returns its routes is mounted once for each of its calls.
+            own = [each for each in mountings if places and each.order[-1:] == places[-1:]]
+            for mounting, (number, route) in itertools.product(own or mountings, enumerate(routes)):
                 path = patterns.join(mounting.prefix, route.path, route.syntax)
-                order = (*mounting.order, link.position, number)
+                order = (*mounting.order, *places, link.position, number)
                 if link.attribute("by_specificity"):
                     order = (*patterns.specificity(path), -1, *order)
                 full_names = [(ns, *name) for ns in mounting.namespaces for name in route.names]
                 root = route.root or mounting.root
                 table.append(Endpoint(route, root, path, tuple(full_names), order, test))
     return sorted(table, key=lambda endpoint: endpoint.order)
+
+
+def _declaring_calls(
+    resolver: Resolver, file: SourceFile, route: Link, calls: CallChain = ()
+) -> list[CallChain]:
+    """Where the handler is a helper's parameter, each call of the helper declares a route."""
+    handler = attribute_of(file, route, "handler", frame_of(calls))
+    open_handlers = open_parameters(resolver, handler) if len(calls) < MAX_HELPERS else []
+    callers = [call for each in open_handlers[:1] for call in recorded_calls(resolver, *each)]
+    # Two readers may have recorded one call.
+    distinct = {
+        (frame.call.site.file, frame.call.site.scope, frame.call.value): (link, frame)
+        for link, frame in reversed(callers)
+    }
+    chains = (_declaring_calls(resolver, file, route, (*calls, call)) for call in distinct.values())
+    return [chain for group in chains for chain in group] or [calls]
 
 
 def _declaring_test(resolver: Resolver, file: SourceFile, route: Link) -> Symbol | None:
@@ -123,26 +150,33 @@ def _syntax(link: Link) -> Syntax:
     return Syntax(text_of(link, "syntax"))
 
 
-def _paths(resolver: Resolver, file: SourceFile, link: Link, attribute: str) -> list[Pattern]:
+def _paths(
+    resolver: Resolver, file: SourceFile, link: Link, attribute: str, frame: Frame | None = None
+) -> list[Pattern]:
     """If some alternatives can be read in full, as a setting's default can, only those."""
-    every = texts(resolver, attribute_of(file, link, attribute)) or [()]
+    every = texts(resolver, attribute_of(file, link, attribute, frame)) or [()]
     known = [text for text in every if as_string(text) is not None]
     parsed = [patterns.parse(text, _syntax(link)) for text in known or every]
     return list(dict.fromkeys(parsed))
 
 
-def _routes(resolver: Resolver, file: SourceFile, link: Link) -> Iterator[Route]:
-    handlers = tuple(handlers_of(resolver, attribute_of(file, link, "handler")))
-    given = elements(resolver, attribute_of(file, link, "methods"))
+def _routes(
+    resolver: Resolver, file: SourceFile, link: Link, frame: Frame | None
+) -> Iterator[Route]:
+    given_handlers = handlers_of(resolver, attribute_of(file, link, "handler", frame))
+    handlers = tuple(
+        each for each in given_handlers if not (frame and each.has_flag(Flag.ANONYMOUS))
+    )
+    given = elements(resolver, attribute_of(file, link, "methods", frame))
     spelled = [as_string(text) for method in given for text in texts(resolver, method)]
     methods = () if None in spelled else tuple(each.upper() for each in spelled if each)
-    route_names = texts(resolver, attribute_of(file, link, "name"))
+    route_names = texts(resolver, attribute_of(file, link, "name", frame))
     readable = tuple(name for name in route_names if not all(type(p) is Hole for p in name))
     pairs = link.attribute("members")
     items = pairs.items if isinstance(pairs, expr.Tuple) else ()
     split = [item.text.partition(" ") for item in items if isinstance(item, expr.Literal)]
     members = tuple((method, member) for method, _, member in split)
-    for path in _paths(resolver, file, link, "path"):
+    for path in _paths(resolver, file, link, "path", frame):
         route = Route(file, link, path, handlers, methods, readable, members)
         if framework := text_of(link, "expanded_by"):
             yield from load(resolver.codebase.framework(framework).expand_route)(resolver, route)
@@ -189,10 +223,10 @@ class _Routers:
                 parents = self._routers(attribute_of(file, link, "parent"))
                 self._mounts[router] += (_Mount(parent, link.position) for parent in parents)
 
-    def mountings_of(self, file: SourceFile, route: Link) -> list[Mounting]:
+    def mountings_of(self, file: SourceFile, route: Link, frame: Frame | None) -> list[Mounting]:
         if route.attribute("router") is None:
             return [Mounting(Router(file, -1), ("/",), ("",))]
-        routers = self._routers(attribute_of(file, route, "router"))
+        routers = self._routers(attribute_of(file, route, "router", frame))
         return [mounting for router in routers for mounting in self._ways_to(router)]
 
     def _routers(self, start: Origin) -> list[Router]:

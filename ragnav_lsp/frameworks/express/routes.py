@@ -33,6 +33,7 @@ def read(walk: ScriptWalk, root: Node) -> None:
                 _mount(routers.sites, call, router)
             else:
                 _route(routers.sites, call, router)
+    routers.sites.record_calls_of_route_helpers(root)
 
 
 def _may_have_routers(walk: ScriptWalk) -> bool:

@@ -37,6 +37,7 @@ def read(walk: Walk, root: Node) -> None:
     for site in syntax.calls_of(walk, "add_api_route"):
         handler = syntax.argument(site.call, 1, "endpoint")
         _route(walk, syntax.place_of(walk, site), site.call, handler, expr.last_name(handler))
+    syntax.record_calls_of(walk, root, record.route_helpers(facts))
     syntax.record_names(walk, root, syntax.calls_of(walk, "url_path_for"), "name")
 
 

@@ -24,6 +24,7 @@ def read(walk: Walk, root: Node) -> None:
                 record.route_name(walk.facts, syntax.place_of(walk, site), target, method=_GET)
     _read_mounts(walk)
     _read_rules(walk)
+    syntax.record_calls_of(walk, root, record.route_helpers(walk.facts))
     syntax.record_names(walk, root, syntax.calls_of(walk, "url_for"), "endpoint")
 
 

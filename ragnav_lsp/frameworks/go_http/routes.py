@@ -55,6 +55,7 @@ class _Reader(GoSites):
         for call in self.calls_named(HANDLES):
             self._handle(call)
         self._calls_that_pass_routers(root)
+        self.record_calls_of_route_helpers(root)
 
     def _router(self, call: CallAt) -> Expr:
         """What the call is made on, past any middleware. None for the default multiplexer."""

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from ragnav_lsp.facts import expr
+from ragnav_lsp.frameworks.endpoints.holes import Hole, Part, Text, merged
 from ragnav_lsp.frameworks.endpoints.origins import Origin, attribute_of, origins, returned
-from ragnav_lsp.frameworks.endpoints.texts import Hole, Part, Text, merged, texts
-from ragnav_lsp.frameworks.script_clients.read import BASE, BASE_OPTIONS, METHOD
+from ragnav_lsp.frameworks.endpoints.texts import texts
+from ragnav_lsp.frameworks.script_clients.read import BASE, BASE_OPTIONS, METHOD, OWN_METHOD
 from ragnav_lsp.inference import evaluate
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.resolver import Resolver
@@ -27,11 +28,26 @@ def expand_text(resolver: Resolver, origin: Origin) -> list[Text]:
     operands = [origin.part(operand) for operand in origin.value.operands]
     if origin.value.rule == METHOD:
         return _option(resolver, operands[0], ("method",)) or [("GET",)]
+    if origin.value.rule == OWN_METHOD:
+        return _own_methods(resolver, operands[0]) or [("GET",)]
     bases = _base_urls(resolver, operands[0])
     urls = (
         _under(base, _with_holes(path)) for path in texts(resolver, operands[1]) for base in bases
     )
     return list(dict.fromkeys(filter(None, urls))) or [_UNKNOWN]
+
+
+def _own_methods(resolver: Resolver, resource: Origin) -> list[Text]:
+    methods: list[Text] = []
+    for end in origins(resolver, resource):
+        match end.value:
+            case expr.Call("Request", [_, options]):
+                methods += _option(resolver, end.part(options), ("method",))
+            case expr.Call():
+                methods += (
+                    m for made in returned(resolver, end) for m in _own_methods(resolver, made)
+                )
+    return methods
 
 
 def _with_holes(path: Text) -> Text:

@@ -25,6 +25,8 @@ URL = "script_clients.url"
 """The text that a client, the first operand, requests for a path, the second."""
 METHOD = "script_clients.method"
 """The method that an object of options asks for."""
+OWN_METHOD = "script_clients.own_method"
+"""The method with which a URL or a `Request` is fetched, if no options say otherwise."""
 
 _PATH_START = re.compile(rb"""['"`}](?=/\w)""")
 _CLIENT_NAME = re.compile(r"(?i)axios|api|http|client|request|agent|instance|service|\bky\b")
@@ -84,7 +86,9 @@ def _call(sites: Sites, call: CallAt, has_path: bool) -> None:
     elif first.type == "object":
         return
     elif call.name in FETCHERS:
-        record.request(sites.facts, sites.place(call), sites.value(first), _method(sites, others))
+        resource = sites.value(first)
+        asked = _method(sites, others) if others else expr.Computed(OWN_METHOD, (resource,))
+        record.request(sites.facts, sites.place(call), resource, asked)
     elif call.name == "axios":
         _request(sites, call, callee, first, _method(sites, others))
     elif is_verb and (has_path or _is_client(sites, call.receiver)):

@@ -123,7 +123,8 @@ class _TableReader:
         elif node.type in ("identifier", "attribute", "call"):
             for child in self._routers(node.children[0] if node.type == "call" else node):
                 record.mount(self._walk.facts, self._place(node), holder, child)
-            if node.type == "call":  # a wrapper such as `i18n_patterns(...)`
+            if node.type == "call":  # a helper, or a wrapper such as `i18n_patterns(...)`
+                syntax.record_helper_call(self._walk, node, self._place(node))
                 self._read_lists(parts(node.child_by_field_name("arguments")), holder)
 
     def _routers(self, node: Node) -> Iterator[Expr]:

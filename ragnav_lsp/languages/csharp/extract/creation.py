@@ -28,17 +28,21 @@ def object_creation(walk: CSharpWalk, node: Node) -> Expr:
     call = calls.complete_call(walk, slot, type, parts(field("arguments")))
     walk.note_call(keys.parse(expr.last_name(type)).name, node, call)
     walk.visit_expecting(field("initializer"), expr.instance_of(type))
-    return expr.instance_of(type)
+    return slot if types.may_hold_url(type) else expr.instance_of(type)
 
 
 @handlers.on("implicit_object_creation_expression")
-def target_typed_creation(walk: CSharpWalk, node: Node) -> None:
+def target_typed_creation(walk: CSharpWalk, node: Node) -> Expr:
     """In `Ticket ticket = new(2)`, the keyword is the use of the constructor."""
-    created, slot = walk.shared(walk.expected(node), node), walk.reserve(node)
+    expected = walk.expected(node)
+    created, slot = walk.shared(expected, node), walk.reserve(node)
     callee = expr.Attribute(created, keys.CONSTRUCTORS)
     walk.use_name(node.children[0], Role.CALL, Denotes(callee), slot)
-    calls.complete_call(walk, slot, callee, parts(nodes.child(node, "argument_list")))
+    call = calls.complete_call(walk, slot, callee, parts(nodes.child(node, "argument_list")))
     walk.visit_expecting(nodes.child(node, "initializer_expression"), created)
+    if isinstance(expected, expr.InstanceOf) and types.may_hold_url(expected.type):
+        return expr.Call(expected.type, call.arguments)
+    return None
 
 
 @handlers.on("initializer_expression")

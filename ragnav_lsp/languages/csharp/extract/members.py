@@ -38,7 +38,8 @@ def field(walk: CSharpWalk, node: Node) -> None:
         if name := declarator.child_by_field_name("name"):
             definition = walk.definition(name, Kind.FIELD, node)
             definition.type, definition.decorators = type, decorators
-            if type and isinstance(value, (str, expr.Attribute, expr.Literal, expr.Joined)):
+            is_named = isinstance(value, (str, expr.Attribute, expr.Literal, expr.Joined))
+            if type and (is_named or types.may_hold_url(type)):
                 definition.value = value  # a method that it holds, or a constant's text
             walk.define(definition)
 

@@ -156,3 +156,8 @@ def anonymous_type(walk: CSharpWalk, node: Node, fields: Sequence[Def]) -> Expr:
         field.type, field.value = walk.here(field.type, node), walk.here(field.value, node)
     definition.parameters = tuple(map(walk.define, fields))
     return expr.Defined(index)
+
+
+def may_hold_url(type: Expr) -> bool:
+    """What such a value is made from says which endpoint it is for, so its expression is kept."""
+    return keys.parse(expr.last_name(type)).name in ("Uri", "String")

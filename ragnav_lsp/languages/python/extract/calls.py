@@ -28,7 +28,7 @@ handlers = Handlers[PythonWalk]()
 
 _TAKES_A_MEMBER_NAME = {"getattr", "setattr", "hasattr", "delattr", "object"}  # `patch.object`
 _TAKES_A_KEY = {"get": Role.READ, "pop": Role.READ, "setdefault": Role.WRITE}
-_SPECIAL = {"cast", "super", "type", *_TAKES_A_MEMBER_NAME, *_TAKES_A_KEY}
+_SPECIAL = {"cast", "super", "type", "join", *_TAKES_A_MEMBER_NAME, *_TAKES_A_KEY}
 _CASTS = {"typing.cast", "typing_extensions.cast"}
 _COPIES_A_RECORD = {"dataclasses.replace", "copy.replace", "attr.evolve", "attrs.evolve"}
 
@@ -64,6 +64,9 @@ def _special_call(walk: PythonWalk, node: Node, callee: Expr, nodes: list[Node])
         target = walk.repeatable(expr.instance_of(type_hints.read(walk, nodes[0])), nodes[0])
         value = displays.visit_expecting(walk, nodes[1], target)
         return target or value
+    if name == "join" and len(nodes) == 1 and nodes[0].type == "list":
+        # A list forgets the order of its items, which a URL that is joined from them needs.
+        return expr.Call(callee, (expr.Tuple(tuple(map(walk.visit, parts(nodes[0])))),))
     result = _with_arguments(walk, node, callee, nodes)
     walk.note_call(name, node, result)
     arguments = result.arguments
