@@ -66,10 +66,24 @@ def strings_in(walk: PythonWalk, *nodes: Node | None) -> Iterator[Spelled]:
 
 
 def use_as_fields(walk: PythonWalk, holder: Expr, *nodes: Node | None) -> None:
-    """Records the strings in the nodes as names of the holder's members."""
+    """Records the strings in the nodes, and the keys of their dicts, as the holder's members."""
+    if not holder:
+        return
     for name, position in strings_in(walk, *nodes):
-        if holder and name.isidentifier():
+        if name.isidentifier():
             walk.use_at(name, position, Role.STRING, FieldOf(holder))
+    for key in (key for node in nodes for key in dict_keywords(node)):
+        for use in walk.facts.uses.get(walk.text(key), ()):
+            if use.position == walk.start(key):
+                use.receiver = FieldOf(holder)
+
+
+def dict_keywords(node: Node | None) -> list[Node]:
+    """The `a` and `b` of `dict(a=1, b=2)`."""
+    if node is None or node.type != "call" or node.children[0].text != b"dict":
+        return []
+    given = parts(node.children[-1])
+    return [each.children[0] for each in given if each.type == "keyword_argument"]
 
 
 def own_instance(walk: PythonWalk) -> Expr:

@@ -3,6 +3,7 @@
 import textwrap
 
 import pytest
+from marked_uses import check_uses
 from markers import check_definition, check_references, where_used
 
 SHOP = """
@@ -308,3 +309,31 @@ def test_the_frameworks_own_get_is_no_guess_at_ours():
             request.GET.get("a"), request.session.get("a"), Job.objects.get().extra.get("a")
             request.added_by_middleware.get()
     """) == ["app.py:14 call possible"]
+
+
+def test_relations_and_form_factories_name_fields():
+    check_uses("""
+        #- shop/models.py
+        from django.db import models
+        from django.db.models import Q
+        class Author(models.Model):
+            co$0de = models.CharField(unique=True)
+        class Book(models.Model):
+            code = models.CharField()
+            author = models.ForeignKey("Author", models.CASCADE, to_field="code")
+            #                                                              ^^^^
+            editor = models.ForeignKey(Author, limit_choices_to={"code__gt": ""})
+            #                                                     ^^^^
+            readers = models.ManyToManyField(Author, limit_choices_to=~Q(code=""))
+            #                                                            ^^^^
+        #- shop/forms.py
+        from django import forms
+        from .models import Author, Book
+        forms.modelform_factory(Author, fields=["code"], labels=dict(code=""))
+        #                                        ^^^^                ^^^^
+        forms.modelformset_factory(model=Author, exclude=("code",))
+        #                                                  ^^^^
+        forms.inlineformset_factory(Author, Book, fields=["code"])
+        forms.ModelChoiceField(Author.objects.all(), to_field_name="code")
+        #                                                           ^^^^
+    """)

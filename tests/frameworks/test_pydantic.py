@@ -22,6 +22,8 @@ def test_constructors_copies_and_validators_name_a_field():
         #                       ^^^^^
         Book.model_construct(title="").model_copy(update={"title": ""}).title
         #                    ^^^^^                         ^^^^^        ^^^^^
+        Book.model_validate({}).model_copy(update=dict(title=""))
+        #                                              ^^^^^
         Book(title="é").model_dump(exclude={"title"})
         #    ^^^^^                           ^^^^^
     """)

@@ -227,3 +227,30 @@ def test_a_query_class_that_an_option_installs_stays_possible():
     """,
         possible="always",
     )
+
+
+def test_the_keys_of_an_update_are_fields():
+    check_uses("""
+        #- models.py
+        from flask_sqlalchemy import SQLAlchemy
+        db = SQLAlchemy()
+        class Book(db.Model):
+            ti$0tle = db.Column(db.String)
+        class Shelf(db.Model):
+            title = db.Column(db.String)
+        #- views.py
+        from models import Book, Shelf, db
+        Book.query.filter_by(id=1).update({"title": ""}, synchronize_session=False)
+        #                                   ^^^^^
+        db.session.query(Book).join(Shelf).update(dict(title=""))
+        #                                              ^^^^^
+        Shelf.query.update({"title": ""})
+        {}.update({"title": ""})
+        #- statements.py
+        from sqlalchemy import insert, update
+        from models import Book
+        update(Book).where(Book.id == 1).values({"title": ""})
+        #                                         ^^^^^
+        insert(Book).values([{"title": "a"}, {"title": "b"}])
+        #                      ^^^^^           ^^^^^
+    """)

@@ -1,6 +1,11 @@
 """Django."""
 
-from ragnav_lsp.frameworks.django.names import QUERY_CALLS, SETTINGS_SIGNS, SIGNAL_CALLS
+from ragnav_lsp.frameworks.django.names import (
+    FORM_FACTORIES,
+    QUERY_CALLS,
+    SETTINGS_SIGNS,
+    SIGNAL_CALLS,
+)
 from ragnav_lsp.frameworks.django.template_names import RENDERING_CALLS
 from ragnav_lsp.inference.framework import Framework, Reader
 from ragnav_lsp.inference.language import EntryMark
@@ -35,6 +40,7 @@ FRAMEWORK = Framework(
         Reader("python", f"{_READ}.options:read", imports=("django",)),
         Reader("python", f"{_READ}.options:read_columns", calls=frozenset({"display"})),
         Reader("python", f"{_READ}.options:read_registrations", calls=frozenset({"register"})),
+        Reader("python", f"{_READ}.options:read_form_factories", calls=frozenset(FORM_FACTORIES)),
         Reader("python", f"{_READ}.queries:read", calls=QUERY_CALLS),
         Reader("python", f"{_READ}.settings:read", defines=SETTINGS_SIGNS),
         Reader(

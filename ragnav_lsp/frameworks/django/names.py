@@ -64,6 +64,16 @@ TAKE_FIELD_NAMES: Final = frozenset(
         *("alatest", "aearliest", "abulk_update"),
     }
 )
+FORM_FACTORIES: Final = {
+    "modelform_factory": (0, "model"),
+    "modelformset_factory": (0, "model"),
+    "inlineformset_factory": (1, "model"),
+    "generic_inlineformset_factory": (0, "model"),
+    "model_to_dict": (0, "instance"),
+    "ModelChoiceField": (0, "queryset"),
+    "ModelMultipleChoiceField": (0, "queryset"),
+}
+"""Each with the place and the keyword of the argument that leads to its model."""
 FREE_EXPRESSIONS: Final = ("Q", "F")
 QUERY_CALLS: Final = (TAKE_LOOKUPS | TAKE_FIELD_NAMES).union(
     FREE_EXPRESSIONS,

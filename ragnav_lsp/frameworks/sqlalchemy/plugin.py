@@ -9,7 +9,7 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Token, Use
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks import callbacks
-from ragnav_lsp.frameworks.sqlalchemy import LISTENER, models, queries
+from ragnav_lsp.frameworks.sqlalchemy import LISTENER, UPDATED, models, queries
 from ragnav_lsp.inference import classes, evaluate, externals, members, names
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.meaning import Meaning
@@ -139,6 +139,12 @@ class SqlAlchemyPlugin(Plugin):
         if value.rule == models.BACKREF:
             return models.backref_value(self.resolver, site, *value.operands)
         given = evaluate.as_value(self.resolver, site, value.operands[0])
+        if value.rule == UPDATED:
+            instances = (each for each in given if isinstance(each, Instance | SelfInstance))
+            ours = (each for each in instances if self._derives_from(each, "_Filtered"))
+            return union(
+                [row for each in ours for row in queries.type_arguments(self.resolver, each)[0]]
+            )
         return tuple(map(Instance, models.mentioned(self.resolver, site.file, given))) or (UNKNOWN,)
 
     def interpret(self, site: Site, name: str, receiver: Interpreted) -> Meaning:

@@ -13,14 +13,16 @@ from ragnav_lsp.facts.position import width
 from ragnav_lsp.facts.receiver import FieldOf, Interpreted
 from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.python_calls import argument, calls_of, keyword, positional, spelled
-from ragnav_lsp.frameworks.sqlalchemy import LISTENER
+from ragnav_lsp.frameworks.sqlalchemy import LISTENER, TAKE_VALUES, UPDATED
 from ragnav_lsp.frameworks.sqlalchemy.models import BACKREF, MODEL, RELATED
+from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.extraction.walk import CallSite
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
 _EVALUATED = ("order_by", "primaryjoin", "secondaryjoin", "foreign_keys", "remote_side")
 """The options of a relationship that may be Python inside a string."""
 _COLUMN = re.compile(r"\b([A-Z]\w*)\.(\w+)")
+_SIGN_OF_QUERIES = re.compile(rb"sqlalchemy|sqlmodel|\.query\b|\bdb\.")
 
 
 def read(walk: PythonWalk, root: Node) -> None:
@@ -39,6 +41,20 @@ def read(walk: PythonWalk, root: Node) -> None:
         is_qualified = isinstance(callee, expr.Attribute) and expr.last_name(callee.base) == "event"
         if is_qualified or walk.imported_name(callee).startswith("sqlalchemy."):
             python_calls.register(walk, LISTENER, argument(site.node, 2, "fn"))
+
+
+def read_updates(walk: PythonWalk, root: Node) -> None:
+    """A file that only uses a model's `query` need not import SQLAlchemy."""
+    sites = [site for name in TAKE_VALUES for site in walk.calls.get(name, ())]
+    sites = [site for site in sites if site.call.arguments and expr.receiver_of(site.call)]
+    if not sites or not _SIGN_OF_QUERIES.search(walk.source):
+        return
+    for node, call, scope in sites:
+        walk.scope, given = scope, (*positional(node), node)[0]
+        for row in parts(given) if given.type == "list" else [given]:
+            if row.type in ("dictionary", "call"):
+                updated = expr.Computed(UPDATED, (expr.receiver_of(call),))
+                python_calls.use_as_fields(walk, walk.shared(updated, node), row)
 
 
 def _relationship(walk: PythonWalk, site: CallSite) -> None:

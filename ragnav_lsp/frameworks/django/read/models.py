@@ -5,11 +5,12 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
+from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Kind, Link, Role
 from ragnav_lsp.facts.position import width
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django import names
-from ragnav_lsp.frameworks.django.read import syntax
+from ragnav_lsp.frameworks.django.read import expressions, syntax
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
 
@@ -38,10 +39,21 @@ def _read_field(walk: PythonWalk, root: Node, field: Def, call: expr.Call) -> No
         _link(walk, names.RELATION, field)
         node = syntax.assigned_node(root, field)
         given = syntax.arguments_of(node) if node and node.type == "call" else ()
+        related = expr.Attribute(expr.Self(walk.facts.scopes[field.scope].owner), field.name)
         for number, (keyword, value) in enumerate(given):
-            if walk.text(keyword) in ("to", "through") if keyword else number == 0:
+            key = walk.text(keyword) if keyword else ""
+            if key in ("to", "through") if keyword else number == 0:
                 for text in syntax.strings_in(walk, value):
                     use_model_name(walk, text)
+            elif key in ("to_field", "limit_choices_to", "through_fields"):
+                # The model in `through` is not followed, so its fields are only possible.
+                _use_fields(walk, value, None if key == "through_fields" else related)
+
+
+def _use_fields(walk: PythonWalk, value: Node, subject: Expr) -> None:
+    for text in (*syntax.strings_in(walk, value), *syntax.keys_in(walk, value)):
+        syntax.use_lookup(walk, text, subject)
+    expressions.read_expression(walk, value, subject)
 
 
 def _imply_model_base(cls: Def) -> None:

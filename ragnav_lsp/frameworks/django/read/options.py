@@ -11,6 +11,7 @@ from ragnav_lsp.facts.model import Link, Role, ScopeKind
 from ragnav_lsp.facts.receiver import Interpreted
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import expressions, syntax
+from ragnav_lsp.frameworks.endpoints import python_syntax
 from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
@@ -54,6 +55,18 @@ def read_columns(walk: PythonWalk, root: Node) -> None:
                 syntax.use_lookup(walk, text, expr.Self(around.owner))
 
 
+def read_form_factories(walk: PythonWalk, root: Node) -> None:
+    """They take a model and, as keywords, the options of a form's `Meta`."""
+    for name, (number, keyword) in names.FORM_FACTORIES.items():
+        for node, call, scope in walk.calls.get(name, ()):
+            walk.scope, model = scope, python_syntax.argument(call, number, keyword)
+            for option, value in syntax.arguments_of(node):
+                if option and walk.text(option) in (*_NAME_MEMBERS, "fk_name", "to_field_name"):
+                    for text in _names_in(walk, value):
+                        if text.text != "__all__":
+                            syntax.use_lookup(walk, text, model)
+
+
 def read_options(
     walk: PythonWalk, root: Node, name_members: Iterable[str], name_fields: Iterable[str]
 ) -> None:
@@ -88,9 +101,8 @@ def _assigned(
 
 def _names_in(walk: PythonWalk, value: Node) -> Iterator[syntax.Text]:
     """Those in a list, the keys of a dict, or those under `"fields"` in an admin's fieldsets."""
-    if value.type == "dictionary":
-        for entry in parts(value):
-            yield from syntax.strings_in(walk, entry.child_by_field_name("key"))
+    if value.type in ("dictionary", "call"):
+        yield from syntax.keys_in(walk, value)
         return
     fieldsets = [part for item in parts(value) for part in parts(item) if part.type == "dictionary"]
     for entry in (entry for fieldset in fieldsets for entry in parts(fieldset)):

@@ -14,7 +14,6 @@ from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Role
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import expressions, models, syntax
-from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.extraction.walk import CallSite
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
 
@@ -56,9 +55,8 @@ def _read_call(walk: PythonWalk, name: str, site: CallSite) -> list[Node]:
     calls_read = []
     for keyword, value in syntax.arguments_of(site.node):
         key = walk.text(keyword) if keyword else ""
-        if key in ("defaults", "create_defaults") and value.type == "dictionary":
-            keys = (entry.child_by_field_name("key") for entry in parts(value))
-            texts = [text for node in keys for text in syntax.strings_in(walk, node)]
+        if key in ("defaults", "create_defaults"):
+            texts = list(syntax.keys_in(walk, value))
         elif keyword and name in names.TAKE_LOOKUPS:
             role = Role.WRITE if name.endswith(("create", "update")) else Role.READ
             syntax.use_lookup(walk, syntax.Text(key, walk.start(keyword)), subject, role)

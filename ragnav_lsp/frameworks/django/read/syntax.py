@@ -13,6 +13,7 @@ from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Def, Flag, Kind, Link, Role
 from ragnav_lsp.facts.position import Position, column_of, line_of, width
 from ragnav_lsp.facts.receiver import Interpreted
+from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.languages.extraction.syntax import parts
 from ragnav_lsp.languages.python.extract import strings
@@ -67,6 +68,14 @@ def strings_in(walk: PythonWalk, node: Node | None) -> Iterator[Text]:
             pending += reversed(parts(node))
         elif node.type == "string" and (text := strings.text_of(walk, node)):
             yield Text(text, strings.content_start(walk, node))
+
+
+def keys_in(walk: PythonWalk, node: Node) -> Iterator[Text]:
+    """Those of `{"a": 1}` or of `dict(a=1)`."""
+    for entry in parts(node) if node.type == "dictionary" else ():
+        yield from strings_in(walk, entry.child_by_field_name("key"))
+    for keyword in python_calls.dict_keywords(node):
+        yield Text(walk.text(keyword), walk.start(keyword))
 
 
 def assigned_node(root: Node, definition: Def) -> Node | None:
