@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -56,15 +57,15 @@ class Checkout(Struct, frozen=True):
 
     def head_signature(self) -> object:
         """Something cheap to get that changes whenever `head` may have."""
-        pointer = _small_file(self.git_dir / "HEAD")
-        signature: list[object] = [pointer, stamp_of(self.common_dir / "packed-refs")]
+        pointer = _small_file(f"{self.git_dir}/HEAD")
+        signature: list[object] = [pointer, stamp_of(f"{self.common_dir}/packed-refs")]
         for _ in range(5):  # as deep as git follows symbolic references
             if not pointer.startswith("ref: refs/") or ".." in pointer:
                 break
-            pointer = _small_file(self.common_dir / pointer[5:])
+            pointer = _small_file(f"{self.common_dir}/{pointer[5:]}")
             signature.append(pointer)
         for folder in {self.git_dir, self.common_dir}:
-            signature.append(_small_file(folder / "reftable/tables.list"))
+            signature.append(_small_file(f"{folder}/reftable/tables.list"))
         return signature
 
     def _redirects(self) -> dict[str, str]:
@@ -139,27 +140,29 @@ def _git_program() -> str:
 
 
 def checkout_at(folder: Path) -> Checkout | None:
-    """The checkout whose top is `folder`."""
-    git_dir = folder / ".git"
+    """The checkout whose top is `folder`. Every request asks, and strings are quicker than paths."""
+    git_dir = os.path.join(folder, ".git")
     if not os.path.isdir(git_dir):
         pointer = _small_file(git_dir)
         if not pointer.startswith("gitdir: "):
             return None
-        git_dir = folder / pointer[8:]
-    if not os.path.lexists(git_dir / "HEAD"):
+        git_dir = os.path.join(folder, pointer[8:])
+    if not os.path.lexists(f"{git_dir}/HEAD"):
         return None
-    common_dir = git_dir / _small_file(git_dir / "commondir")
-    return Checkout(folder, Path(os.path.realpath(git_dir)), Path(os.path.realpath(common_dir)))
+    own = common = Path(os.path.realpath(git_dir))
+    if pointer := _small_file(f"{git_dir}/commondir"):
+        common = Path(os.path.realpath(os.path.join(git_dir, pointer)))
+    return Checkout(folder, own, common)
 
 
 def checkout_around(path: Path) -> Checkout | None:
-    for folder in (path, *path.parents):
-        if os.path.lexists(folder / ".git") and (checkout := checkout_at(folder)):
+    for folder in chain([path], path.parents):
+        if os.path.lexists(os.path.join(folder, ".git")) and (checkout := checkout_at(folder)):
             return checkout
     return None
 
 
-def _small_file(file: Path) -> str:
+def _small_file(file: str) -> str:
     try:
         return os.fsdecode(read_bytes(file)).strip()
     except (FileNotFoundError, Unreadable, ValueError):

@@ -51,8 +51,8 @@ class UnanalysedFiles:
         with self._lock:
             self._refresh(snapshot, check)
             kinds = {path: self._files[path].kind for path in self._holding(words)}
-        for path in snapshot.buffers.keys() & snapshot.files:
-            if kind := unanalysed_kind(path):
+        for path in snapshot.buffers:
+            if path in snapshot.files and (kind := unanalysed_kind(path)):
                 kinds[path] = kind
         return {kind: [path for path in kinds if kinds[path] is kind] for kind in FileKind}
 
