@@ -140,7 +140,7 @@ def _git_program() -> str:
 
 
 def checkout_at(folder: Path) -> Checkout | None:
-    """The checkout whose top is `folder`. Every request asks, and strings are quicker than paths."""
+    """The checkout whose top is `folder`. Each request asks, so it uses plain strings."""
     git_dir = os.path.join(folder, ".git")
     if not os.path.isdir(git_dir):
         pointer = _small_file(git_dir)

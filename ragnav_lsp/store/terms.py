@@ -30,7 +30,7 @@ _stemmer.maxCacheSize = 0  # `stem` has a cache of its own
 decode = msgpack.Decoder(dict[str, int]).decode
 
 
-@functools.lru_cache(maxsize=40_000)
+@functools.lru_cache(maxsize=15_000)
 def stem(word: str) -> str:
     with _stemmer_lock:
         root: str = _stemmer.stemWord(word.lower())
@@ -56,10 +56,10 @@ def _of_name(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms))
 
 
-of_name = functools.lru_cache(maxsize=30_000)(_of_name)
+of_name = functools.lru_cache(maxsize=15_000)(_of_name)
 
 
-@functools.lru_cache(maxsize=60_000)
+@functools.lru_cache(maxsize=20_000)
 def _of_run(run: bytes) -> tuple[str, ...]:
     names = names_in(run.decode(errors="replace"))
     return tuple([term for name in names if not name.isdigit() for term in _of_name(name)])

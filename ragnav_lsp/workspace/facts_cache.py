@@ -18,7 +18,7 @@ from ragnav_lsp.workspace.unanalysed_files import UnanalysedFiles
 
 V = TypeVar("V")
 
-_FACTS_BYTES = 20_000_000
+_FACTS_BYTES = 12_000_000
 """As encoded. In memory, with the parts that get decoded, they take about twice as much."""
 _TEXT_BYTES = 64_000_000
 

@@ -10,8 +10,9 @@ from __future__ import annotations
 import sys
 from typing import NoReturn
 
+from ragnav_lsp.fronts import heap
 from ragnav_lsp.fronts.lsp import process, streams
-from ragnav_lsp.fronts.startup import quick_imports, share_one_heap
+from ragnav_lsp.fronts.startup import quick_imports
 
 
 def serve() -> NoReturn:
@@ -22,7 +23,7 @@ def serve() -> NoReturn:
         print("Serving LSP on standard input. See `ragnav-lsp --help`.", file=sys.stderr)
     # At the default of 5 ms, a busy thread delays every step of a quick request by that long.
     sys.setswitchinterval(0.001)
-    share_one_heap()
+    heap.keep_small()
     with quick_imports():
         from ragnav_lsp.fronts.lsp import preload
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 
 from ragnav_lsp.errors import RagNavError
-from ragnav_lsp.fronts.startup import share_one_heap
+from ragnav_lsp.fronts import heap
 
 
 def serve(repo: str | None, mode: str, auto_index: bool, is_compact: bool) -> None:
@@ -17,5 +17,5 @@ def serve(repo: str | None, mode: str, auto_index: bool, is_compact: bool) -> No
         )
     from ragnav_lsp.fronts.mcp import server
 
-    share_one_heap()
+    heap.keep_small()
     server.run(repo, mode == "human", auto_index, is_compact)
