@@ -32,6 +32,7 @@ from ragnav_lsp.inference.resolver import Resolver
 from ragnav_lsp.inference.symbols import Site, SourceFile, Symbol, module_symbol, symbol_of
 from ragnav_lsp.inference.values import (
     OVER_BUDGET,
+    UNKNOWN,
     Binding,
     ClassOf,
     External,
@@ -82,7 +83,9 @@ def _by_receiver(resolver: Resolver, site: Site, name: str, use: Use) -> Meaning
                 return on_values(resolver, site, own, key)
             targets = names.lookup(site, key)
             meaning = _of_targets(resolver, site, name, targets)
-            is_unbound = meaning == NOTHING and all(isinstance(t, External) for t in targets)
+            is_unbound = meaning == NOTHING and (
+                UNKNOWN in targets or all(isinstance(t, External) for t in targets)
+            )
             return semantics.resolve_unbound(site, name, use) if is_unbound else meaning
         case NameMatch():
             return semantics.resolve_unbound(site, name, use)

@@ -210,3 +210,40 @@ def test_dollar_strings_guards_and_context_parameters_parse():
     assert outline(text)[2:4] == ["function open", "class Till"]
     fixture = Fixture(text)
     assert not fixture.ask(lambda navigator: navigator.where_used("size")).gaps
+
+
+def test_a_call_after_a_prefix_operator():
+    assert where_used(
+        """
+        //- Till.kt
+        fun isOpen(hour: Int) = true
+        fun check() = !isOpen(1)
+        """,
+        "isOpen",
+    ) == ["Till.kt:2 call resolved"]
+
+
+def test_a_lambdas_receiver_may_have_a_property_and_copy_writes_one():
+    text = """
+        //- Till.kt
+        class Clerk { fun greet() {} }
+        data class Till(val clerk: Clerk)
+        fun open(till: Till) = with(till) { clerk.greet() }
+        fun relieve(till: Till) = till.copy(clerk = Clerk())
+    """
+    assert where_used(text, "clerk") == ["Till.kt:4 write resolved", "Till.kt:3 read possible"]
+    assert where_used(text, "greet") == ["Till.kt:3 call possible"]
+
+
+def test_annotations_on_types_accessors_and_constructors():
+    check_references("""
+        //- Till.kt
+        annotation class Ma$0rk
+        class Till<@Mark T> @Mark constructor(val rows: List<@Mark Int>, val f: @Mark () -> Unit) {
+        //          ^^^^     ^^^^                             ^^^^               ^^^^
+            val size: @Mark Int?
+            //         ^^^^
+                @Mark get() = 1
+            //   ^^^^
+        }
+    """)

@@ -66,7 +66,9 @@ class JvmSemantics(Semantics):
         return name + keys.VARIABLE if use.role in (Role.READ, Role.WRITE) else name
 
     def lookup(self, site: Site, name: str) -> Values:
-        return scopes.find(self.resolver, site, name).targets
+        targets = scopes.find(self.resolver, site, name).targets
+        is_guess = targets == (Module(keys.split(name).name, self),)  # that it names a package
+        return (*targets, UNKNOWN) if is_guess and _has_unknown_receiver(site) else targets
 
     def implicit_receivers(self, site: Site, name: str) -> Values:
         is_type = keys.split(name).namespace == keys.TYPE
@@ -87,15 +89,8 @@ class JvmSemantics(Semantics):
         return list(filter(None, [kotlin_members.property_name(symbol.name)]))
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
-        """In Kotlin a lambda may have a receiver, and an extension may cast its own."""
-        facts, scope = site.file.facts, site.scope
-        while scope > 0 and site.file.language is KOTLIN and use.role != Role.TYPE:
-            owner = facts.scope(scope).owner
-            is_lambda = owner >= 0 and facts.definition(owner).flags & Flag.ANONYMOUS
-            if is_lambda or scope in facts.bindings(keys.RECEIVER):
-                return Meaning(unknown=Reason.DYNAMIC)
-            scope = facts.scope(scope).parent
-        return meaning.NOTHING
+        is_open = use.role != Role.TYPE and _has_unknown_receiver(site)
+        return Meaning(unknown=Reason.DYNAMIC) if is_open else meaning.NOTHING
 
     def resolve_key(self, site: Site, name: str, containers: Values) -> Meaning:
         """A `case` label is a constant of the enum that is switched on, or else one in scope."""
@@ -259,3 +254,15 @@ class JvmSemantics(Semantics):
         if own.name != "_arithmetic":
             return None
         return (conversions.arithmetic(own, [arguments[key] for key in arguments]),)
+
+
+def _has_unknown_receiver(site: Site) -> bool:
+    """In Kotlin a lambda may have a receiver, and an extension may cast its own."""
+    facts, scope = site.file.facts, site.scope
+    while scope > 0 and site.file.language is KOTLIN:
+        owner = facts.scope(scope).owner
+        is_lambda = owner >= 0 and facts.definition(owner).flags & Flag.ANONYMOUS
+        if is_lambda or scope in facts.bindings(keys.RECEIVER):
+            return True
+        scope = facts.scope(scope).parent
+    return False

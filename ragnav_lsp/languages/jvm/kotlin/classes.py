@@ -93,7 +93,9 @@ def _class(walk: JvmWalk, node: Node, cls: Def, base: Expr = None) -> int:
     with walk.in_scope() as around:
         cls.type_parameters = types.type_parameters(walk, node)
         members = walk.scope = walk.facts.add_scope(ScopeKind.MEMBERS, around, index)
-        for parameter in parts(part_of(part_of(node, "primary_constructor"), "class_parameters")):
+        if constructor := part_of(node, "primary_constructor"):
+            types.modifiers_of(walk, constructor)
+        for parameter in parts(part_of(constructor, "class_parameters")):
             is_property = has_keyword(parameter, "val") or has_keyword(parameter, "var")
             _class_parameter(walk, parameter, members if is_property else around)
         walk.scope = around

@@ -33,6 +33,7 @@ handlers: Handlers[JvmWalk] = Handlers()
 
 _CONSTANTS: dict[str, Expr] = {"null": NULL, "true": BOOLEAN, "false": BOOLEAN}
 _CLASS = expr.Attribute(expr.Module("kotlin.reflect"), "KClass")
+_COPY = method_key("copy")
 _JUMPS = ("break", "continue")
 _NAME = re.compile(r"[^\W\d]\w*")
 
@@ -93,10 +94,12 @@ def super_keyword(walk: JvmWalk, node: Node) -> Expr:
 
 @handlers.on("call_expression")
 def call(walk: JvmWalk, node: Node) -> Expr:
-    """The grammar reads `f(a) { b }` as a call of a call."""
+    """The grammar reads `f(a) { b }` as a call of a call, and `!f(a)` as a call of `!f`."""
     callee, holders = parts(node)[0], [node]
     if callee.type == "call_expression" and not part_of(node, "value_arguments"):
         callee, holders = parts(callee)[0], [callee, node]
+    while callee.type == "unary_expression" and not callee.children[0].is_named and parts(callee):
+        callee = parts(callee)[-1]
     if callee.type == "identifier":
         return _named_call(walk, callee, BARE, holders)
     if callee.type == "navigation_expression":
@@ -111,8 +114,17 @@ def _named_call(walk: JvmWalk, name: Node, receiver: Expr | Bare, holders: list[
     walk.use_in_call(name, receiver, slot)
     made = call_with(walk, callee, holders)
     walk.facts.fill(slot, made)
+    if key == _COPY and not isinstance(receiver, Bare):
+        _use_copied_fields(walk, receiver, holders[0])
     walk.note_call(walk.text(name), holders[0], made)
     return slot
+
+
+def _use_copied_fields(walk: JvmWalk, original: Expr, call: Node) -> None:
+    """A data class's `copy` takes each of its properties by name."""
+    for argument in parts(part_of(call, "value_arguments")):
+        if has_keyword(argument, "=") and (keyword := part_of(argument, "identifier")):
+            walk.use(keyword, Role.WRITE, original)
 
 
 def call_with(walk: JvmWalk, callee: Expr, holders: list[Node]) -> expr.Call:

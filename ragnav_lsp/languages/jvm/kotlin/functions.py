@@ -154,6 +154,7 @@ def property_declaration(walk: JvmWalk, node: Node) -> Expr:
 
 @handlers.on("getter", "setter")
 def property_accessor(walk: JvmWalk, node: Node) -> Expr:
+    types.modifiers_of(walk, node)
     with walk.in_scope(ScopeKind.FUNCTION):
         type = types.declared_type(walk, node)
         if name := part_of(node, "identifier"):

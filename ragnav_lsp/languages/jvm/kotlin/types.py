@@ -29,11 +29,19 @@ def part_of(node: Node | None, *kinds: str) -> Node | None:
 
 
 def declared_type(walk: JvmWalk, node: Node) -> Expr:
+    _annotations_on_type(walk, node)
     return walk.visit(part_of(node, *TYPES))
+
+
+def _annotations_on_type(walk: JvmWalk, node: Node) -> None:
+    walk.visit(
+        part_of(node, "type_modifiers", "type_parameter_modifiers", "type_projection_modifiers")
+    )
 
 
 @handlers.on_name("user_type")
 def named_type(walk: JvmWalk, node: Node, role: int = Role.TYPE) -> Expr:
+    _annotations_on_type(walk, node)
     names = [part for part in parts(node) if part.type == "identifier"]
     type: Expr = None
     for name in names:
@@ -54,6 +62,7 @@ def wrapped_type(walk: JvmWalk, node: Node) -> Expr:
 
 @handlers.on("function_type")
 def function_type(walk: JvmWalk, node: Node) -> Expr:
+    _annotations_on_type(walk, node)
     written = parts(part_of(node, "function_type_parameters"))
     taken = [
         walk.visit(each) if each.type in TYPES else declared_type(walk, each) for each in written
