@@ -19,6 +19,7 @@ from ragnav_lsp.search.analysis import Analysis
 _WORD = re.compile(r"(?:#|@@?|~)?(?:[\w$]|[^\x00-\x7f])+[?!]?")
 _PART_OF_LOOKUP = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 """`author` or `first_name` in `author__first_name`."""
+_OPERATOR = re.compile(r"\b(?:(?:im|ex)plicit operator|operator *(?:\(\)|[^\w\s(]+))")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _MODULE_NAME = re.compile(r"[\w.:-]+")
 
@@ -61,7 +62,11 @@ def _spellings(text: str, column: int) -> Iterator[str]:
     for word in _around(_WORD, text, column):
         if "__" in word.strip("_"):
             yield from _around(_PART_OF_LOOKUP, text, column)
-        yield from dict.fromkeys((word, word.rstrip("?!"), word.strip("#@~?!"), word.lstrip("$")))
+        # PHP's `private int $size` is a field and a parameter. The field is what others use.
+        yield from dict.fromkeys((word.lstrip("$"), word, word.rstrip("?!"), word.strip("#@~?!")))
+    for operator in _around(_OPERATOR, text, column):
+        sign = operator.removeprefix("operator").strip()
+        yield from (operator, f"operator {sign}", f"operator{sign}")
     yield from _around(_HYPHENATED, text, column)
     for word in _around(_MODULE_NAME, text, column):
         yield from (word, word.rpartition(".")[0])

@@ -397,3 +397,43 @@ def test_a_half_typed_script_spares_its_other_functions_and_the_markup(typed, su
         </script>
         {markup}
     """)
+
+
+def test_a_vue_template_reaches_a_component_in_any_form():
+    text = """
+        //- Class.vue
+        <template><a @click="inClass" /></template>
+        <script lang="ts">@Component export default class Till extends Vue { inClass() {} }</script>
+        //- Named.vue
+        <template><a @click="inVariable" /></template>
+        <script>const Till = { methods: { inVariable() {} } }; export default Till</script>
+        //- Apart.vue
+        <template><a @click="inScript">{{ total | asMoney }}</a></template>
+        <script src="./apart.js"></script>
+        //- apart.js
+        export default { methods: { inScript() {} } }
+        //- filters/index.js
+        export function asMoney(amount) {}
+    """
+    assert where_used(text, "inClass") == ["Class.vue:1 call resolved"]
+    assert where_used(text, "inVariable") == ["Named.vue:1 call possible"]
+    assert where_used(text, "inScript") == ["Apart.vue:1 call possible"]
+    assert where_used(text, "asMoney") == ["Apart.vue:1 read possible"]
+
+
+def test_a_svelte_snippet_is_a_prop_and_an_export_is_a_member():
+    text = """
+        //- List.svelte
+        <script lang="ts">
+        interface Props { ro$0w: Snippet }
+        let props: Props = $props()
+        export function reset() {}
+        </script>
+        //- Page.svelte
+        <script>import List from "./List.svelte"; let list</script>
+        <List bind:this={list}>{#snippet row(item)}{item}{/snippet}</List>
+        {#snippet row()}{/snippet}
+        <a onclick={() => list.reset()} />
+    """
+    assert where_used(text) == ["Page.svelte:2 write resolved"]
+    assert where_used(text, "reset") == ["Page.svelte:4 call possible"]

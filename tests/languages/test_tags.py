@@ -161,3 +161,31 @@ def test_a_lua_table_with_the_name_rules_out_the_others():
         """,
         possible="auto",
     )
+
+
+def test_a_ruby_symbol_may_name_a_method():
+    text = """
+        #- till.rb
+        class Till
+          before_action :open
+          def open; end
+          def run(tills)
+            tills.each(&:open)
+            report(open:, other: 1)
+            report(open: 1)
+          end
+          delegate(*%i[open close])
+        end
+    """
+    lines = sorted(int(use.split()[0].split(":")[1]) for use in where_used(text, "open"))
+    assert lines == [2, 5, 6, 9]
+
+
+def test_a_promoted_php_parameter_stands_for_its_field():
+    assert where_used("""
+        //- till.php
+        <?php class Till {
+            function __construct(private int $si$0ze) {}
+            function measure() { return $this->size; }
+        }
+    """) == ["till.php:3 read resolved"]

@@ -1,6 +1,12 @@
 (identifier) @use.callable
 [(constant) (instance_variable) (class_variable) (global_variable)] @use
 
+; A symbol may name a method, as in `before_action :load` or `map(&:name)`. `f(a:)` passes `a`.
+(simple_symbol) @use
+(bare_symbol (string_content) @use)
+[(simple_symbol) @member (bare_symbol (string_content) @member)]
+(pair key: (hash_key_symbol) @use.callable !value)
+
 (class name: (_) @name) @class
 (module name: (_) @name) @namespace
 (method name: (setter name: (_) @name)) @function

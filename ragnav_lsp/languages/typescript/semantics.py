@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Flag, Kind, Use
 from ragnav_lsp.facts.receiver import NameMatch
@@ -31,7 +33,14 @@ from ragnav_lsp.inference.values import (
     Values,
     union,
 )
-from ragnav_lsp.languages.typescript import DYNAMIC, PARAMETERS, REQUIRED, VUE, WHOLE, merging
+from ragnav_lsp.languages.typescript import (
+    DYNAMIC,
+    PARAMETERS,
+    REQUIRED,
+    VUE,
+    WHOLE,
+    merging,
+)
 from ragnav_lsp.languages.typescript.components import implicit, kebab_case
 from ragnav_lsp.paths import name_of
 
@@ -85,6 +94,10 @@ class ScriptSemantics(Semantics):
         fitting = [symbol for symbol in matches if name_matching.fits_role(symbol, use.role)]
         nearest = name_matching.nearest_first(site.file, fitting)
         return Meaning(name_matches=nearest, is_likely=len(nearest) == 1)
+
+    def open_to_guessing(self, use: Use, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
+        """What a Svelte component exports is a member of what `bind:this` gives."""
+        return [each for each in symbols if each.is_member() or _is_svelte_export(each)]
 
     def other_spellings(self, symbol: Symbol, name: str) -> list[str]:
         """Vue's templates write `MyCard` as `my-card`. A module is its own default export."""
@@ -194,3 +207,9 @@ def _parameter_count(function: Value) -> int:
         definitions = map(function.file.facts.definition, function.indexes)
         return max(len(definition.parameters) for definition in definitions)
     return len(function.parameters) if isinstance(function, Signature) else 1
+
+
+def _is_svelte_export(symbol: Symbol) -> bool:
+    file = symbol.file
+    is_top_level = file.path.endswith(".svelte") and symbol.scope == 0 and not symbol.is_module()
+    return is_top_level and file.facts.imports.export_scope in file.facts.bindings(symbol.name)

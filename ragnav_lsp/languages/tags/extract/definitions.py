@@ -20,8 +20,7 @@ from ragnav_lsp.languages.tags.extract.walk import SELF, TagWalk
 def define(walk: TagWalk, name: Name, declaration: Declaration) -> int | None:
     """Returns the scope that the definition opens, if it opens one."""
     definition = walk.definition(name.node, declaration.kind, declaration.extent)
-    if definition.name.startswith(":"):  # a Ruby symbol
-        definition.name, definition.position = definition.name[1:], definition.position + 1
+    definition.name, definition.position = walk.spelled(name.node)
     if not definition.name or "\n" in definition.name:
         return None
     if (holder := walk.qualifier(name)) and holder not in SELF:

@@ -86,7 +86,7 @@ def _open_block(walk: TagWalk, block: Block) -> int:
 
 
 def _mention(walk: TagWalk, name: Name, role: int) -> None:
-    text = walk.text(name.node)
+    text, position = walk.spelled(name.node)
     if not text or text in SELF:
         return
     if name.assigned is not None:
@@ -94,5 +94,5 @@ def _mention(walk: TagWalk, name: Name, role: int) -> None:
         if not name.is_member and definitions.define_if_first_assignment(walk, name):
             return
     qualifier = walk.qualifier(name) if name.is_member else ""
-    use = Use(walk.start(name.node), role, walk.scope)
+    use = Use(position, role, walk.scope)
     walk.mentions.append(Mention(text, use, qualifier, name.is_path, name.mode))

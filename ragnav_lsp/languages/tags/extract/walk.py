@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
+from tree_sitter import Node
+
 from ragnav_lsp.facts.model import Role, Use
+from ragnav_lsp.facts.position import Position
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.parsing import Parsed
 from ragnav_lsp.languages.extraction.recovery import RawName
@@ -40,6 +43,11 @@ class TagWalk(Walk):
         self.dialect = DIALECTS[parsed.language.name]
         self.symbols = SymbolTable(self.facts, self.dialect)
         self.mentions = [_mention_of(blanked) for blanked in parsed.blanked_names]
+
+    def spelled(self, node: Node) -> tuple[str, Position]:
+        """A name and where it starts, without the colon of a Ruby symbol."""
+        text, start = self.text(node), self.start(node)
+        return (text[1:], start + 1) if text.startswith(":") else (text, start)
 
     def qualifier(self, name: Name) -> str | None:
         """The last name of the receiver, if that is one name or a path."""

@@ -1,8 +1,8 @@
 """The names that a component uses with no import.
 
 The compiler supplies Svelte's runes and Vue's macros. A Vue application may also register
-components for all its templates, and Nuxt imports composables by itself. We do not follow how that
-is configured, so those are matched by name, unless `GlobalComponents` declares them.
+components and filters for all its templates, and Nuxt imports composables by itself. We do not
+follow how that is configured, so those are matched by name, unless `GlobalComponents` has them.
 """
 
 from __future__ import annotations
@@ -23,7 +23,9 @@ from ragnav_lsp.inference.values import Binding, Module, Values
 from ragnav_lsp.languages.typescript.components import PROPS, camel_case, pascal_case
 
 _COMPILED_BY = re.compile(r"\.(vue|svelte)(?:\.[jt]s)?\Z")
-_AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|stores|utils)/[^/]+\.[jt]s\Z")
+_AUTO_IMPORTED = re.compile(
+    r"(?:^|/)(?:(?:composables|stores|utils|filters)/[^/]+|filters)\.[jt]s\Z"
+)
 _COMPONENT = re.compile(r"(?:(?:^|/)components/(?P<folders>.*/))?(?P<stem>[^/.]+)[^/]*\.vue\Z")
 
 

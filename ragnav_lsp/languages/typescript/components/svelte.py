@@ -115,6 +115,8 @@ class _Markup:
         """For each open block, the scope around it."""
         self._slots: list[tuple[str, int]] = []
         """For each open element, its name and the scope around it."""
+        self._components: list[Expr] = []
+        """The props of each open component."""
         self._awaited: dict[int, Expr] = {}
         """What an `{#await}` gives, by its depth among the blocks."""
 
@@ -143,6 +145,8 @@ class _Markup:
         elif keyword == "#snippet" and (snippet := _SNIPPET.match(walk.file, *rest)):
             start, end = walk.position(snippet.start(1)), walk.position(span.end)
             walk.facts.add(Def(snippet[1].decode(), Kind.FUNCTION, walk.scope, start, start, end))
+            for props in filter(None, self._components[-1:]):  # one inside a component is its prop
+                walk.use_at(snippet[1].decode(), start, Role.WRITE, FieldOf(props))
             walk.bind_patterns(Span(*snippet.span(2)))
         elif keyword == "@const":
             walk.visit_children(walk.parse(Span(match.start(1) + 1, span.end)))
@@ -161,10 +165,14 @@ class _Markup:
             role = Role.READ if tag.is_closing else Role.CALL
             component = walk.use_path(tag.name, tag.start, role)
         if tag.is_closing:
+            if component and self._components:
+                self._components.pop()
             if self._slots and self._slots[-1][0] == tag.name:
                 walk.scope = self._slots.pop()[1]
             return
         props = walk.props_of(component, tag)
+        if component and not tag.is_empty:
+            self._components.append(props)
         for attribute in tag.attributes:
             if attribute.name.startswith("let:"):
                 end = attribute.start + len(attribute.name.encode())

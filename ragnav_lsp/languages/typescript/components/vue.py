@@ -20,6 +20,8 @@ from ragnav_lsp.languages.typescript.extract import HANDLERS
 
 _HANDLERS = HANDLERS.overridden_by(vue_script.handlers)
 _STYLE_BINDING = re.compile(rb"""\bv-bind\(\s*(?:"([^"\n]+)"|'([^'\n]+)'|([\w$.]+))""")
+_FILTER = re.compile(rb"\|(?<!\|\|)\s*(\w+)")
+"""Vue 2's `{{ price | currency }}`."""
 _UNREF = expr.Attribute(expr.Module("vue"), "unref")
 
 
@@ -76,6 +78,7 @@ def _bind_template_names(walk: VueWalk, template: int) -> None:
     The uses are pointed at those. A hidden variable of the template's scope has the value.
     """
     facts = walk.facts
+    filters = {name.decode() for name in _FILTER.findall(walk.file)}
 
     def is_free(name: str, use: Use) -> bool:
         bound = facts.bound(name, use.scope)
@@ -85,11 +88,13 @@ def _bind_template_names(walk: VueWalk, template: int) -> None:
         bound = facts.bound(name, 0)
         if name[0].isupper() and name not in facts.bindings:
             continue  # a global, or a component that is registered elsewhere
+        if name in filters and not bound:  # it may be the application's
+            facts.uses[name] += [Use(use.position, use.role, 0) for use in uses]
         if bound and (walk.has_setup or name[0].isupper()):
             if facts.defs[bound[0]].kind not in (*VARIABLES, Kind.ALIAS):
                 continue
             value = walk.at_top(name)
-        elif walk.instance and not walk.has_setup:
+        elif walk.has_options and not walk.has_setup:
             value = expr.Attribute(walk.instance, name)
             for use in uses:
                 use.receiver = walk.instance

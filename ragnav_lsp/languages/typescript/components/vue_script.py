@@ -28,8 +28,10 @@ class VueWalk(ComponentWalk):
         self.has_setup = any(script.attribute("setup") for script in scripts)
         self.registered = self.facts.add_scope(ScopeKind.BLOCK, 0)
         """The scope of the components that the options register under a name of their own."""
+        self.has_options = any(script.attribute("src") for script in scripts)
+        """Whether some script exports the component, in any form."""
         self.instance: Expr = None
-        """`this`, with the options API."""
+        """`this`, if the options or the class are written in that export."""
         self.members = -1
         """The scope of its members."""
 
@@ -95,7 +97,12 @@ def _key(walk: VueWalk, part: Node) -> str:
 @handlers.on("export_statement")
 def export_statement(walk: VueWalk, node: Node) -> Expr:
     """The options are exported as they are, or through a call such as `defineComponent`."""
-    options = node.child_by_field_name("value") if has_keyword(node, "default") else None
+    if not has_keyword(node, "default"):
+        return imports.export_statement(walk, node)
+    walk.has_options, options = True, node.child_by_field_name("value")
+    cls = options or node.child_by_field_name("declaration")
+    if cls and cls.type in ("class", "class_declaration"):
+        walk.instance = expr.instance_of(expr.Attribute(expr.OWN_MODULE, "default"))
     wrapper = options.children[0] if options and options.type == "call_expression" else None
     if options and wrapper:
         options = first_part(options.child_by_field_name("arguments"))
