@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ragnav_lsp.facts.model import Token
+from ragnav_lsp.facts.position import Position
 from ragnav_lsp.inference.meaning import NOTHING, meaning_of
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
 from ragnav_lsp.languages import LANGUAGES, groups_using
@@ -19,34 +20,52 @@ def in_uses_of(
     analysis: Analysis, target: str | Cursor, symbols: Sequence[Symbol], seems_unused: bool = False
 ) -> list[Gap]:
     """The gaps of a search for the target, which names `symbols`. Ask once the search is done."""
-    if symbols:
-        shared = [symbol for symbol in symbols if not symbol.is_local()]
-        names, groups = {symbol.name for symbol in shared}, _groups(shared)
-        for symbol in shared if seems_unused else ():  # such names are too common to seek always
-            names.update(symbol.file.semantics.names_in_templates(symbol))
-    else:
-        names, groups = set(filter(None, [targets.typed_name(target)])), set()
-    in_files = analysis.view.gaps(names, groups) if names else []
-    return budget(analysis) + _unspelled(symbols) + _unparsed(analysis, symbols, names) + in_files
+    shared = [symbol for symbol in symbols if not symbol.is_local()]
+    names, groups = {symbol.name for symbol in shared}, _groups(shared)
+    if not symbols:
+        names = set(filter(None, [targets.typed_name(target)]))
+    gaps = budget(analysis) + _unspelled(symbols) + _unparsed(analysis, names, groups)
+    if seems_unused and shared:  # these are too common to seek always
+        gaps += _in_strings(analysis, names, {symbol.file.language.group for symbol in shared})
+        names.update(
+            name for each in shared for name in each.file.semantics.names_in_templates(each)
+        )
+    return gaps + (analysis.view.gaps(names, groups) if names else [])
 
 
-def _unparsed(analysis: Analysis, symbols: Sequence[Symbol], names: set[str]) -> list[Gap]:
+def _unparsed(analysis: Analysis, names: set[str], groups: set[str]) -> list[Gap]:
     """The files in which a syntax error may hide a use or a definition of one of the names."""
-    groups = _groups(symbols) or {language.group for language in LANGUAGES}
     mentions: Mentions = {}
-    for name, group in itertools.product(names, groups):
-        for path in analysis.view.files_with(Token.UNPARSED, name, group):
-            if _may_be_misread(analysis, analysis.file(path), name):
-                mentions.setdefault(path, set()).add(name)
+    for name, group in itertools.product(names, groups or {each.group for each in LANGUAGES}):
+        for file in map(analysis.file, analysis.view.files_with(Token.UNPARSED, name, group)):
+            if not _are_followed(analysis, file, name, file.facts.unparsed()[name]):
+                mentions.setdefault(file.path, set()).add(name)
     return [mentioned(mentions, "file", "near syntax that we cannot parse")] if mentions else []
 
 
-def _may_be_misread(analysis: Analysis, file: SourceFile, name: str) -> bool:
-    """Whether the name stands near a syntax error as anything but a use that we can follow."""
+def _in_strings(analysis: Analysis, names: set[str], groups: set[str]) -> list[Gap]:
+    """The files with a string by which a library, or reflection, may look up one of the names."""
+    mentions: Mentions = {}
+    for path, name, positions in analysis.view.names_in_strings(names, groups):
+        file = analysis.file(path)
+        if file.facts.problem:  # it has a gap of its own
+            continue
+        bound = (index for indexes in file.facts.bindings(name).values() for index in indexes)
+        explained = {file.facts.definition(index).position for index in bound}
+        explained.update(link.position for link in file.facts.all_links() if link.text == name)
+        if not _are_followed(analysis, file, name, set(positions) - explained):
+            mentions.setdefault(path, set()).add(name)
+    return [mentioned(mentions, "file", "as a string, which code may look up")] if mentions else []
+
+
+def _are_followed(
+    analysis: Analysis, file: SourceFile, name: str, positions: Iterable[Position]
+) -> bool:
+    """Whether the name is a use that means something at each of the positions."""
     uses = {use.position: use for use in file.facts.uses(name)}
-    return any(
-        position not in uses or meaning_of(analysis, file, name, uses[position]) == NOTHING
-        for position in file.facts.unparsed()[name]
+    return all(
+        position in uses and meaning_of(analysis, file, name, uses[position]) != NOTHING
+        for position in positions
     )
 
 

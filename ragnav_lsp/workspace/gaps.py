@@ -12,10 +12,11 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Binary, Unreadable
+from ragnav_lsp.facts.position import Position, position_at, width
 from ragnav_lsp.languages import LANGUAGES, language_of
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import SHARED_FILE
@@ -34,9 +35,22 @@ _WORD = re.compile(r"\w+")
 _MAX_NAMES_SEARCHED_SINGLY = 16
 """With more names, splitting a text into words is quicker than searching it for each."""
 _MAX_NAMES_SHOWN = 3
+_STARTS_STRING = re.compile(rb"""["'](?:[\w./:#?@$\\-]*[./:#@\\])?\Z""")
+_ENDS_STRING = rb"""(?:\.\w+)*["']"""
+_MAX_PATH_BYTES = 200
+"""A string with more before the name is no path to it."""
+_COMMENT = re.compile(rb"\s*(?:#(?![\[!])|//|/?\*|--)")
 
 Mentions = dict[str, set[str]]
 """For each file, the names that it holds."""
+
+
+class Quoted(NamedTuple):
+    """The places at which a file has a name as a string."""
+
+    path: str
+    name: str
+    positions: list[Position]
 
 
 class GapFinder:
@@ -61,6 +75,14 @@ class GapFinder:
         mentions, unreadable = self._skipped()
         reasons = self._snapshot.skipped
         return unreadable | {p: reasons.get(p) or self._view.facts(p).problem for p in mentions}
+
+    def in_strings(self) -> Iterator[Quoted]:
+        for path in sorted(self._candidates(self._groups)):
+            self._view.check()
+            text = self._view.scanned_text(path)
+            for name in self._names_in(text):
+                if not is_vendored(path) and (positions := list(_quoted(text, name))):
+                    yield Quoted(path, name, positions)
 
     def _unanalysed(self) -> Iterator[Gap]:
         if not self._words:
@@ -97,7 +119,8 @@ class GapFinder:
             return {}
         mentions: Mentions = {}
         defined: defaultdict[str, set[str]] = defaultdict(set)
-        for path in sorted(self._foreign_candidates()):
+        foreign = self._view.by_paths(_paths_by_group).keys() - self._groups
+        for path in sorted(self._candidates(foreign)):
             language = language_of(path)
             if language is None or len(defined[language.group]) == len(self._words):
                 continue
@@ -111,14 +134,14 @@ class GapFinder:
         rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
         return {path: names for path, names in rest.items() if names}
 
-    def _foreign_candidates(self) -> set[str]:
-        """The source files of other language groups that may hold a name."""
+    def _candidates(self, groups: Iterable[str]) -> set[str]:
+        """The source files of these language groups that may hold a name."""
         by_group, coverage = self._view.by_paths(_paths_by_group), self._view.coverage
-        foreign = {p for group in by_group.keys() - self._groups for p in by_group[group]}
-        candidates = foreign.intersection(coverage.unindexed)
+        paths = {path for group in groups for path in by_group.get(group, ())}
+        candidates = paths.intersection(coverage.unindexed)
         if index := coverage.index:
             for word in self._words.values():
-                having = foreign
+                having = paths
                 # The longest terms are the rarest, and mostly settle it.
                 for term in sorted(terms.of_text(word), key=len, reverse=True):
                     having = having and having.intersection(index.counts_of(term))
@@ -220,6 +243,15 @@ class GapFinder:
             present = set(_WORD.findall(text.decode(errors="replace")))
             return {name for name, word in self._words.items() if word in present}
         return {name for name, word in self._words.items() if has_word(text, word)}
+
+
+def _quoted(text: bytes, name: str) -> Iterator[Position]:
+    """Where the name is all of a string, or a part of one such as `cart/add` or `Till#open`."""
+    for match in re.finditer(re.escape(name.encode()) + _ENDS_STRING, text):
+        start = match.start()
+        before = text[text.rfind(b"\n", 0, start) + 1 : start]
+        if _STARTS_STRING.search(before[-_MAX_PATH_BYTES:]) and not _COMMENT.match(before):
+            yield position_at(text.count(b"\n", 0, start), width(before.decode(errors="replace")))
 
 
 def _code_key(path: str, kind: FileKind, contents: bytes) -> bytes:

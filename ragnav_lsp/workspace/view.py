@@ -28,7 +28,7 @@ from ragnav_lsp.store import names, terms
 from ragnav_lsp.store.database import Database
 from ragnav_lsp.store.index import MAX_COUNT, Index
 from ragnav_lsp.workspace.facts_cache import FactsCache
-from ragnav_lsp.workspace.gaps import GapFinder
+from ragnav_lsp.workspace.gaps import GapFinder, Quoted
 from ragnav_lsp.workspace.layout import Layout
 from ragnav_lsp.workspace.word_index import WordIndex
 
@@ -278,6 +278,10 @@ class View:
     def gaps(self, names: Iterable[str], groups: Collection[str]) -> list[Gap]:
         """The files that an answer about `names` could not see. No language `groups` means any."""
         return GapFinder(self, self._cache, names, groups).gaps()
+
+    def names_in_strings(self, names: Iterable[str], groups: Collection[str]) -> Iterator[Quoted]:
+        """Where source files of the language `groups` have one of the names as a string."""
+        return GapFinder(self, self._cache, names, groups).in_strings()
 
     def unseen(self, name: str, groups: Collection[str]) -> dict[str, str]:
         """The skipped files that may use `name`, each with the reason. No groups means any."""

@@ -35,6 +35,12 @@ from ragnav_lsp.languages.csharp import (
     selection,
 )
 
+_CALLED_BY_COMPILER = (
+    *(keys.INDEXER, "Dispose", "DisposeAsync", "Deconstruct"),
+    *("GetEnumerator", "GetAsyncEnumerator", "GetAwaiter"),
+)
+"""Besides operators: for indexing, `using`, deconstruction, `foreach` and `await`."""
+
 
 class CSharpSemantics(Semantics):
     super_constructor = "base"
@@ -56,6 +62,12 @@ class CSharpSemantics(Semantics):
         if isinstance(use.call, str):
             return keys.of_qualifier(name, use.call)
         return keys.of_call(name) if use.role == Role.CALL else name
+
+    def unspelled_uses(self, symbol: Symbol) -> str:
+        is_implicit = symbol.name in _CALLED_BY_COMPILER or "operator" in symbol.name.split()[:2]
+        if is_implicit and not symbol.is_local() and not symbol.is_module():
+            return f"The calls that the compiler makes of `{symbol.name}` are not followed."
+        return ""
 
     def redeclarations(self, symbol: Symbol) -> list[Symbol]:
         if symbol.is_module() or symbol.is_local():

@@ -21,6 +21,9 @@ REFERENCE: Final = "::"
 """The keyword under which a method reference passes the function type that it has to suit."""
 RECEIVER: Final = "this"
 """The name of the variable that holds the receiver of a Kotlin extension."""
+OPERATOR: Final = "operator"
+MULTIPLATFORM: Final = ("expect", "actual")
+"""These three are modifiers of Kotlin, which a definition keeps among its decorators."""
 
 
 class Key(NamedTuple):

@@ -82,6 +82,17 @@ class JvmSemantics(Semantics):
             return [*kotlin_members.accessor_names(name)] if symbol.kind() in VARIABLES else []
         return list(filter(None, [kotlin_members.property_name(symbol.name)]))
 
+    def unspelled_uses(self, symbol: Symbol) -> str:
+        if symbol.file.language is not KOTLIN or symbol.is_module():
+            return ""
+        if keys.OPERATOR in symbol.first().decorators:
+            return "The calls that the compiler makes of operators and delegates are not followed."
+        owner = classes.owner_of(self.resolver, symbol)
+        modifiers = (*symbol.first().decorators, *(owner.first().decorators if owner else ()))
+        if any(word in modifiers for word in keys.MULTIPLATFORM):
+            return "A use counts for only one of an `expect` declaration and its `actual` ones."
+        return ""
+
     def names_in_templates(self, symbol: Symbol) -> list[str]:
         """A template or a mapping reads a getter as a property."""
         if symbol.kind() != Kind.METHOD or symbol.has_flag(Flag.PRIVATE | Flag.STATIC):

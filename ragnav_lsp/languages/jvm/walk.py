@@ -28,7 +28,10 @@ NULL = expr.Literal("null")
 
 
 class Modifiers(NamedTuple):
-    """An annotation is a `Call` of its name, whether or not it has arguments."""
+    """An annotation is a `Call` of its name, whether or not it has arguments.
+
+    The few modifiers of Kotlin that `keys` names are among them, as plain words.
+    """
 
     flags: int = 0
     annotations: tuple[Expr, ...] = ()

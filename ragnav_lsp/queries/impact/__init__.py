@@ -48,7 +48,7 @@ def of_target(analysis: Analysis, target: str | Cursor, bounds: Bounds) -> Impac
     result = _spread(analysis, analysis, changed, [], bounds)
     result.symbol = targets.label(target, named)
     result.skipped_files = gaps.skipped_files(analysis, target, named)
-    result.gaps += gaps.in_uses_of(analysis, target, named)
+    result.gaps += gaps.in_uses_of(analysis, target, named, seems_unused=not result.tests)
     result.definitions = [describe.definition(analysis.view, symbol) for symbol in named]
     result.suggestions = [] if named else targets.suggestions(analysis, target)
     result.records = report.records(analysis, {symbol.file.path for symbol in named})
@@ -85,7 +85,9 @@ def of_changes(now: Analysis, base: str, bounds: Bounds) -> ImpactResult:
         result = _spread(now, before, changed, links, bounds)
     result.base, result.skipped_files = commit, report.skipped(skipped)
     edited = [part for each in changed if (part := _named_elsewhere(now, each))]
-    result.gaps += gaps.in_uses_of(now, base, edited) if edited else gaps.budget(now)
+    result.gaps += (
+        gaps.in_uses_of(now, base, edited, not result.tests) if edited else gaps.budget(now)
+    )
     result.records = report.records(now, {each.path for each in differing})
     return result
 

@@ -12,6 +12,7 @@ from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.syntax import (
     parts,
 )
+from ragnav_lsp.languages.jvm import keys
 from ragnav_lsp.languages.jvm.walk import (
     JvmWalk,
     Modifiers,
@@ -90,5 +91,6 @@ def modifiers_of(walk: JvmWalk, declaration: Node) -> Modifiers:
         if modifier.type == "annotation":
             annotations.append(walk.visit(modifier))
         else:
-            flags |= _FLAGS.get(walk.text(modifier), 0)
+            flags |= _FLAGS.get(word := walk.text(modifier), 0)
+            annotations += [word] if word in (keys.OPERATOR, *keys.MULTIPLATFORM) else []
     return Modifiers(flags, tuple(annotations))
