@@ -37,12 +37,21 @@ def test_the_lock_file_names_no_registry():
     assert '"resolved"' not in (EXTENSION / "package-lock.json").read_text()
 
 
-def test_the_packaged_extension_in_a_real_editor(tmp_path):
-    programs = {variable: require(program) for variable, program in PROGRAMS.items()}
+def install_packages():
     installed = EXTENSION / "node_modules" / ".package-lock.json"
     lock = EXTENSION / "package-lock.json"
     if not installed.exists() or installed.stat().st_mtime < lock.stat().st_mtime:
         npm("ci")
+
+
+def test_a_view_whose_answers_come_late():
+    install_packages()
+    npm("run", "test:tree")
+
+
+def test_the_packaged_extension_in_a_real_editor(tmp_path):
+    programs = {variable: require(program) for variable, program in PROGRAMS.items()}
+    install_packages()
     npm("run", "package")
     npm(
         "test",

@@ -33,3 +33,22 @@ vim.cmd("RagNav impact --symbol checkout")
 t.shows("Impact of checkout")
 t.press("/^  jobs.yml<CR><CR>")
 t.equal(t.place(), { "jobs.yml", 1, 1 })
+
+-- An expansion that is answered after its tree was replaced adds no gaps to the new one.
+local server = require("ragnav.server")
+local ask, deliver = server.ask, nil
+vim.cmd("RagNav callers rate")
+t.shows("Callers of rate")
+server.ask = function(root, command, arguments, on_result)
+  server.ask = ask
+  return ask(root, command, arguments, function(result)
+    deliver = function() on_result(result) end
+  end)
+end
+t.press("3Go")
+t.expect(function() return deliver ~= nil end, true)
+vim.cmd("RagNav callers again")
+t.shows("Callers of again")
+local replaced = t.lines()
+deliver()
+t.equal(t.lines(), replaced)
