@@ -38,7 +38,9 @@ _IN_FOLDERS = {
     if language.folders
     for suffix in language.folders.suffixes
 }
-_CONFIG = re.compile("|".join(fnmatch.translate(c) for one in LANGUAGES for c in one.configs))
+_CONFIG = re.compile(
+    "|".join(fnmatch.translate(name) for each in LANGUAGES for name in each.configs)
+)
 
 
 def language_of(path: str) -> Language | None:
@@ -57,7 +59,7 @@ def groups_using(group: str) -> tuple[str, ...]:
 
 def head_of(language: Language) -> Language:
     """The first language of its group, in which the group's prelude is written."""
-    return next(one for one in LANGUAGES if one.group == language.group)
+    return next(each for each in LANGUAGES if each.group == language.group)
 
 
 def steers_imports(name: str) -> bool:

@@ -176,3 +176,12 @@ def test_an_operator_has_a_gap_for_the_calls_that_are_not_spelled():
     (gap,) = fixture.ask(lambda navigator: navigator.where_used("Money::operator==")).gaps
     assert (gap.kind, gap.files) == ("unanalysed", ["a.cc"])
     assert not fixture.ask(lambda navigator: navigator.where_used("Money::operators")).gaps
+
+
+def test_a_sum_need_not_have_the_type_of_its_first_term():
+    assert where_used("""
+        //- a.cc
+        void put(char letter);
+        void pu$0t(int number);
+        void run(char digit) { put(digit - '0'); }
+    """) == ["a.cc:3 call possible"]

@@ -114,3 +114,15 @@ def test_a_named_argument_is_the_parameter_of_the_chosen_overload():
     """)
     answer = fixture.ask(lambda navigator: navigator.definition(fixture.cursor))
     assert [span.line for span in answer.items] == [2]
+
+
+def test_a_constant_too_large_for_an_int():
+    check_references("""
+        //- A.cs
+        class A {
+            void Ma$0sk(uint bits) {}
+            void Mask(int bits) {}
+            void Run() { Mask(0xFFFF_FFFF); Mask(2147483647); }
+            //           ^^^^
+        }
+    """)

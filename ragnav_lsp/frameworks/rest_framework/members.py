@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Def, Role
+from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import options, parameters, syntax
 from ragnav_lsp.languages.python.extract.walk import PythonWalk
@@ -31,7 +32,7 @@ def read(walk: PythonWalk, root: Node) -> None:
 def _read_field(walk: PythonWalk, field: Def, call: Node) -> None:
     walk.scope = field.scope
     serializer = expr.Self(walk.facts.scopes[field.scope].owner)
-    for path in syntax.strings_in(walk, syntax.keyword_value(walk, call, "source")):
+    for path in syntax.strings_in(walk, python_calls.keyword(call, "source")):
         syntax.use_lookup(walk, path, serializer, Role.READ, names.ATTRIBUTE_PATH)
     place = syntax.last_name_in(walk, call.children[0])
     if place.text != "SerializerMethodField":

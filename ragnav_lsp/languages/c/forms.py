@@ -33,6 +33,8 @@ ARROW: Final = "operator->"
 DEREFERENCE: Final = "operator*"
 INDEX: Final = "operator[]"
 ITERATE: Final = "begin"
+SUM: Final = "sum"
+"""A sum or a difference whose first term is the operand."""
 NTH: Final = "nth"
 """What the item of an initialiser list fills. The second operand is its number."""
 

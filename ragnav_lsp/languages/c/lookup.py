@@ -16,23 +16,21 @@ from ragnav_lsp.inference.values import OVER_BUDGET, Binding, SelfInstance, Valu
 from ragnav_lsp.languages.c import C, forms, linkage
 from ragnav_lsp.languages.c.linkage import Sort
 from ragnav_lsp.languages.c.modules import is_header
+from ragnav_lsp.languages.resolution import Resolution
 
 
-class Found(NamedTuple):
-    """`receiver` is the object that the name is a member of, if it is one."""
-
-    targets: Values = ()
-    receiver: Value | None = None
-
-
-def unqualified(resolver: Resolver, site: Site, key: str) -> Found:
+def unqualified(resolver: Resolver, site: Site, key: str) -> Resolution:
     """A name that the grammar took for a type's may be a value's, as in a macro's arguments."""
-    found = _outwards(resolver, site, key)
+    resolution = _outwards(resolver, site, key)
     prefix, name = forms.split(key)
-    return _outwards(resolver, site, name) if prefix == forms.TYPE and not found.targets else found
+    return (
+        _outwards(resolver, site, name)
+        if prefix == forms.TYPE and not resolution.targets
+        else resolution
+    )
 
 
-def _outwards(resolver: Resolver, site: Site, key: str) -> Found:
+def _outwards(resolver: Resolver, site: Site, key: str) -> Resolution:
     file, index = site.file, site.scope
     prefix, name = forms.split(key)
     table, directives = file.facts.bindings(name), file.facts.bindings(forms.USING_NAMESPACE)
@@ -40,19 +38,19 @@ def _outwards(resolver: Resolver, site: Site, key: str) -> Found:
         scope = file.facts.scope(index)
         if scope.kind in LOCAL_SCOPES:
             if index in table and (targets := _local(resolver, site, table[index], prefix)):
-                return Found(targets)
+                return Resolution(targets)
             for directive in directives.get(index, ()):
                 if targets := _through_directive(resolver, file, directive, key):
-                    return Found(targets)
+                    return Resolution(targets)
         elif scope.kind != ScopeKind.MEMBERS:
             namespace = linkage.namespace_at(resolver, file, index)
             targets = in_namespace(resolver, file, namespace, key)
             if targets := tuple(each for each in targets if not _is_later_macro(site, each)):
-                return Found(targets)
-        elif (found := _in_holder(resolver, file, index, key)).targets:
-            return found
+                return Resolution(targets)
+        elif (resolution := _in_holder(resolver, file, index, key)).targets:
+            return resolution
         index = scope.parent
-    return Found(_beyond_includes(resolver, file, key))
+    return Resolution(_beyond_includes(resolver, file, key))
 
 
 def _local(resolver: Resolver, site: Site, indexes: tuple[int, ...], prefix: str) -> Values:
@@ -121,13 +119,15 @@ def class_scope(site: Site) -> int:
     return index
 
 
-def _in_holder(resolver: Resolver, file: SourceFile, index: int, key: str) -> Found:
+def _in_holder(resolver: Resolver, file: SourceFile, index: int, key: str) -> Resolution:
     if (holder := holder_of(resolver, file, index)) is None:
-        return Found()
+        return Resolution()
     if holder.kind() == Kind.NAMESPACE:
-        return Found(in_namespace(resolver, file, linkage.full_name(holder), key))
+        return Resolution(in_namespace(resolver, file, linkage.full_name(holder), key))
     receiver = SelfInstance(holder)
-    return Found(tuple(each.target for each in members.find(resolver, receiver, key)), receiver)
+    return Resolution(
+        tuple(each.target for each in members.find(resolver, receiver, key)), (receiver,)
+    )
 
 
 @memoized(on_cycle=(), on_limit=(OVER_BUDGET,))
@@ -197,7 +197,7 @@ def _through_directive(resolver: Resolver, file: SourceFile, directive: int, key
 
 
 def qualified(resolver: Resolver, file: SourceFile, namespace: str, key: str) -> Values:
-    """A qualifier is evidence enough, even where we found no include that declares the name."""
+    """A qualifier is evidence enough, even where we saw no include that declares the name."""
     if targets := in_namespace(resolver, file, namespace, key):
         return targets
     prefix, name = forms.split(key)

@@ -10,6 +10,7 @@ from ragnav_lsp.inference.values import (
     External,
     Function,
     Instance,
+    Literal,
     SelfInstance,
     Signature,
     Value,
@@ -25,6 +26,16 @@ def pointee(value: Value) -> Values | None:
     if isinstance(value, Instance) and value.cls.name == forms.POINTER and value.cls.file.is_stub:
         return value.arguments[0] if value.arguments else (UNKNOWN,)
     return None
+
+
+def as_sum(first: Value) -> Value:
+    """The other terms may widen a whole number, as in `letter - 'a'` or `count + 0.5`."""
+    whole = first.widened if isinstance(first, Literal) else first
+    if isinstance(whole, Instance) and whole.cls.file.is_stub:
+        return (
+            UNKNOWN if whole.cls.name in (forms.INTEGER, forms.CHARACTER, forms.BOOLEAN) else first
+        )
+    return UNKNOWN if isinstance(whole, Instance) and whole.cls.kind() == Kind.ENUM else first
 
 
 def apply(resolver: Resolver, operands: Values, operator: str) -> Values:

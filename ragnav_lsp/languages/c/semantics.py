@@ -43,14 +43,13 @@ class CSemantics(Semantics):
         return forms.TYPE + name if use.role in (Role.TYPE, Role.INHERIT) else name
 
     def lookup(self, site: Site, name: str) -> Values:
-        found = lookup.unqualified(self.resolver, site, name)
-        return found.targets or (self.external("", forms.split(name)[1]),)
+        targets = lookup.unqualified(self.resolver, site, name).targets
+        return targets or (self.external("", forms.split(name)[1]),)
 
     def implicit_receivers(self, site: Site, name: str) -> Values:
         if name.startswith((forms.TYPE, forms.TAG)):
             return ()
-        receiver = lookup.unqualified(self.resolver, site, name).receiver
-        return (receiver,) if receiver else ()
+        return lookup.unqualified(self.resolver, site, name).receivers
 
     def resolve_unbound(self, site: Site, name: str, use: Use) -> Meaning:
         """A header or a macro may mean what only the file that uses it declares."""
@@ -101,6 +100,8 @@ class CSemantics(Semantics):
             targets = lookup.qualified(resolver, site.file, "", str(operands[0]))
             return bindings.values_of(resolver, targets)
         values = evaluate.as_value(resolver, site, operands[0])
+        if rule == forms.SUM:
+            return union(map(operators.as_sum, values))
         if rule == forms.NTH and isinstance(number := operands[1], expr.Literal):
             return union(
                 v for each in values for v in operators.nth(resolver, each, int(number.text))

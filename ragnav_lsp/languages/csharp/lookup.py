@@ -7,7 +7,6 @@ inherits, and the types of each namespace with what its `using` directives impor
 from __future__ import annotations
 
 from bisect import bisect_right
-from typing import NamedTuple
 
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import FUNCTIONS, LOCAL_SCOPES, Kind, ScopeKind
@@ -29,30 +28,24 @@ from ragnav_lsp.inference.values import (
 )
 from ragnav_lsp.languages.csharp import access, intrinsics, keys, namespaces
 from ragnav_lsp.languages.csharp.keys import Key
+from ragnav_lsp.languages.resolution import Resolution
+
+_NOTHING = Resolution()
 
 
-class Found(NamedTuple):
-    targets: Values = ()
-    receivers: Values = ()
-    """For a member other than a type, what it is a member of."""
-
-
-_NOTHING = Found()
-
-
-def find(resolver: Resolver, site: Site, text: str) -> Found:
+def find(resolver: Resolver, site: Site, text: str) -> Resolution:
     for alternative in keys.alternatives(text):
-        if (found := _find(resolver, site, alternative)).targets:
-            return found
+        if (resolution := _find(resolver, site, alternative)).targets:
+            return resolution
     key = keys.parse(text)
     if key.is_type:
-        return Found((External("", keys.of_type(key.name, key.arity), Reach.NEVER),))
+        return Resolution((External("", keys.of_type(key.name, key.arity), Reach.NEVER),))
     if key.arity or _may_inherit_ours(resolver, site):
-        return Found((UNKNOWN,))
-    return Found((External("", key.name, Reach.NEVER),))
+        return Resolution((UNKNOWN,))
+    return Resolution((External("", key.name, Reach.NEVER),))
 
 
-def _find(resolver: Resolver, site: Site, text: str) -> Found:
+def _find(resolver: Resolver, site: Site, text: str) -> Resolution:
     key, file, scope = keys.parse(text), site.file, site.scope
     if key.member:
         return _before_a_dot(resolver, site, key)
@@ -61,7 +54,7 @@ def _find(resolver: Resolver, site: Site, text: str) -> Found:
         around = file.facts.scope(scope)
         if around.kind in LOCAL_SCOPES:
             if scope in table and (local := _local(site, table[scope], key)):
-                return Found((local,))
+                return Resolution((local,))
         elif around.kind != ScopeKind.MEMBERS:
             return _in_namespaces(resolver, file, scope, text)
         else:
@@ -88,34 +81,36 @@ def _local(site: Site, indexes: tuple[int, ...], key: Key) -> Binding | None:
     return Binding(symbol_of(site.file, index), (index,)) if fits else None
 
 
-def _of_members(named: Members, receivers: Values) -> Found:
+def _of_members(named: Members, receivers: Values) -> Resolution:
     first = named[0].target
     is_type = isinstance(first, Binding) and first.symbol.kind() in namespaces.NAMED_TYPES
-    return Found(tuple(member.target for member in named), () if is_type else receivers)
+    return Resolution(tuple(member.target for member in named), () if is_type else receivers)
 
 
-@memoized(on_cycle=_NOTHING, on_limit=Found((OVER_BUDGET,)))
-def _in_namespaces(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Found:
+@memoized(on_cycle=_NOTHING, on_limit=Resolution((OVER_BUDGET,)))
+def _in_namespaces(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Resolution:
     key = keys.parse(text)
     if file.is_stub:
         own = namespaces.in_stub(file, key) or _through_usings(resolver, file, scope, text).targets
-        return Found(own or namespaces.in_stub(file.semantics.prelude, key))
+        return Resolution(own or namespaces.in_stub(file.semantics.prelude, key))
     while scope >= 0:
         for number, namespace in enumerate(namespaces.declared_by(file, scope)):
             if not key.is_called and (targets := namespaces.member(resolver, file, namespace, key)):
-                return Found(targets)
-            if number == 0 and (found := _through_usings(resolver, file, scope, text)).targets:
-                return found
+                return Resolution(targets)
+            if number == 0 and (resolution := _through_usings(resolver, file, scope, text)).targets:
+                return resolution
         scope = file.facts.scope(scope).parent
-    return _NOTHING if key.is_called else Found(namespaces.in_stub(file.semantics.prelude, key))
+    return (
+        _NOTHING if key.is_called else Resolution(namespaces.in_stub(file.semantics.prelude, key))
+    )
 
 
-def _through_usings(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Found:
+def _through_usings(resolver: Resolver, file: SourceFile, scope: int, text: str) -> Resolution:
     key = keys.parse(text)
     if scope > 0 and file.facts.scope(scope).parent < 0:
         return _NOTHING  # where the file's own directives are read
     if not key.is_called and not key.arity and (aliased := _alias(resolver, file, scope, key.name)):
-        return Found(aliased)
+        return Resolution(aliased)
     imported = namespaces.imported(resolver, file, scope)
     types = [
         type
@@ -125,7 +120,9 @@ def _through_usings(resolver: Resolver, file: SourceFile, scope: int, text: str)
     ]
     if types:  # a namespace that several projects share shows only the ones that this one sees
         nearest = min(namespaces.distance(file, type.symbol.file) for type in types)
-        return Found(tuple(t for t in types if namespaces.distance(file, t.symbol.file) == nearest))
+        return Resolution(
+            tuple(t for t in types if namespaces.distance(file, t.symbol.file) == nearest)
+        )
     having = tuple(cls for cls in imported.classes if _static_members(resolver, cls, text))
     static = tuple(member for cls in having for member in _static_members(resolver, cls, text))
     return _of_members(static, having) if static else _NOTHING
@@ -142,11 +139,11 @@ def _alias(resolver: Resolver, file: SourceFile, scope: int, name: str) -> Value
     return () if scope > 0 or file.is_stub else namespaces.global_alias(resolver, file, name)
 
 
-def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Found:
+def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Resolution:
     """With a property `Color Color`, the `Color` of `Color.Red` is the type if `Red` is static."""
-    found = _find(resolver, site, key.name)
-    if len(found.targets) != 1 or not isinstance(variable := found.targets[0], Binding):
-        return found
+    resolution = _find(resolver, site, key.name)
+    if len(resolution.targets) != 1 or not isinstance(variable := resolution.targets[0], Binding):
+        return resolution
     definition = variable.symbol.first()
     is_method = definition.kind in FUNCTIONS and definition.kind != Kind.PROPERTY
     as_type, declared = keys.of_type(key.name), intrinsics.without_question_mark(definition.type)
@@ -156,7 +153,7 @@ def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Found:
     if is_method or (is_in_itself and expr.last_name(declared) == as_type):
         return _find(resolver, site, as_type)
     if expr.last_name(declared) != as_type:
-        return found
+        return resolution
     types = evaluate.as_type(resolver, site_of(variable.symbol.file, definition), declared)
     named = [
         member
@@ -164,7 +161,11 @@ def _before_a_dot(resolver: Resolver, site: Site, key: Key) -> Found:
         if isinstance(type, Instance)
         for member in members.find(resolver, type, key.member)
     ]
-    return _find(resolver, site, as_type) if named and all(map(access.is_static, named)) else found
+    return (
+        _find(resolver, site, as_type)
+        if named and all(map(access.is_static, named))
+        else resolution
+    )
 
 
 def _may_inherit_ours(resolver: Resolver, site: Site) -> bool:

@@ -22,7 +22,6 @@ from ragnav_lsp.facts.position import Position, position_after
 from ragnav_lsp.languages.extraction import layout, repairs, reparse, strings
 from ragnav_lsp.languages.extraction.layout import Span, Suspect
 from ragnav_lsp.languages.extraction.repairs import Repair
-from ragnav_lsp.languages.extraction.strings import blanked as blanked
 
 _MAX_ROUNDS = 4
 """A round makes one repair. What is still broken after the last is read as the parser left it."""

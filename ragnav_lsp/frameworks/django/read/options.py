@@ -9,6 +9,7 @@ from tree_sitter import Node
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.model import Link, Role, ScopeKind
 from ragnav_lsp.facts.receiver import Interpreted
+from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import expressions, syntax
 from ragnav_lsp.frameworks.endpoints import python_syntax
@@ -51,7 +52,7 @@ def read_columns(walk: PythonWalk, root: Node) -> None:
         around = walk.facts.scopes[scope]
         if around.kind == ScopeKind.MEMBERS and "django" in walk.imported_name(call.callee):
             walk.scope = scope
-            for text in syntax.strings_in(walk, syntax.keyword_value(walk, node, "ordering")):
+            for text in syntax.strings_in(walk, python_calls.keyword(node, "ordering")):
                 syntax.use_lookup(walk, text, expr.Self(around.owner))
 
 

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from ragnav_lsp.facts import expr
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import FUNCTIONS, Link
+from ragnav_lsp.frameworks import python_calls
 from ragnav_lsp.frameworks.django import names
 from ragnav_lsp.frameworks.django.read import syntax
 from ragnav_lsp.languages.extraction.syntax import parts
@@ -58,7 +59,7 @@ def _read_connect(walk: PythonWalk, site: CallSite) -> None:
     )
     if first and isinstance(site.call.callee, expr.Attribute) and expr.last_name(function):
         walk.scope = site.scope
-        node = syntax.keyword_value(walk, site.node, "receiver") or first.value
+        node = python_calls.keyword(site.node, "receiver") or first.value
         place, sender = syntax.last_name_in(walk, node), _argument(site.call, 1, "sender")
         _add(walk, place, function, expr.last_name(function), site.call.callee.base, sender)
         for index in walk.facts.bound(function, site.scope) if isinstance(function, str) else ():

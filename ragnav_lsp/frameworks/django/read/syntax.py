@@ -50,11 +50,6 @@ def arguments_of(call: Node) -> Iterator[Argument]:
             yield Argument(None, node)
 
 
-def keyword_value(walk: PythonWalk, call: Node, keyword: str) -> Node | None:
-    given = arguments_of(call)
-    return next((value for key, value in given if key and walk.text(key) == keyword), None)
-
-
 def callee_name(walk: PythonWalk, call: Node) -> str:
     return last_name_in(walk, call.children[0]).text
 

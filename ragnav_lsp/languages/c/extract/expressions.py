@@ -199,7 +199,7 @@ def binary(walk: CWalk, node: Node) -> Expr:
             value = _BOOLEAN
         elif step.operator not in ("+", "-") or value is _INTEGER or value is _STRING:
             value = None
-    return value
+    return expr.Computed(forms.SUM, (value,)) if value and value is not _BOOLEAN else value
 
 
 @handlers.on("conditional_expression", "comma_expression")

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from ragnav_lsp.languages.csharp.extract.recovery import STRINGS_AND_COMMENTS
 from ragnav_lsp.languages.extraction.layout import Span
-from ragnav_lsp.languages.extraction.recovery import RawName, blanked, names_in
+from ragnav_lsp.languages.extraction.recovery import RawName, names_in
+from ragnav_lsp.languages.extraction.strings import blanked
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|elif|else|endif)\b[^\n]*")
 _NOT_A_LINE_END = re.compile(rb"[^\n]")

@@ -19,7 +19,7 @@ handlers = Handlers[CSharpWalk]()
 _GIVE_A_BOOLEAN = {"==", "!=", "<", "<=", ">", ">=", "&&", "||"}
 _MAX_STRING_BYTES = 200
 """A longer string is prose or data, and no route, key or name."""
-_INTEGER_SUFFIXES = {"": "Int32", "u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64"}
+_INTEGER_SUFFIXES = {"u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64"}
 _REAL_SUFFIXES = {"f": "Single", "m": "Decimal"}
 _OF_ONE_TYPE = {
     "boolean_literal": intrinsics.BOOLEAN,
@@ -147,7 +147,18 @@ def _joined(pieces: list[Expr]) -> Expr:
 def integer(walk: CSharpWalk, node: Node) -> Expr:
     text = walk.text(node).lower()
     digits = text.rstrip("ul")
-    return expr.Literal(digits, _INTEGER_SUFFIXES.get(text[len(digits) :], "Int32"))
+    return expr.Literal(digits, _INTEGER_SUFFIXES.get(text[len(digits) :]) or _narrowest(digits))
+
+
+def _narrowest(digits: str) -> str:
+    """The type of a constant with no suffix is the first that can hold it."""
+    try:
+        bits = int(
+            digits.replace("_", ""), 0 if digits.startswith(("0x", "0b")) else 10
+        ).bit_length()
+    except ValueError:  # it is half typed
+        return "Int32"
+    return "Int32" if bits < 32 else "UInt32" if bits == 32 else "Int64" if bits < 64 else "UInt64"
 
 
 @handlers.on("real_literal")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ragnav_lsp.languages.extraction.recovery import Recovery, blanked
+from ragnav_lsp.languages.extraction.recovery import Recovery
+from ragnav_lsp.languages.extraction.strings import blanked
 
 _STRINGS_AND_COMMENTS = re.compile(
     rb'''#[^\n]*|"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\''''
