@@ -150,7 +150,7 @@ def _is_routed(resolver: Resolver, symbol: Symbol) -> bool:
     if not defined_handlers(resolver, file).isdisjoint(symbol.indexes()):
         return True
     group = file.language.group
-    prefixes = map(link_prefix, (record.ROUTE, record.CALL))  # a helper may route what it is passed
+    prefixes = map(link_prefix, (record.ROUTE, record.PASSED))  # a helper may route its argument
     routing = (
         p for each in prefixes for p in resolver.codebase.files_with(each, symbol.name, group)
     )

@@ -28,6 +28,7 @@ from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.expr import Expr
 from ragnav_lsp.facts.model import Flag, Kind, Link
 from ragnav_lsp.facts.position import Position
+from ragnav_lsp.facts.tokens import link_prefix
 from ragnav_lsp.frameworks import all_frameworks
 from ragnav_lsp.languages.extraction.walk import Walk
 
@@ -38,6 +39,8 @@ REQUEST: Final = "endpoints.request"
 """A link of this kind runs the handler."""
 NAME: Final = "endpoints.name"
 """One of this kind only makes the handler's URL."""
+PASSED: Final = "endpoints.passed"
+"""No link has this kind. The index lists under it the names of what a `CALL` passes on."""
 CALL: Final = "endpoints.call"
 ARGUMENT: Final = "endpoints.argument"
 APPEND: Final = "endpoints.append"
@@ -249,7 +252,8 @@ def helper_call(facts: FactsBuilder, at: Place, call: expr.Call) -> None:
         handlers = (
             word for given in _passed_on(call) for word in _names_in(facts, given, at.scope)
         )
-        facts.add_link(Link(CALL, *at, (expr.Keyword("call", call),)), [name, *handlers])
+        facts.add_link(Link(CALL, *at, (expr.Keyword("call", call),)), [name])
+        facts.link_tokens.update(link_prefix(PASSED) + word for word in handlers)
 
 
 def _passed_on(call: expr.Call) -> Iterator[Expr]:
