@@ -17,12 +17,15 @@ from msgspec import msgpack
 
 PAIR = "="
 """Starts a term for two words that stand together in one name."""
+QUOTED = '"'
+"""Starts a term for a word, as it is spelled, that ends a string or a dotted name in one."""
 LENGTH = ""
 """The term whose count is the length of the text in bytes."""
 
 _NAME = re.compile(r"\w+(?:-\w+)*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _SPACED = bytes(c if c > 127 or chr(c).isalnum() or c in b"_-" else 32 for c in range(256))
+_AFTER_QUOTE = re.compile(rb"""["']([\w.]+)""")
 _LONGEST_NAME = 100  # beyond that it is data
 _stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()
 _stemmer.maxCacheSize = 0  # `stem` has a cache of its own
@@ -79,7 +82,19 @@ def of_text(text: str) -> dict[str, int]:
     return _counted(text.encode(errors="replace"))
 
 
+def of_quoted(name: str) -> list[str]:
+    """Terms that every text has in which `name`, or a dotted name with it, ends a string."""
+    is_indexed = name.isascii() and name.isidentifier() and len(name) <= _LONGEST_NAME
+    return [QUOTED + name] if is_indexed else list(of_text(name))
+
+
+def _quoted_terms(text: bytes) -> set[str]:
+    """It reads backwards from each quote, which is linear and far quicker than trying each word."""
+    words = b".".join(set(_AFTER_QUOTE.findall(text[::-1])))[::-1].decode().split(".")
+    return {QUOTED + word for word in words if word.isidentifier() and len(word) <= _LONGEST_NAME}
+
+
 def encode(text: bytes) -> bytes:
-    counts = _counted(text)
+    counts = _counted(text) | dict.fromkeys(sorted(_quoted_terms(text)), 1)
     counts[LENGTH] = len(text)
     return msgpack.encode(counts)

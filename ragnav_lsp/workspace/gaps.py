@@ -77,7 +77,8 @@ class GapFinder:
         return unreadable | {p: reasons.get(p) or self._view.facts(p).problem for p in mentions}
 
     def in_strings(self) -> Iterator[Quoted]:
-        for path in sorted(self._candidates(self._groups)):
+        sought = [terms.of_quoted(name) for name in self._words]
+        for path in sorted(self._candidates(self._groups, sought)):
             self._view.check()
             text = self._view.scanned_text(path)
             for name in self._names_in(text):
@@ -120,7 +121,7 @@ class GapFinder:
         mentions: Mentions = {}
         defined: defaultdict[str, set[str]] = defaultdict(set)
         foreign = self._view.by_paths(_paths_by_group).keys() - self._groups
-        for path in sorted(self._candidates(foreign)):
+        for path in sorted(self._candidates(foreign, map(terms.of_text, self._words.values()))):
             language = language_of(path)
             if language is None or len(defined[language.group]) == len(self._words):
                 continue
@@ -134,16 +135,16 @@ class GapFinder:
         rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
         return {path: names for path, names in rest.items() if names}
 
-    def _candidates(self, groups: Iterable[str]) -> set[str]:
-        """The source files of these language groups that may hold a name."""
+    def _candidates(self, groups: Iterable[str], sought: Iterable[Iterable[str]]) -> set[str]:
+        """The source files of these language groups that may have all the terms of some name."""
         by_group, coverage = self._view.by_paths(_paths_by_group), self._view.coverage
         paths = {path for group in groups for path in by_group.get(group, ())}
         candidates = paths.intersection(coverage.unindexed)
         if index := coverage.index:
-            for word in self._words.values():
+            for of_name in sought:
                 having = paths
                 # The longest terms are the rarest, and mostly settle it.
-                for term in sorted(terms.of_text(word), key=len, reverse=True):
+                for term in sorted(of_name, key=len, reverse=True):
                     having = having and having.intersection(index.counts_of(term))
                 candidates |= having
         return candidates

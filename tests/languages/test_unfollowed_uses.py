@@ -20,6 +20,7 @@ def gaps(text, name):
         ("a.js", "export const getters = { cases() {} }\nstore.getters['court/cases']"),
         ("a.php", "<?php function cases() {} array_map('cases', []);"),
         ("a.py", "def cases(): ...\nglobals()['cases']()"),
+        ("a.py", "def cases(): ...\nrun('court.cases.delay')"),
     ],
 )
 def test_an_unused_name_in_a_string_is_a_gap(path, source):
