@@ -86,7 +86,7 @@ def test_extensions_and_companions():
     """)
 
 
-def test_what_a_lambda_is_given_is_only_possible():
+def test_what_an_ordinary_lambda_is_given_is_only_possible():
     assert where_used("""
         //- Cart.kt
         class Cart {
@@ -98,7 +98,7 @@ def test_what_a_lambda_is_given_is_only_possible():
             cart.apply { add() }
             for (each in carts) each.add()
         }
-    """) == ["Shop.kt:4 call resolved", "Shop.kt:2 call possible", "Shop.kt:3 call possible"]
+    """) == ["Shop.kt:3 call resolved", "Shop.kt:4 call resolved", "Shop.kt:2 call possible"]
 
 
 def test_a_smart_cast_may_reach_a_subtype():
@@ -228,7 +228,7 @@ def test_a_lambdas_receiver_may_have_a_property_and_copy_writes_one():
         //- Till.kt
         class Clerk { fun greet() {} }
         data class Till(val clerk: Clerk)
-        fun open(till: Till) = with(till) { clerk.greet() }
+        fun open() = buildTill { clerk.greet() }
         fun relieve(till: Till) = till.copy(clerk = Clerk())
     """
     assert where_used(text, "clerk") == ["Till.kt:4 write resolved", "Till.kt:3 read possible"]
@@ -245,5 +245,24 @@ def test_annotations_on_types_accessors_and_constructors():
             //         ^^^^
                 @Mark get() = 1
             //   ^^^^
+        }
+    """)
+
+
+def test_scope_functions_give_their_lambda_its_subject():
+    check_references("""
+        //- Till.kt
+        class Till { var na$0me = "" }
+        class Shop(val name: String) {
+            fun open(till: Till) {
+                till.apply { name = this@Shop.name }
+                //           ^^^^
+                with(till) { this.name + name }
+                //                ^^^^   ^^^^
+                till.let { it.name + name }
+                //            ^^^^
+                till.also { other -> run { other.name + name } }
+                //                               ^^^^
+            }
         }
     """)

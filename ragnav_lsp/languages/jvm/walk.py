@@ -37,6 +37,13 @@ class Modifiers(NamedTuple):
     annotations: tuple[Expr, ...] = ()
 
 
+class LambdaSubject(NamedTuple):
+    """The value that a function such as `apply` or `let` gives its lambda, as `this` or `it`."""
+
+    name: str
+    value: Expr
+
+
 class JvmWalk(Walk):
     cls: int = -1
     """The definition of the innermost class."""
@@ -48,6 +55,8 @@ class JvmWalk(Walk):
     """In a lambda, what its `return` statements have given so far."""
     context: Node | None = None
     """In Kotlin, the context parameters that the next declaration takes."""
+    lambda_subject: LambdaSubject | None = None
+    """In Kotlin, that of the next lambda."""
 
     def define(self, name: Node, kind: int, extent: Node, flags: int = 0) -> Def:
         """Each declaration is a symbol of its own. It is yet to be added to the facts."""

@@ -1,7 +1,8 @@
 """Kotlin's extractor: turns the text of one file into its facts.
 
 It goes as far as packages, imports, qualifiers and declared types. The receiver and the parameters
-of a lambda are not inferred, and neither is a smart cast, so what is used on them is only possible.
+of a lambda are inferred only for the scope functions, such as `apply` and `let`, and a smart cast
+is not, so what is used on the others is only possible.
 """
 
 from ragnav_lsp.facts.builder import FactsBuilder

@@ -25,6 +25,7 @@ from ragnav_lsp.languages.jvm.walk import (
     NULL,
     STRING,
     JvmWalk,
+    LambdaSubject,
     method_key,
     variable_key,
 )
@@ -34,6 +35,11 @@ handlers: Handlers[JvmWalk] = Handlers()
 _CONSTANTS: dict[str, Expr] = {"null": NULL, "true": BOOLEAN, "false": BOOLEAN}
 _CLASS = expr.Attribute(expr.Module("kotlin.reflect"), "KClass")
 _COPY = method_key("copy")
+_SCOPE_FUNCTIONS = {
+    **dict.fromkeys(map(method_key, ("apply", "run")), keys.RECEIVER),
+    **dict.fromkeys(map(method_key, ("let", "also", "use", "takeIf", "takeUnless")), "it"),
+}
+"""Each with the name under which its lambda has the value that it is called on."""
 _JUMPS = ("break", "continue")
 _NAME = re.compile(r"[^\W\d]\w*")
 
@@ -139,10 +145,21 @@ def call_with(walk: JvmWalk, callee: Expr, holders: list[Node]) -> expr.Call:
         else:
             arguments.append(value)
     if trailing := part_of(holders[-1], "annotated_lambda"):
+        walk.lambda_subject = _lambda_subject(walk, callee, arguments, trailing)
         arguments.append(walk.visit(part_of(trailing, "lambda_literal")))
         is_open = True
     explicit = types.type_arguments(walk, part_of(holders[0], "type_arguments"))
     return expr.Call(callee, tuple(arguments), tuple(keywords), explicit, is_open)
+
+
+def _lambda_subject(
+    walk: JvmWalk, callee: Expr, arguments: list[Expr], node: Node
+) -> LambdaSubject | None:
+    if callee == method_key("with") and len(arguments) == 1:
+        return LambdaSubject(keys.RECEIVER, walk.here(arguments[0], node))
+    if isinstance(callee, expr.Attribute) and not arguments and callee.name in _SCOPE_FUNCTIONS:
+        return LambdaSubject(_SCOPE_FUNCTIONS[callee.name], walk.here(callee.base, node))
+    return None
 
 
 @handlers.on("infix_expression")

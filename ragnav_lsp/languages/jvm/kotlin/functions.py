@@ -85,10 +85,14 @@ def _context_parameters(walk: JvmWalk) -> None:
 
 
 def _add_receiver(walk: JvmWalk, type: Node) -> None:
-    start, flags = walk.start(type), Flag.SYNTHETIC | Flag.DISTINCT
-    this = Def(keys.RECEIVER, Kind.VARIABLE, walk.scope, start, start, start, flags)
-    this.type = walk.visit(type)
-    walk.facts.add(this)
+    _add_implicit(walk, keys.RECEIVER, type).type = walk.visit(type)
+
+
+def _add_implicit(walk: JvmWalk, name: str, place: Node) -> Def:
+    start, flags = walk.start(place), Flag.SYNTHETIC | Flag.DISTINCT
+    variable = Def(name, Kind.VARIABLE, walk.scope, start, start, start, flags)
+    walk.facts.add(variable)
+    return variable
 
 
 def _parameters(walk: JvmWalk, node: Node | None) -> tuple[int, ...]:
@@ -117,13 +121,16 @@ def parameter_type(written: Expr, flags: int) -> Expr:
 @handlers.on("lambda_literal")
 def lambda_literal(walk: JvmWalk, node: Node) -> Expr:
     index = walk.facts.add(walk.anonymous(node, Kind.FUNCTION))
+    subject, walk.lambda_subject = walk.lambda_subject, None
+    passed = subject.value if subject and subject.name == "it" else None
     with walk.in_scope(ScopeKind.FUNCTION, index):
         if parameters := part_of(node, "lambda_parameters"):
             for parameter in parts(parameters):
-                _declare(walk, parameter, parameter, None)
+                _declare(walk, parameter, parameter, passed)
+        elif subject and subject.name == keys.RECEIVER:
+            _add_implicit(walk, keys.RECEIVER, node).value = subject.value
         else:
-            start, flags = walk.start(node), Flag.SYNTHETIC | Flag.DISTINCT
-            walk.facts.add(Def("it", Kind.VARIABLE, walk.scope, start, start, start, flags))
+            _add_implicit(walk, "it", node).value = passed
         for statement in parts(node)[bool(parameters) :]:
             walk.visit(statement)
     return expr.Defined(index)
