@@ -59,6 +59,7 @@ def test_impact_that_selects_no_test_has_the_gap():
     [
         ("A.kt", "operator fun String.invoke() = 1", "invoke", "compiler"),
         ("A.kt", "expect class Clock {\n  fun now(): Long\n}", "now", "`actual`"),
+        ("a.rs", "struct A;\nimpl From<u8> for A { fn from(n: u8) -> A { A } }", "from", "trait"),
         ("A.cs", "class A { public void Dispose() {} }", "Dispose", "compiler"),
         ("A.cs", "class A { public static A $0operator +(A a, A b) => a; }", None, "compiler"),
     ],

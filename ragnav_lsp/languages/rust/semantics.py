@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ragnav_lsp.facts import expr
-from ragnav_lsp.facts.model import Flag, Kind, Role, Use
+from ragnav_lsp.facts.model import FUNCTIONS, Flag, Kind, Role, Use
 from ragnav_lsp.inference import classes, meaning, members, overloads
 from ragnav_lsp.inference.arguments import Arguments
 from ragnav_lsp.inference.semantics import Semantics
@@ -166,6 +166,15 @@ class RustSemantics(Semantics):
             for binding in classes.declared(self.resolver, trait.cls, member.name)
             for required in binding.symbols()
         ]
+
+    def unspelled_uses(self, symbol: Symbol) -> str:
+        impl = impls.impl_around(symbol) if symbol.kind() in FUNCTIONS else None
+        traits = impls.trait_of(self.resolver, impl) if impl else ()
+        if traits and not any(map(impls.is_ours, traits)):
+            return (
+                "The calls that operators and other crates make through a trait are not followed."
+            )
+        return ""
 
     def members_in_scope(
         self, site: Site, receiver: Value, name: str, own: members.Members
