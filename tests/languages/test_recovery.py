@@ -163,6 +163,19 @@ def test_a_syntax_error_in_markup_is_a_gap():
     assert gap.message == "The name `pay` appears in 1 file near syntax that we cannot parse."
 
 
+def test_what_follows_an_open_brace_in_markup_is_a_gap():
+    fixture = Fixture("""
+        //- Till.svelte
+        <script>function pay() {}</script>
+        <img src={logo />
+        <a onclick={() => {
+          pay()
+        }} />
+    """)
+    (gap,) = fixture.ask(lambda navigator: navigator.where_used("pay")).gaps
+    assert gap.files == ["Till.svelte"]
+
+
 def test_an_open_quote_in_markup_ends_with_its_line():
     assert where_used(
         """

@@ -60,7 +60,8 @@ class Scanner:
         self._text, self._single_braces = text, single_braces
         self._offset = 0
         self._last_brace = text.rfind(b"}" if single_braces else b"}}")
-        self._has_unclosed_brace = False
+        self.unclosed_braces: list[int] = []
+        """Past the first, an expression is read only to the end of its line."""
 
     def __iter__(self) -> Iterator[Tag | Span]:
         while match := _NEXT.search(self._text, self._offset):
@@ -86,13 +87,13 @@ class Scanner:
         """From just past an opening brace to the one that closes it."""
         start, depth = self._offset, 1
         # Seeking to the end of the file for each of many unclosed braces would be quadratic.
-        end = self._line_end(start) if self._has_unclosed_brace else self._last_brace + 1
+        end = self._line_end(start) if self.unclosed_braces else self._last_brace + 1
         for token in _IN_BRACES.finditer(self._text, start, end):
             depth += (token[0] == b"{") - (token[0] == b"}")
             if not depth:
                 self._offset = token.end()
                 return Span(start, token.start())
-        self._has_unclosed_brace = True
+        self.unclosed_braces.append(start)
         return self._rest_of_line(start, len(self._text))
 
     def _rest_of_line(self, start: int, limit: int) -> Span:

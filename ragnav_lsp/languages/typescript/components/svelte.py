@@ -14,6 +14,7 @@ from ragnav_lsp.facts.receiver import FieldOf
 from ragnav_lsp.languages.extraction.handlers import Handlers
 from ragnav_lsp.languages.extraction.layout import Span
 from ragnav_lsp.languages.extraction.parsing import Source
+from ragnav_lsp.languages.extraction.recovery import names_in
 from ragnav_lsp.languages.extraction.syntax import first_part, parts
 from ragnav_lsp.languages.typescript.components.markup import Attribute, Scanner, Tag
 from ragnav_lsp.languages.typescript.components.walk import ComponentWalk
@@ -75,7 +76,8 @@ _HANDLERS = HANDLERS.overridden_by(handlers)
 
 
 def extract(source: Source) -> FactsBuilder:
-    pieces = list(Scanner(source.text, single_braces=True))
+    scanner = Scanner(source.text, single_braces=True)
+    pieces = list(scanner)
     scripts = [piece for piece in pieces if isinstance(piece, Tag) and piece.name == "script"]
     walk = ComponentWalk(source, scripts, _HANDLERS)
     walk.visit_scripts()
@@ -86,6 +88,8 @@ def extract(source: Source) -> FactsBuilder:
             markup.mustache(piece)
         elif piece.name not in ("script", "style"):
             markup.tag(piece)
+    for start in scanner.unclosed_braces[:1]:
+        walk.note_unparsed(names_in(source.text, source.text, [Span(start, len(source.text))]))
     _subscribe_to_stores(walk)
     return walk.finish()
 
