@@ -60,7 +60,7 @@ def test_it_has_each_part(repo):
         "Most used: `Cart`. Start at `shop/core/cart.py:1`.",
         "- `shop/web/` (2 files): Handles requests under `/pay`. "
         "Start at `shop/web/views.py:1`, then `shop/web/other.py:1`.",
-        "- 2 files, in `tests/` (2)",
+        "- 2 files, in `tests/`",
         r"- Prices are \<b>cents\</b>. (`.palace/records/cents.md:1`)",
         "```mermaid",
     ):
@@ -143,3 +143,19 @@ def test_a_repository_with_no_code_says_so(repo):
 )
 def test_the_introduction_of_a_readme(readme):
     assert introduction(readme) == "Kiln fires pots."
+
+
+def test_a_site_of_documentation_is_no_main_package(repo):
+    repo.write({**SHOP, "dev-docs/package.json": "{}", "dev-docs/site.js": "let a = 1;\n" * 50})
+    with Navigator(repo.root) as navigator:
+        packages = {package.path: package.main for package in navigator.overview().packages}
+    assert packages["dev-docs"] is False
+
+
+def test_a_type_does_not_describe_the_root(repo):
+    comment = "// Config is the top of the configuration. " + "It holds many settings. " * 6
+    source = f"package app\n\n{comment}\ntype Config struct{{}}\n"
+    repo.write({"app.go": source, "server/app.go": source})
+    with Navigator(repo.root) as navigator:
+        purposes = {package.path: package.purpose for package in navigator.overview().packages}
+    assert purposes == {".": "", "server": "Config is the top of the configuration."}

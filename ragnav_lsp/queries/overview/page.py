@@ -151,7 +151,7 @@ def _picture(arrows: list[Arrow]) -> str:
 
 
 def _tests(folders: list[FileCount]) -> list[str]:
-    places = [f"{_folder(folder.name)} ({folder.files})" for folder in folders]
+    places = [_folder(own.name) + f" ({own.files})" * (len(folders) > 1) for own in folders]
     total = sum(folder.files for folder in folders)
     return [f"{_files(total)}, in {_some(places, _MAX_ROWS)}"] * bool(folders)
 

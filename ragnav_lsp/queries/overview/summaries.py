@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _MAX_MAIN_PACKAGES = 14
 _MIN_WEIGHT = 0.01
 _MIN_NAME_LENGTH = 3
 _MIN_COMMENT_LENGTH = 120
+_DOCS_SITE = re.compile(r"[-_]docs?(?:/|$)")
+"""A folder such as `dev-docs`, whose code only builds the documentation."""
 
 
 class _Commented(NamedTuple):
@@ -65,10 +68,13 @@ class Summaries:
             + inbound[folder] / max(inbound.total(), 1)
             for folder, paths in self._members.items()
         }
-        return [
-            self._package(folder, rank < _MAX_MAIN_PACKAGES and weights[folder] >= _MIN_WEIGHT)
-            for rank, folder in enumerate(sorted(weights, key=lambda each: (-weights[each], each)))
+        in_order = sorted(weights, key=lambda folder: (-weights[folder], folder))
+        main = [
+            folder
+            for folder in in_order
+            if weights[folder] >= _MIN_WEIGHT and not _DOCS_SITE.search(folder[len(self._top) :])
         ]
+        return [self._package(folder, folder in main[:_MAX_MAIN_PACKAGES]) for folder in in_order]
 
     def _package(self, folder: str, is_main: bool) -> Package:
         paths, view = self._members[folder], self._analysis.view
@@ -78,7 +84,7 @@ class Summaries:
             self._usage.most_used(paths, _MAIN_DEFINITIONS, with_functions=True) if is_main else []
         )
         purpose, start = self._stated_purpose(folder), Location(main_files[0])
-        if not purpose and (main_type := self._main_type(folder)):
+        if not purpose and folder and (main_type := self._main_type(folder)):
             purpose, start = first_sentence(main_type.comment), main_type.place
         return Package(
             path=folder or ".",
@@ -130,7 +136,8 @@ class Summaries:
     def _main_type(self, folder: str) -> _Commented | None:
         """Authors who describe no package often describe the type that stands for it.
 
-        That type is named after the package, or has a long comment in a file that is.
+        That type is named after the package, or has a long comment in a file that is. No one type
+        stands for a whole repository.
         """
         view = self._analysis.view
         namesakes: list[_Commented] = []
