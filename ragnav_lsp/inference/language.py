@@ -29,6 +29,15 @@ class EntryMark(Struct, frozen=True):
     path: str = ".*"
 
 
+class ServerInterface(Struct, frozen=True):
+    """How a server calls the code with each request: `signature` is a regular expression for such
+    a function, and `name` a name that it always holds.
+    """
+
+    name: str
+    signature: str
+
+
 class PackageComment(Struct, frozen=True):
     """Regular expressions for a file's `name`, and for its `text`, with a group of that name."""
 
@@ -76,6 +85,7 @@ class Language(Struct, frozen=True, eq=False):
     host: str = ""
     """For a language of templates, the group whose code renders its files and gives them values."""
     entry_marks: tuple[EntryMark, ...] = ()
+    server_interfaces: tuple[ServerInterface, ...] = ()
     package_comment: PackageComment | None = None
     """Where a package says what it is for."""
 

@@ -188,6 +188,73 @@ def test_how_do_i_leads_to_the_type_that_the_examples_share():
     assert {"enlist", "Spec"} <= {stop.symbol for stop in stops("how do I add a tool", kit)}
 
 
+def test_an_everyday_word_finds_the_word_of_the_code():
+    files = "#- jobs.py\ndef teardown_worker(): ...\n#- staff.py\ndef hire_worker(): ...\n"
+    first = stops("where is a worker cleaned up", Fixture(files))[0]
+    assert first.symbol == "teardown_worker"
+    assert first.reason == 'Matched "worker", "teardown" for "cleaned" in the name'
+
+
+def test_the_word_that_was_asked_beats_its_synonym():
+    files = "#- a.py\ndef purge_order(): ...\n#- b.py\ndef erase_order(): ...\n"
+    assert stops("where is an order erased", Fixture(files))[0].symbol == "erase_order"
+
+
+def test_the_words_of_a_phrase_lose_their_own_synonyms():
+    files = Fixture("#- keys.py\ndef hmac(): ...\n#- door.py\ndef register(): ...\n")
+    assert [stop.symbol for stop in stops("how does signing up work", files)] == ["register"]
+    assert [stop.symbol for stop in stops("how does signing work", files)] == ["hmac"]
+
+
+def test_a_task_is_taken_by_its_own_words():
+    assert stops("erase", Fixture("#- a.py\ndef purge(): ...\n")) == []
+
+
+def test_an_asynchronous_twin_is_a_stop_only_on_request():
+    store = Fixture("""
+        #- store.py
+        class Store:
+            def save(self): ...
+            async def asave(self): ...
+        class AsyncStore:
+            async def save(self): ...
+    """)
+    assert [stop.symbol for stop in stops("how does saving work", store)] == ["Store.save", "Store"]
+    assert "AsyncStore.save" in [stop.symbol for stop in stops("how does async saving work", store)]
+
+
+def test_the_variants_for_two_platforms_are_one_stop():
+    variants = "".join(
+        f"#- bell_{system}.go\npackage bell\nfunc RingBell() {{}}\n"
+        for system in ("linux", "windows")
+    )
+    assert [stop.symbol for stop in stops("how does a bell ring", Fixture(variants))] == [
+        "RingBell"
+    ]
+
+
+def test_a_stop_follows_its_best_caller():
+    post = Fixture("""
+        #- desk.py
+        from scales import weigh_parcel
+        from van import ship_parcel
+        def take_parcel():
+            audit()
+            ship_parcel()
+        def audit():
+            "Looks at a parcel."
+            weigh_parcel(); print(); len()
+        #- van.py
+        from scales import weigh_parcel
+        def ship_parcel(): weigh_parcel(); print()
+        #- scales.py
+        def weigh_parcel(): ...
+    """)
+    route = stops("how is a parcel shipped", post)
+    assert route[-1].symbol == "weigh_parcel"
+    assert route[-1].reason.startswith("Called by ship_parcel")
+
+
 def test_a_suite_in_a_folder_of_its_own_gives_no_stops():
     files = "#- tests_e2e/helpers.py\ndef open_refund(): ...\n#- bank.py\ndef pay_refund(): ...\n"
     assert [stop.id for stop in stops(QUESTION, Fixture(files))] == ["bank.py"]

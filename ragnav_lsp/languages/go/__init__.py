@@ -1,10 +1,15 @@
 """Go, with every build tag at once."""
 
-from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment, ServerInterface
 
 GO = Language(
     name="go",
     entry_marks=(EntryMark("program", text=rb"^func main\(\)"),),
+    server_interfaces=(
+        ServerInterface(
+            "ServeHTTP", r"ServeHTTP\(\w+ http\.ResponseWriter, \w+ \*http\.Request\) \{"
+        ),
+    ),
     package_comment=PackageComment(
         r".*\.go", r"(?m)^(?://|/\*)\s*(?P<text>Package \w[\s\S]*?)^package "
     ),

@@ -2,11 +2,14 @@
 
 from msgspec.structs import replace
 
-from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment, ServerInterface
 
 JAVA = Language(
     name="java",
     entry_marks=(EntryMark("program", text=rb"^[ \t]*(?:public )?static void main\("),),
+    server_interfaces=(
+        ServerInterface("ServletRequest", r"void service\(\s*(?:final )?(?:Http)?ServletRequest\b"),
+    ),
     package_comment=PackageComment(r"package-info\.java", r"/\*\*(?P<text>[\s\S]*?)\*/"),
     group="jvm",
     suffixes=(".java",),

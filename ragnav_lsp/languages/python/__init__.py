@@ -1,6 +1,6 @@
 """Python and its stubs."""
 
-from ragnav_lsp.inference.language import EntryMark, Language, PackageComment
+from ragnav_lsp.inference.language import EntryMark, Language, PackageComment, ServerInterface
 
 _NAME = rb"[\w\x80-\xff]+"
 
@@ -11,6 +11,14 @@ PYTHON = Language(
         EntryMark("server", path=r"(?:.*/)?[aw]sgi\.py", text=rb"^app(?:lication)? *="),
         EntryMark("module", path=r"(?:src/)?\w+/__init__\.py", text=rb"^(?:from|import) "),
         EntryMark("program", text=rb"^if __name__ *== *.__main__"),
+    ),
+    server_interfaces=(
+        ServerInterface(
+            "start_response", r"def \w+\(\s*(?:self,\s*)?environ\b[^()]*start_response"
+        ),
+        ServerInterface(
+            "receive", r"async def \w+\(\s*(?:self,\s*)?scope\b[^()]*receive[^()]*send"
+        ),
     ),
     package_comment=PackageComment(
         r"__init__\.py", r"\A(?:[ \t]*(?:#.*)?\n)*+[rRuU]?(\"{3}|'{3})(?P<text>[\s\S]*?)\1"

@@ -10,6 +10,7 @@ from ragnav_lsp.queries import declarations, describe
 from ragnav_lsp.queries.route.ranking.flow import Call, Step, endpoints_of
 from ragnav_lsp.queries.route.ranking.ordering import Stop
 from ragnav_lsp.queries.route.ranking.question import Question
+from ragnav_lsp.queries.route.ranking.request_path import is_server_entry
 from ragnav_lsp.search import Analysis
 from ragnav_lsp.store import terms
 
@@ -33,13 +34,16 @@ def reason(analysis: Analysis, question: Question, stop: Stop, route: Sequence[S
 def _endpoint(analysis: Analysis, step: Step) -> str:
     handled = endpoints_of(analysis, step)
     if not handled:
-        return ""
+        return "takes requests from the server" if is_server_entry(step) else ""
     more = f" and {len(handled) - 1} more" * (len(handled) > 1)
     return " ".join(["handles", *handled[0].methods[:1], handled[0].path]) + more
 
 
 def _arrival(calls: list[Call]) -> str:
     first, last = calls[0], calls[-1]
+    if len(calls) == 1 and last.field:
+        place = f"{_name(last.caller)} calls at line {line_of(last.position) + 1}"
+        return f"sets {last.field}, which {place}"
     if last.role == Role.INHERIT:
         verb = "extended"
     elif last.role != Role.CALL:
@@ -66,8 +70,13 @@ def _return(stop: Stop) -> str:
 
 
 def _evidence(question: Question, step: Step) -> str:
-    in_name = question.spelling.keys() & set(terms.of_text(_name(step)))
-    in_text = (question.spelling.keys() & step.passage.counts.keys()) - in_name
+    """A synonym is quoted only from the name, or from a text that has none of the words."""
+    sought = {*question.spelling, *question.synonyms}
+    in_name = sought.intersection(terms.of_text(_name(step)))
+    in_text = question.spelling.keys() & step.passage.counts.keys()
+    if not in_name and not in_text:
+        in_text = sought & step.passage.counts.keys()
+    in_text -= set(map(question.asked, in_name))
     places = ((in_name, "the name"), (in_text, "the text"))
     parts = [f"{words} in {place}" for own, place in places if (words := question.quote(own))]
     return f"matched {' and '.join(parts)}" if parts else ""

@@ -1,8 +1,9 @@
 """Rule v3.0: definitions and sections of guides, in the order in which to read them.
 
 The files that match are cut into definitions (`ranking/passages.py`). Those are scored by their
-words and their calls (`relevance.py`), chosen (`selection.py`), and put in the order of execution
-(`ordering.py`). Rooms and decisions come before them, and learnings after.
+words and calls (`relevance.py`), chosen (`selection.py`), and put in the order of execution
+(`ordering.py`). A request's way through a server is followed apart (`request_path.py`). Rooms and
+decisions come before the code, and learnings after.
 """
 
 from __future__ import annotations
@@ -21,9 +22,10 @@ from ragnav_lsp.queries.route.nodes import file_node
 from ragnav_lsp.queries.route.ranking import guides
 from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored, own_code_among
 from ragnav_lsp.queries.route.ranking.flow import Flow
-from ragnav_lsp.queries.route.ranking.ordering import Stop, in_reading_order
+from ragnav_lsp.queries.route.ranking.ordering import Stop, in_given_order, in_order_of_execution
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.queries.route.ranking.relevance import Relevance
+from ragnav_lsp.queries.route.ranking.request_path import request_path
 from ragnav_lsp.queries.route.ranking.selection import Selection
 from ragnav_lsp.queries.route.ranking.shortlist import shortlist
 from ragnav_lsp.queries.route.request import Request
@@ -168,22 +170,34 @@ def _code(
         files = [*files[:_SURE_FILES], *further][:count]
     flow = Flow(analysis, question, [scored.path for scored in files])
     relevance = Relevance(flow, question, ranking, files)
-    is_task = question.asks == Asks.PLACE
-    if not is_task and (scores := Selection(flow, question, relevance).choose(count)):
-        stops = in_reading_order(flow, scores)
+    if question.asks != Asks.PLACE and (stops := _in_order(flow, question, relevance, count)):
         return [_stop_node(analysis, question, stop, stops) for stop in stops]
 
-    nodes, stops = [], []
-    for scored in files[:count]:
-        if step := relevance.best_in(scored.path):
-            arrivals = (flow.path(earlier.step, step) for earlier in stops)
-            stops.append(Stop(step, scored.total, next(filter(None, arrivals), [])))
-            nodes.append(_stop_node(analysis, question, stops[-1], stops))
-        else:
-            words = question.quote(ranking.in_path(scored.path) | ranking.in_text(scored.path))
-            why = f"Matched {words or 'two of the words joined in a name'} in its path or text"
-            nodes.append(file_node(scored.path, why, score=round(scored.total, 3)))
-    return nodes
+    best = {scored.path: relevance.best_in(scored.path) for scored in files[:count]}
+    scores = {step: scored.total for scored in files[:count] if (step := best[scored.path])}
+    stops = in_given_order(flow, scores)
+    in_code = {stop.step.file.path: _stop_node(analysis, question, stop, stops) for stop in stops}
+    return [
+        in_code.get(scored.path) or _whole_file_node(question, ranking, scored)
+        for scored in files[:count]
+    ]
+
+
+def _whole_file_node(question: Question, ranking: FileRanking, scored: Scored) -> RouteNode:
+    words = question.quote(ranking.in_path(scored.path) | ranking.in_text(scored.path))
+    why = f"Matched {words or 'two of the words joined in a name'} in its path or text"
+    return file_node(scored.path, why, score=round(scored.total, 3))
+
+
+def _in_order(flow: Flow, question: Question, relevance: Relevance, count: int) -> list[Stop]:
+    path = request_path(flow, question, relevance.file_share)
+    if len(path) > 1:
+        return path[:count]
+    entry = path[0].step if path else None
+    scores = Selection(flow, question, relevance).choose(count, entry)
+    if question.asks == Asks.INSTRUCTIONS:
+        return in_given_order(flow, scores)  # what to build on comes before the examples
+    return in_order_of_execution(flow, scores, entry)
 
 
 def _stop_node(analysis: Analysis, question: Question, stop: Stop, stops: list[Stop]) -> RouteNode:

@@ -82,32 +82,48 @@ class PathTerms:
 
 
 class FileRanking:
-    """`rarity` is what each of the intent's terms is worth in this repository."""
+    """`rarity` is what each of the intent's terms, and each synonym, is worth in this repository.
+
+    Of a term and its synonyms, the one that matches a file best counts.
+    """
 
     def __init__(self, view: View, intent: Intent) -> None:
         self.paths = view.by_paths(PathTerms)
         self._intent, standings = intent, self.paths.standings
-        self._counts, self._lengths = view.term_counts(intent.weights)
+        self._counts, self._lengths = view.term_counts([*intent.weights, *intent.synonyms])
         # Tests repeat the words of what they test, so rarity is judged without them.
         sizes = [self._lengths[p] for p, place in standings.items() if place == SOURCE]
         counted = (SOURCE,) if sizes else (SIDE, TEST)
         sizes = sizes or list(self._lengths.values())
-        scale = _LENGTH_SHARE * len(sizes) / (sum(sizes) or 1)
+        self._scale = _LENGTH_SHARE * len(sizes) / (sum(sizes) or 1)
         self._common: set[str] = set()
         self.rarity: dict[str, float] = {}
-        self.scores: defaultdict[str, float] = defaultdict(float)
-        for term, weight in intent.weights.items():
-            counts, in_path = self._counts[term], self.paths.matching(term)
-            holders = sum(standings[path] in counted for path in counts.keys() | in_path.keys())
+        for term, counts in self._counts.items():
+            paths = counts.keys() | self.paths.matching(term).keys()
+            holders = sum(standings[path] in counted for path in paths)
             if holders > max(_COMMON_FILES, _COMMON_SHARE * len(sizes)):
                 self._common.add(term)
             rarity = math.log(1 + (len(sizes) - holders + 0.5) / (holders + 0.5))
-            worth = self.rarity[term] = weight * rarity**_RARITY_POWER
-            for path, count in counts.items():
-                damping = _SATURATION * (1 - _LENGTH_SHARE + scale * self._lengths[path])
-                self.scores[path] += worth * count / (count + damping)
-            for path, share in in_path.items():
-                self.scores[path] += worth * share
+            self.rarity[term] = intent.weights[intent.asked(term)] * rarity**_RARITY_POWER
+        by_term = {term: self._scores_for(term) for term in intent.weights}
+        for term, synonym in intent.synonyms.items():
+            self.rarity[term] = synonym.share * min(self.rarity[term], self.rarity[synonym.asked])
+            best = by_term[synonym.asked]
+            for path, score in self._scores_for(term).items():
+                best[path] = max(best[path], score)
+        self.scores: defaultdict[str, float] = defaultdict(float)
+        for scores in by_term.values():
+            for path, score in scores.items():
+                self.scores[path] += score
+
+    def _scores_for(self, term: str) -> defaultdict[str, float]:
+        worth, scores = self.rarity[term], defaultdict[str, float](float)
+        for path, count in self._counts[term].items():
+            damping = _SATURATION * (1 - _LENGTH_SHARE + self._scale * self._lengths[path])
+            scores[path] = worth * count / (count + damping)
+        for path, share in self.paths.matching(term).items():
+            scores[path] += worth * share
+        return scores
 
     def best(self, count: int, pull: Callable[[str], float] | None) -> list[Scored]:
         """`pull` gives a further factor for a path."""

@@ -17,6 +17,7 @@ from ragnav_lsp.inference import classes
 from ragnav_lsp.inference.meaning import is_library_member, meaning_of
 from ragnav_lsp.inference.memo import cached
 from ragnav_lsp.inference.symbols import SourceFile, Symbol
+from ragnav_lsp.paths import folder_of
 from ragnav_lsp.queries import describe, endpoints, targets
 from ragnav_lsp.queries.route.ranking.files import own_code_among
 from ragnav_lsp.queries.route.ranking.passages import FilePassages, Passage, Uses, passages_of
@@ -30,7 +31,7 @@ _MAX_NAMES = 30
 """Of the names that one definition calls, so many are followed into further files."""
 _MAX_GUESSES = 3
 """A call on an unknown receiver may mean any member of its name, if there are no more than this."""
-_MAX_CALLERS, _MAX_CALLER_FILES = 8, 20
+_MAX_CALLERS, _MAX_CALLER_FILES = 5, 15
 """For one name, so many users are tried. So many files are searched beyond the given ones."""
 _POSSIBLE = 0.7
 _RUNNING = (Role.CALL, Role.READ, Role.INHERIT)
@@ -53,13 +54,17 @@ class Step(NamedTuple):
 
 
 class Call(NamedTuple):
-    """`certainty` is 1 if the use resolves to `callee`, and less if it only may reach it."""
+    """`certainty` is 1 if the use resolves to `callee`, and less if it only may reach it.
+
+    If what is called is a field, `field` names it, and `callee` is a method that sets it.
+    """
 
     caller: Step
     callee: Step
     position: Position
     role: int
     certainty: float
+    field: str = ""
 
 
 @cached
@@ -104,34 +109,31 @@ class Flow:
         self._passages: dict[SourceFile, FilePassages] = {}
         self._calls: dict[tuple[Step, str], list[Call]] = {}
         self._files = [analysis.file(path) for path in paths]
-        every = (
-            Step(file, own) for file in self._files for own in self._passages_in(file).passages
-        )
-        self.steps = list(filter(self._is_wanted, every))
+        self.steps = [step for file in self._files for step in self.steps_in(file.path)]
         self._named: dict[str, list[Step]] = {}
         for step in self.steps:
             self._named.setdefault(step.name, []).append(step)
 
     def callees(self, step: Step) -> dict[Step, float]:
-        """Each with the certainty of the call."""
-        return {call.callee: call.certainty for call in self._calls_in(step)}
+        """Each with the certainty of the call. For speed, only the likely names are followed."""
+        names = (name for name in self._uses(step) if self._may_lead_on(step, name))
+        return {
+            call.callee: call.certainty
+            for name in itertools.islice(names, _MAX_NAMES)
+            for call in self._calls_of(step, name)
+            if not call.field
+        }
+
+    def all_calls(self, step: Step) -> list[Call]:
+        return [call for name in self._uses(step) for call in self._calls_of(step, name)]
 
     def callers_of(
         self, steps: Collection[Step], rank: Callable[[str], float]
     ) -> dict[Step, dict[Step, float]]:
-        """For each step its callers, with their certainties. `rank` says which paths go first.
-
-        The files that have every term of a name may use it. Terms need no parsing, so this stays
-        quick on the live scan.
-        """
-        names = {step.name: terms.of_name(step.name) for step in steps}
-        holders, _ = self._analysis.view.term_counts(set(itertools.chain(*names.values())))
-        own_code = self._analysis.view.by_paths(own_code_among)
+        """For each step its callers, with their certainties. `rank` says which paths go first."""
         users: dict[str, list[Step]] = {}
-        for name, own_terms in names.items():
-            paths = own_code.intersection(*(holders[term] for term in own_terms))
-            likeliest = sorted(paths, key=lambda path: (-rank(path), path))[:_MAX_CALLER_FILES]
-            files = dict.fromkeys([*self._files, *map(self._analysis.file, likeliest)])
+        for name, paths in self.files_with({step.name for step in steps}, rank).items():
+            files = dict.fromkeys([*self._files, *map(self._analysis.file, paths)])
             every = (Step(file, own) for file in files for own in self._users_in(file, name))
             users[name] = list(itertools.islice(filter(self._is_wanted, every), _MAX_CALLERS))
         return {
@@ -140,6 +142,26 @@ class Flow:
             }
             for step in steps
         }
+
+    def files_with(
+        self, names: Collection[str], rank: Callable[[str], float]
+    ) -> dict[str, list[str]]:
+        """For each name, the best of the files that have all its terms.
+
+        Terms need no parsing, so this stays quick on the live scan.
+        """
+        view = self._analysis.view
+        holders, _ = view.term_counts({term for name in names for term in terms.of_name(name)})
+        own_code, files = view.by_paths(own_code_among), {}
+        for name in names:
+            paths = own_code.intersection(*(holders[term] for term in terms.of_name(name)))
+            files[name] = sorted(paths, key=lambda path: (-rank(path), path))[:_MAX_CALLER_FILES]
+        return files
+
+    def steps_in(self, path: str) -> list[Step]:
+        file = self._analysis.file(path)
+        steps = (Step(file, passage) for passage in self._passages_in(file).passages)
+        return list(filter(self._is_wanted, steps))
 
     def call(self, caller: Step, callee: Step) -> Call | None:
         calls = self._calls_of(caller, callee.name)
@@ -170,7 +192,13 @@ class Flow:
         return endpoints_of(self._analysis, step)
 
     def are_alternatives(self, step: Step, other: Step) -> bool:
-        """Whether `step` implements the same member as `other`, which is not that member."""
+        """Whether two of one name are variants, as for two platforms, or implement one member.
+
+        An implementation is no alternative to the member that it implements.
+        """
+        is_beside = folder_of(step.file.path) == folder_of(other.file.path)
+        if is_beside and step.passage.listed.container == other.passage.listed.container:
+            return True
         is_method = step.passage.listed.kind == other.passage.listed.kind == Kind.METHOD
         if not is_method:
             return False
@@ -186,6 +214,8 @@ class Flow:
             return question.wants_tests or not file.facts.marks_as_test(position)
         if file.is_test_at(position):
             return question.wants_tests
+        if step.passage in self._passages_in(file).async_twins:
+            return question.wants_async
         is_own = file.path in self._analysis.view.by_paths(own_code_among)
         return question.wants_side or (is_own and not file.language.host)
 
@@ -207,11 +237,6 @@ class Flow:
         may_run = kind in FUNCTIONS or (kind not in CLASSES and self.count_calls(target) > 0)
         return may_run and reader.passage.listed.kind in FUNCTIONS
 
-    def _calls_in(self, step: Step) -> Iterator[Call]:
-        names = (name for name in self._uses(step) if self._may_lead_on(step, name))
-        for name in itertools.islice(names, _MAX_NAMES):
-            yield from self._calls_of(step, name)
-
     def _passages_in(self, file: SourceFile) -> FilePassages:
         if file not in self._passages:
             self._passages[file] = passages_of(self._analysis.view, file.path)
@@ -226,29 +251,32 @@ class Flow:
         if (step, name) not in self._calls:
             calls: dict[Step, Call] = {}
             uses = self._passages_in(step.file).uses_of(step.passage, name, self._roles)
+            # A decorator stands before the name. It wraps the code, and is no step of it.
+            uses = [use for use in uses if use.position > step.passage.listed.position]
             for use in sorted(uses, key=lambda use: (use.role, use.position))[:_USES_PER_NAME]:
-                for callee, certainty in self._reached(step.file, name, use):
-                    if use.role != Role.READ or self._may_hand_on(step, callee):
-                        calls.setdefault(
-                            callee, Call(step, callee, use.position, use.role, certainty)
-                        )
+                for call in self._calls_at(step, name, use):
+                    if use.role != Role.READ or self._may_hand_on(step, call.callee):
+                        calls.setdefault(call.callee, call)
             self._calls[step, name] = [
                 call for callee, call in calls.items() if callee != step and self._is_wanted(callee)
             ]
         return self._calls[step, name]
 
-    def _reached(self, file: SourceFile, name: str, use: Use) -> Iterator[tuple[Step, float]]:
-        analysis = self._analysis
+    def _calls_at(self, caller: Step, name: str, use: Use) -> Iterator[Call]:
+        analysis, file = self._analysis, caller.file
         analysis.view.check()
         meaning = meaning_of(analysis, file, name, use)
         for symbol in meaning.symbols:
             if step := self._step_of(symbol):
-                yield step, 1
+                yield Call(caller, step, use.position, use.role, 1)
+            elif use.role == Role.CALL and symbol.kind() == Kind.FIELD:
+                for setter in self._setters(symbol):
+                    yield Call(caller, setter, use.position, use.role, _POSSIBLE, name)
         if use.role != Role.CALL:
             return
         for symbol in meaning.name_matches[:1]:
             if step := self._step_of(symbol):
-                yield step, _POSSIBLE
+                yield Call(caller, step, use.position, use.role, _POSSIBLE)
         members = [
             step
             for step in self._named.get(name, ())
@@ -264,7 +292,17 @@ class Flow:
         if may_guess and not is_library_member(file.semantics.prelude, name):
             overriding = members
         for step in overriding:
-            yield step, _POSSIBLE / len(overriding) ** 0.5
+            yield Call(caller, step, use.position, use.role, _POSSIBLE / len(overriding) ** 0.5)
+
+    def _setters(self, field: Symbol) -> list[Step]:
+        """The methods in a field's own file that assign to it, and so decide what it runs."""
+        file = field.file
+        if file.path not in self._analysis.view.snapshot.keys:
+            return []
+        writes = (use for use in file.facts.uses(field.name) if use.role == Role.WRITE)
+        positions = [*(own.position for own in field.definitions()), *(w.position for w in writes)]
+        passages = dict.fromkeys(map(self._passages_in(file).around, positions))
+        return [Step(file, own) for own in passages if own and own.listed.kind == Kind.METHOD]
 
     def _step_of(self, symbol: Symbol) -> Step | None:
         file = symbol.file

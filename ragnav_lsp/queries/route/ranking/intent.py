@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from ragnav_lsp.store import terms
 
@@ -26,6 +27,14 @@ _ASKS_FOR_TESTS = {"test", "fixtur", "spec"}
 _ASKS_FOR_SIDE = {"exampl", "vendor", "benchmark", "demo", "sampl", "doc"}
 
 
+class Synonym(NamedTuple):
+    """A `word` that code may use for the term `asked`. A match on it is worth `share` of that."""
+
+    word: str
+    asked: str
+    share: float
+
+
 class Intent:
     """`weights` has its terms, and `spelling` the intent's own word for each plain one."""
 
@@ -34,6 +43,8 @@ class Intent:
         self.names = [name for name in every if name.lower() not in _FILLER] or every
         self.weights: dict[str, float] = {}
         self.spelling: dict[str, str] = {}
+        self.synonyms: dict[str, Synonym] = {}
+        """By their terms, none of which is in `weights`."""
         for name in self.names:
             for word in terms.words(name):
                 if len(word) > 1 and (word.lower() not in _FILLER or self.names is every):
@@ -52,5 +63,15 @@ class Intent:
         self.wants_side = not whole.isdisjoint(_ASKS_FOR_SIDE)
 
     def quote(self, matched: set[str] | frozenset[str]) -> str:
-        """The intent's words among these terms, in its order."""
-        return ", ".join([f'"{w}"' for term, w in self.spelling.items() if term in matched][:4])
+        """The intent's words among these terms, in its order, or else a synonym of each."""
+        quoted = {
+            synonym.asked: f'"{synonym.word}" for "{self.spelling[synonym.asked]}"'
+            for term, synonym in sorted(self.synonyms.items(), key=lambda item: item[1].share)
+            if term in matched
+        }
+        quoted |= {term: f'"{word}"' for term, word in self.spelling.items() if term in matched}
+        return ", ".join([quoted[term] for term in self.spelling if term in quoted][:4])
+
+    def asked(self, term: str) -> str:
+        """The intent's own term, for that or for a synonym of it."""
+        return self.synonyms[term].asked if term in self.synonyms else term

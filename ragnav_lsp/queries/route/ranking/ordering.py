@@ -1,15 +1,20 @@
-"""Puts stops in the order of execution: a caller before what it calls, and calls as written."""
+"""Puts stops in the order of execution: a caller before what it calls, and calls as written.
+
+Each stop hangs under the best of the stops that call it. The trees that this gives are read depth
+first, the weightiest first.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ragnav_lsp.queries.route.ranking.flow import Call, Flow, Step
 
-_FILE_POWER = 0.3
-"""A caller from a file that the route hardly touches is a client, and a poor place to start."""
+_OWN_POWER = 0.1
+_CALLER_SHARE = 0.3
+"""A caller with less than this share of a stop's score is a client, and a poor place to start."""
 
 
 class Stop(NamedTuple):
@@ -22,38 +27,80 @@ class Stop(NamedTuple):
     """A call from here to an earlier stop."""
 
 
-def in_reading_order(flow: Flow, scores: Mapping[Step, float]) -> list[Stop]:
-    """Depth first. Each chain starts at the stop that leads to the most, or at its endpoint."""
-    paths = {
-        start: {end: path for end in scores if end != start and (path := flow.path(start, end))}
-        for start in scores
-    }
-    weights = {step: math.sqrt(score) for step, score in scores.items()}  # so that a chain counts
-    stops: dict[Step, Stop] = {}
+def in_given_order(flow: Flow, scores: Mapping[Step, float]) -> list[Stop]:
+    stops: list[Stop] = []
+    for step, score in scores.items():
+        arrivals = (flow.path(earlier.step, step) for earlier in stops)
+        stops.append(Stop(step, score, next(filter(None, arrivals), []), _back(flow, step, stops)))
+    return stops
 
-    def reached(start: Step) -> list[Step]:
-        steps = [start]
-        for step in steps:
-            steps += [end for end in paths[step] if end not in steps and end not in stops]
-        return steps
 
-    def visit(step: Step, calls: list[Call]) -> None:
-        back = (path[0] for end, path in paths[step].items() if end in stops and len(path) == 1)
-        stops[step] = Stop(step, scores[step], calls, next(back, None))
-        for end, path in sorted(paths[step].items(), key=lambda item: item[1][0].position):
-            # A stop that a later callee calls directly is better read after that one.
-            has_nearer = len(path) > 1 and path[0].callee in scores and path[0].callee not in stops
-            if end not in stops and not has_nearer:
-                visit(end, path)
-
-    def promise(start: Step) -> float:
-        in_file = sum(weights[step] for step in weights if step.file is start.file)
-        return float(sum(weights[step] for step in reached(start)) * in_file**_FILE_POWER)
-
+def in_order_of_execution(
+    flow: Flow, scores: Mapping[Step, float], entry: Step | None
+) -> list[Stop]:
+    """The route starts at `entry`, if there is one."""
+    forest, stops = _Forest(flow, scores), dict[Step, Stop]()
     while left := [step for step in scores if step not in stops]:
-        start = max(left, key=promise)
-        above = (step for step in left if step != start and start in reached(step))
-        start = max(filter(flow.endpoints, above), key=promise, default=start)
-        leading = (paths[step][start] for step in reversed(stops) if start in paths[step])
-        visit(start, next(leading, []))
+        if stops:
+            start = forest.above(max(left, key=forest.promise))[-1]
+        else:
+            start = entry or _first(flow, forest, scores)
+        for step in forest.take(start):
+            calls = forest.arrivals.get(step, [])
+            stops[step] = Stop(step, scores[step], calls, _back(flow, step, stops.values()))
     return list(stops.values())
+
+
+def _first(flow: Flow, forest: _Forest, scores: Mapping[Step, float]) -> Step:
+    """The most promising stop, or its furthest caller that matches well or handles a URL."""
+    best = max(scores, key=forest.promise)
+    return next(
+        step
+        for step in reversed(forest.above(best))
+        if scores[step] >= _CALLER_SHARE * scores[best] or flow.endpoints(step)
+    )
+
+
+def _back(flow: Flow, step: Step, earlier: Iterable[Stop]) -> Call | None:
+    return next(filter(None, (flow.call(step, stop.step) for stop in earlier)), None)
+
+
+class _Forest:
+    """`arrivals` has for a stop the calls that lead to it from its parent."""
+
+    def __init__(self, flow: Flow, scores: Mapping[Step, float]) -> None:
+        self._scores = scores
+        self.arrivals: dict[Step, list[Call]] = {}
+        paths = (flow.path(start, end) for start in scores for end in scores if end != start)
+        for path in sorted(filter(None, paths), key=self._strength, reverse=True):
+            end = path[-1].callee
+            if end not in self.arrivals and end not in self.above(path[0].caller):
+                self.arrivals[end] = path
+
+    def above(self, step: Step) -> list[Step]:
+        """The stop itself, its parent, and so on."""
+        path = self.arrivals.get(step)
+        return [step, *self.above(path[0].caller)] if path else [step]
+
+    def promise(self, start: Step) -> float:
+        """What the stops from here down are worth, and those of its file."""
+        # With square roots, a chain of fair stops outweighs a single good one.
+        below = sum(math.sqrt(self._scores[step]) for step in self._from(start))
+        neighbours = (step for step in self._scores if step.file is start.file)
+        in_file = sum(math.sqrt(self._scores[step]) for step in neighbours)
+        return below * math.sqrt(in_file) * math.pow(self._scores[start], _OWN_POWER)
+
+    def take(self, start: Step) -> list[Step]:
+        """Cuts a stop from its parent, and gives it and all below it in the order of reading."""
+        self.arrivals.pop(start, None)
+        return list(self._from(start))
+
+    def _from(self, start: Step) -> Iterator[Step]:
+        yield start
+        paths = (path for path in self.arrivals.values() if path[0].caller == start)
+        for path in sorted(paths, key=lambda path: path[0].position):
+            yield from self._from(path[-1].callee)
+
+    def _strength(self, path: list[Call]) -> float:
+        certainty = min(call.certainty for call in path)
+        return certainty * self._scores[path[0].caller] / len(path) ** 2

@@ -1,16 +1,13 @@
-"""Cuts a source file into passages, one for each definition, and scores them against a question.
+"""Cuts a source file into passages, one for each definition.
 
 A passage has the definition's lines and the comment above it. That of a class leaves out its
-methods, that of a function includes the functions inside it, and overloads share one. The score is
-BM25F over the name, the container's name and the text.
+methods, that of a function includes the functions inside it, and overloads share one.
 """
 
 from __future__ import annotations
 
 import functools
-import math
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -19,28 +16,10 @@ from ragnav_lsp.facts.encoded import Facts
 from ragnav_lsp.facts.model import CLASSES, FUNCTIONS, Def, Flag, Kind, Listed, Use
 from ragnav_lsp.facts.position import Position, line_of
 from ragnav_lsp.queries.declarations import line_range
-from ragnav_lsp.queries.route.ranking.question import Asks, Question
 from ragnav_lsp.store import terms
 from ragnav_lsp.workspace.facts_cache import LruCache
 from ragnav_lsp.workspace.view import View
 
-_NAME_POWER = 0.25
-_CONTAINER = 0.6
-_SATURATION = 1.5
-_LENGTH_SHARE = 0.4
-_USUAL_LINES = 25
-_ABBREVIATED = 0.5
-_PART_OF_COMPOUND = 0.5
-_NAMED = 1.5
-"""The factor for a definition whose very name the question spells."""
-_WHOLE_NAME = 1.25
-"""The factor for one whose name has no other words than the question's."""
-_CLASS_FACTORS = {Asks.EXPLANATION: 0.5, Asks.INSTRUCTIONS: 1.4}
-"""For a class apart from its methods, or an interface."""
-_DECLARATION = 0.36
-"""The factor for a type alias or a constant."""
-_SIZE_POWER = 0.15
-_LOCAL_RARITY = 0.5
 _MIN_CODE_LINES = 8
 """A variable of this many lines holds code, such as a table of handlers."""
 _CACHED_TEXT_BYTES = 4_000_000
@@ -102,6 +81,11 @@ class FilePassages:
             main = max(group, key=lambda part: (part.is_code, part.code_lines))
             by_key[key] = Passage(main.listed, "\n".join(own), max(len(own), 1), main.is_code)
         self.passages = list(by_key.values())
+        words = {_name_words(*key) for key in by_key}
+        self.async_twins = {
+            passage for key, passage in by_key.items() if not words.isdisjoint(_if_sync(*key))
+        }
+        """Those that repeat another passage for asynchronous callers, as `save_async` does."""
         self._by_line = [by_key[key] if key else None for key in keys]
         self._by_position = {part.listed.position: by_key[part.key] for part in parts}
 
@@ -126,6 +110,15 @@ class FilePassages:
         """Uses take much room, so they are read again and not kept."""
         uses = (use for use in self._facts.uses(name) if use.role in roles)
         return [use for use in uses if self.around(use.position) is passage]
+
+
+def _name_words(container: str, name: str) -> str:
+    return f"{container}.{name}".lower().replace("_", "")
+
+
+def _if_sync(container: str, name: str) -> set[str]:
+    own = _name_words(container, name)
+    return {own.replace("async", ""), own.replace(".a", ".")} - {own}
 
 
 @functools.cache
@@ -164,74 +157,3 @@ def _definitions(facts: Facts) -> list[tuple[Listed, Def]]:
                 continue
         definitions.append((listed, definition))
     return definitions
-
-
-class PassageScorer:
-    """`rarity` is by files. A term that few of the `rivals` have is worth more still."""
-
-    def __init__(
-        self, question: Question, rarity: Mapping[str, float], rivals: Sequence[Passage]
-    ) -> None:
-        self._question = question
-        holders = Counter(term for rival in rivals for term in rarity if term in rival.counts)
-        self._names: dict[str, dict[str, float]] = {}
-        self._worth = {}
-        for term, by_files in rarity.items():
-            local = question.weights[term] * math.log(1 + len(rivals) / (holders[term] + 3))
-            self._worth[term] = by_files ** (1 - _LOCAL_RARITY) * local**_LOCAL_RARITY
-        # Where the code says `login`, the "logging" of "logging in" is not about logs.
-        for verb, compound in question.compounds.items():
-            if any(compound in terms.of_name(rival.listed.name) for rival in rivals):
-                self._worth[verb] *= _PART_OF_COMPOUND
-        self._abbreviations = {
-            term[:length]: term for term in question.spelling for length in range(3, len(term) - 1)
-        }
-
-    def score(self, passage: Passage) -> float:
-        listed, counts = passage.listed, passage.counts
-        in_name = self._in_name(listed.name)
-        in_container = self._in_name(listed.container)
-        matched = [
-            term
-            for term in self._worth
-            if term in counts or term in in_name or term in in_container
-        ]
-        if not matched:
-            return 0
-        name_share = 1 / (len(terms.of_name(listed.name)) or 1) ** _NAME_POWER
-        damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * passage.size / _USUAL_LINES)
-        container_share = _CONTAINER / (len(terms.of_name(listed.container)) or 1) ** _NAME_POWER
-        score = 0.0
-        for term in matched:
-            named = max(
-                name_share * in_name.get(term, 0), container_share * in_container.get(term, 0)
-            )
-            count = counts.get(term, 0)
-            score += self._worth[term] * (named + count / (count + damping))
-        if listed.name in self._question.names:
-            score *= _NAMED
-        elif in_name and self._question.spells(listed.name):
-            score *= _WHOLE_NAME
-        return score * self.prior(passage)
-
-    def prior(self, passage: Passage) -> float:
-        """Longer code does more of the work. Someone who will extend the code needs its types."""
-        if passage.is_code:
-            factor = 1.0
-        elif passage.listed.kind in CLASSES:
-            factor = _CLASS_FACTORS.get(self._question.asks, 1)
-        else:
-            factor = _DECLARATION
-        return float(factor * min(passage.size / _USUAL_LINES, 3) ** _SIZE_POWER)
-
-    def _in_name(self, name: str) -> dict[str, float]:
-        """Names abbreviate: `env` stands for "environment"."""
-        if name in self._names:
-            return self._names[name]
-        shares = self._names[name] = {}
-        for term in terms.of_name(name):
-            if term in self._worth:
-                shares[term] = 1
-            elif term in self._abbreviations:
-                shares.setdefault(self._abbreviations[term], _ABBREVIATED)
-        return shares

@@ -6,7 +6,8 @@ import enum
 import re
 from itertools import pairwise
 
-from ragnav_lsp.queries.route.ranking.intent import Intent
+from ragnav_lsp.queries.route.ranking import thesaurus
+from ragnav_lsp.queries.route.ranking.intent import Intent, Synonym
 from ragnav_lsp.store import terms
 
 _FUNCTION_WORD = 0.3
@@ -79,6 +80,7 @@ class Question(Intent):
         super().__init__(text)
         self.compounds: dict[str, str] = {}
         """For the term of a phrasal verb's first word, that of the two words joined."""
+        self.wants_async = "async" in text.lower()
         if _ASKS_FOR_ORIENTATION.search(text) and self.spelling.keys() <= _ORIENTATION:
             self.asks = Asks.ORIENTATION
         elif _HOW_TO.search(text):
@@ -87,6 +89,7 @@ class Question(Intent):
             self.asks = Asks.EXPLANATION if _QUESTION.match(text) else Asks.PLACE
         if self.asks != Asks.PLACE:
             self._weigh_as_prose(text)
+            self._find_synonyms(text)
 
     def spells(self, name: str) -> bool:
         """Whether the question has every word of a name."""
@@ -116,6 +119,23 @@ class Question(Intent):
             self.weights.setdefault(terms.PAIR + term, _COMPOUND * self.weights[term])
         # A plain word in a sentence does not single out a definition that happens to bear it.
         self.names = [name for name in self.names if _is_code(name, text)]
+
+    def _find_synonyms(self, text: str) -> None:
+        """The words of a phrase lose their own senses: "sign up" is not about signatures."""
+        words = terms.words(_without(self.names, text))
+        stems = [terms.stem(_IRREGULAR.get(word.lower(), word)) for word in words]
+        phrases = [pair for pair in pairwise(stems) if thesaurus.code_words(*pair)]
+        alone = [(stem,) for stem in stems if not any(stem in phrase for phrase in phrases)]
+        for phrase in (*phrases, *alone):
+            if asked := next((term for term in phrase if term in self.spelling), None):
+                for word, share in thesaurus.code_words(*phrase).items():
+                    if terms.stem(word) not in self.weights:
+                        self.synonyms.setdefault(terms.stem(word), Synonym(word, asked, share))
+
+
+def _without(names: list[str], text: str) -> str:
+    """A name that is spelled as code means itself."""
+    return " ".join(name for name in terms.names_in(text) if name not in names)
 
 
 def _is_code(name: str, text: str) -> bool:

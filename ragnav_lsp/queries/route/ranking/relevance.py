@@ -8,13 +8,14 @@ lone match scores less than one whose neighbours match too.
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from ragnav_lsp.queries.route.ranking.files import FileRanking, Scored
 from ragnav_lsp.queries.route.ranking.flow import Flow, Step
-from ragnav_lsp.queries.route.ranking.passages import PassageScorer
+from ragnav_lsp.queries.route.ranking.matching import PassageScorer
 from ragnav_lsp.queries.route.ranking.question import Asks, Question
 
 _CANDIDATES = 100
@@ -24,12 +25,14 @@ _SEEDS, _RELAYS = 15, 10
 _SEED_POWER = 3
 """A match of half the best one gives an eighth of its support."""
 _RELAYED = 0.5
-_SUPPORT = 5
-_WORDLESS = 0.2
+_FROM_CALLERS, _FROM_CALLEES = 6, 4.2
+_WORDLESS = 0.25
 """The match that is taken for granted, where the best is 1."""
 _CALLS_POWER, _MAX_CALLS = 0.3, 20
 """A definition that calls many others shows how they fit together."""
+_IDLE, _UNASKED = 0.5, 0.85
 _IMPORTS_POWER, _NOT_IMPORTED = 0.25, 0.1
+_CROSSING_STEPS, _CROSSING_POWER, _NO_CROSSING = 20, 0.2, 0.03
 _FILE_FLOOR = 0.3
 """The factor for a definition whose file does not match. In the best file it is 1."""
 
@@ -81,11 +84,16 @@ class Relevance:
             calls = min(flow.count_calls(step), _MAX_CALLS) if is_explanation else 0
             scores[step] = (
                 (self.match(step) + _WORDLESS * self._scorer.prior(step.passage)) ** 2
-                * (1 + _SUPPORT * from_above[step])
-                * (1 + _SUPPORT * from_below[step])
+                * (1 + _FROM_CALLERS * from_above[step] + _FROM_CALLEES * from_below[step])
                 * (1 + calls) ** _CALLS_POWER
+                * self._as_a_stop(step)
             )
-        return _normalized(self._favour_imported(_normalized(scores)))
+        return self._favour_crossings(self._favour_imported(_normalized(scores)))
+
+    def _as_a_stop(self, step: Step) -> float:
+        """A stop should do some work, and its name should say little besides what was asked."""
+        is_idle = not step.passage.is_code or self._flow.count_calls(step) <= 1
+        return (_IDLE if is_idle else 1) * _UNASKED ** self._scorer.count_unasked(step.name)
 
     def _by_words(self, step: Step) -> float:
         factor = _FILE_FLOOR + (1 - _FILE_FLOOR) * self.file_share(step.file.path)
@@ -99,10 +107,22 @@ class Relevance:
             paths = self._flow.imports(file)
             for path in paths:
                 imported[path] += score / math.sqrt(len(paths))
-        return {
-            step: score * imported[step.file.path] ** _IMPORTS_POWER
-            for step, score in scores.items()
+        factors = {step: imported[step.file.path] ** _IMPORTS_POWER for step in scores}
+        return _normalized({step: score * factors[step] for step, score in scores.items()})
+
+    def _favour_crossings(self, scores: Mapping[Step, float]) -> dict[Step, float]:
+        """A reader gets lost where execution passes to another file, so both ends count more."""
+        entered, left = dict.fromkeys(scores, 0.0), dict.fromkeys(scores, 0.0)
+        for caller in itertools.islice(scores, _CROSSING_STEPS):
+            for callee, certainty in self._flow.callees(caller).items():
+                if callee in scores and callee.file is not caller.file:
+                    entered[callee] = max(entered[callee], certainty * scores[caller])
+                    left[caller] = max(left[caller], certainty * scores[callee])
+        factors = {
+            step: ((entered[step] + _NO_CROSSING) * (left[step] + _NO_CROSSING)) ** _CROSSING_POWER
+            for step in scores
         }
+        return _normalized({step: score * factors[step] for step, score in scores.items()})
 
 
 def _spread(
