@@ -60,6 +60,11 @@ def test_the_limit_holds():
     assert len(stops("how does a request reach a view", WSGI, max_nodes=2)) == 2
 
 
+def test_an_entry_with_no_word_of_the_question_is_kept():
+    server = Fixture("#- gate.py\ndef gate(environ, start_response): ...\n" + VIEWS)
+    assert stops("how does a request reach a view", server)[0].symbol == "gate"
+
+
 def test_a_question_with_a_topic_of_its_own_is_answered_by_that():
     assert stops("how is a login request handled", WSGI)[0].symbol == "login_view"
 

@@ -60,7 +60,8 @@ class Selection:
             self._candidates.remove(best)
             if not self._repeats(best):
                 self._add(best, self._scores[best])
-        return {step: score for step, score in self._stops.items() if not self._is_aside(step)}
+        asides = [step for step in self._stops if step != first and self._is_aside(step)]
+        return {step: score for step, score in self._stops.items() if step not in asides}
 
     def _is_aside(self, step: Step) -> bool:
         """Whether it is a small helper that has no word of the question and calls no stop."""
