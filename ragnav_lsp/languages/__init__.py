@@ -51,6 +51,12 @@ def language_of(path: str) -> Language | None:
     return _BY_SUFFIX.get(suffix)
 
 
+def group_of(path: str) -> str:
+    """The language group of a source file. For any other file it is empty."""
+    language = language_of(path)
+    return language.group if language else ""
+
+
 @functools.cache
 def groups_using(group: str) -> tuple[str, ...]:
     """The language groups whose files may name a symbol of this one: it, and its templates."""

@@ -12,7 +12,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 from pathlib import Path
 
 from ragnav_lsp import limits
-from ragnav_lsp.languages import language_of
+from ragnav_lsp.languages import group_of
 from ragnav_lsp.paths import join
 
 _IO_REPARSE_TAG_MOUNT_POINT = 0xA0000003  # `stat` has this constant only on Windows
@@ -56,7 +56,7 @@ class Links:
             target = real_path(root, link)
             if target is None:
                 self.unfollowed[link] = "it leads out of the project"
-            elif target in files and _group_of(link) not in (None, _group_of(target)):
+            elif target in files and group_of(link) not in ("", group_of(target)):
                 self.unfollowed[link] = "it leads to a file of another kind"
             elif target in files or target in folders:
                 self.followed[link] = target
@@ -107,8 +107,3 @@ def _below(folder: str, paths: Iterable[str]) -> list[str]:
     """The paths in `folder` at any depth, from that folder."""
     prefix = f"{folder}/" if folder else ""
     return [path[len(prefix) :] for path in paths if path.startswith(prefix)]
-
-
-def _group_of(path: str) -> str | None:
-    language = language_of(path)
-    return language.group if language else None

@@ -46,6 +46,11 @@ class LruCache(Generic[V]):
             while self._total > self._max_size:
                 self._total -= self._size(self._values.popitem(last=False)[1])
 
+    def get_or_make(self, key: bytes, make: Callable[[], V]) -> V:
+        if (value := self.get(key)) is None:
+            self.put(key, value := make())
+        return value
+
     def clear(self) -> None:
         with self._lock:
             self._values.clear()

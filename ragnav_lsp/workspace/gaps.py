@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ragnav_lsp import limits
 from ragnav_lsp.errors import Binary, Unreadable
 from ragnav_lsp.facts.position import Position, position_at, width
-from ragnav_lsp.languages import LANGUAGES, language_of
+from ragnav_lsp.languages import LANGUAGES, group_of, language_of
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import SHARED_FILE
 from ragnav_lsp.snapshot.keys import key_of
@@ -132,7 +132,7 @@ class GapFinder:
                     defined[language.group] |= names & {item.name for item in facts.listed()}
                 if not is_vendored(path):
                     mentions[path] = names
-        rest = {path: names - defined[_group_of(path)] for path, names in mentions.items()}
+        rest = {path: names - defined[group_of(path)] for path, names in mentions.items()}
         return {path: names for path, names in rest.items() if names}
 
     def _candidates(self, groups: Iterable[str], sought: Iterable[Iterable[str]]) -> set[str]:
@@ -180,7 +180,7 @@ class GapFinder:
             yield Gap("settings", message, paths)
 
     def _is_concerned(self, path: str) -> bool:
-        group = _group_of(path)
+        group = group_of(path)
         return group in self._groups if self._groups else bool(group)
 
     def _steers_imports(self, path: str) -> bool:
@@ -234,9 +234,7 @@ class GapFinder:
 
     def _code_in(self, path: str, kind: FileKind, text: bytes) -> bytes:
         key = _code_key(path, kind, text)
-        if (code := self._texts.get(key)) is None:
-            self._texts.put(key, code := code_in(path, kind, text))
-        return code
+        return self._texts.get_or_make(key, lambda: code_in(path, kind, text))
 
     def _names_in(self, text: bytes) -> set[str]:
         """The names that `text` holds as whole words."""
@@ -262,7 +260,7 @@ def _code_key(path: str, kind: FileKind, contents: bytes) -> bytes:
 def _paths_by_group(paths: Collection[str]) -> dict[str, list[str]]:
     by_group: dict[str, list[str]] = {}
     for path in paths:
-        by_group.setdefault(_group_of(path), []).append(path)
+        by_group.setdefault(group_of(path), []).append(path)
     return by_group
 
 
@@ -285,8 +283,3 @@ def _by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
 
 def _count(number: int, singular: str, plural: str) -> str:
     return f"{number} {singular if number == 1 else plural}"
-
-
-def _group_of(path: str) -> str:
-    language = language_of(path)
-    return language.group if language else ""

@@ -18,7 +18,7 @@ from ragnav_lsp.inference.framework import Framework
 from ragnav_lsp.inference.language import Language
 from ragnav_lsp.inference.module_rules import PRELUDE, ModuleRules
 from ragnav_lsp.inference.resolver import StubFacts
-from ragnav_lsp.languages import head_of, language_of
+from ragnav_lsp.languages import group_of, head_of, language_of
 from ragnav_lsp.results import Gap
 from ragnav_lsp.settings import PossibleHits
 from ragnav_lsp.snapshot.keys import key_of
@@ -188,14 +188,14 @@ class View:
         stored = (p for p in index.files_with(kind + name) if p not in hidden) if index else ()
         scanned = self._scan(kind, name, group)
         for path in heapq.merge(stored, scanned) if self.coverage.unindexed else stored:
-            if _group_of(path) == group:
+            if group_of(path) == group:
                 yield path
 
     def has_token(self, kind: str, name: str, group: str) -> bool:
         """For the few tokens that every question asks about. What is on disk is remembered."""
         token, edited, on_disk = kind + name, self.coverage.edited, self.coverage.on_disk
         if (token, group) in on_disk and (holder := on_disk[token, group]) not in edited:
-            sources = (p for p in edited if self.snapshot.key(p) and _group_of(p) == group)
+            sources = (p for p in edited if self.snapshot.key(p) and group_of(p) == group)
             mentioning = (p for p in sources if has_word(self.scanned_text(p), name))
             return bool(holder) or any(token in self.facts(p).tokens() for p in mentioning)
         holder = next(self.files_with(kind, name, group), None)
@@ -263,7 +263,7 @@ class View:
         once for each.
         """
         if group not in self._unindexed:
-            paths = (p for p in self.coverage.unindexed if _group_of(p) == group)
+            paths = (p for p in self.coverage.unindexed if group_of(p) == group)
             self._unindexed[group] = WordIndex({p: self.scanned_text(p) for p in paths})
         if (name, group) not in self._mentions:
             self.check()
@@ -290,11 +290,6 @@ class View:
     def config_problems(self, groups: Collection[str]) -> dict[str, str]:
         """The files that steer imports and are not followed in full, each with the cause."""
         return self._layout.problems(groups)
-
-
-def _group_of(path: str) -> str:
-    language = language_of(path)
-    return language.group if language else ""
 
 
 def _may_define(path: str, text: bytes, name: str) -> bool:

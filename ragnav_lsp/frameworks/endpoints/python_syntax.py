@@ -160,8 +160,7 @@ def record_names(walk: Walk, root: Node, sites: list[CallSite], keyword: str) ->
 
 def record_calls_of(walk: Walk, root: Node, helpers: Iterable[str]) -> None:
     for helper in helpers:
-        opening = re.compile(rb"(?<=\b%s)\(" % re.escape(helper.encode()))
-        for call in calls_passing(walk, root, opening):
+        for call in calls_passing(walk, root, record.opening_of_call(helper)):
             record_helper_call(walk, call)
 
 

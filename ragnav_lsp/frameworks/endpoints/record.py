@@ -17,6 +17,7 @@ from __future__ import annotations
 
 import enum
 import functools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
@@ -276,6 +277,11 @@ def route_helpers(facts: FactsBuilder) -> list[str]:
     bound = (facts.defs[index] for name, scope in named for index in facts.bound(name, scope))
     owners = (facts.scopes[own.scope].owner for own in bound if own.kind == Kind.PARAMETER)
     return sorted({holder_name(facts, owner) for owner in owners if owner >= 0})
+
+
+def opening_of_call(name: str) -> re.Pattern[bytes]:
+    """Finds the bracket that opens the arguments of each call of this name."""
+    return re.compile(rb"(?<=\b%s)\(" % re.escape(name.encode()))
 
 
 def holder_name(facts: FactsBuilder | Facts, function: int) -> str:

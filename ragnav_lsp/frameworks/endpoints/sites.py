@@ -160,8 +160,7 @@ class Sites:
 
     def record_calls_of_route_helpers(self, root: Node) -> None:
         for helper in record.route_helpers(self.facts):
-            opening = re.compile(rb"(?<=\b%s)\(" % re.escape(helper.encode()))
-            for call in self.calls_around(root, opening):
+            for call in self.calls_around(root, record.opening_of_call(helper)):
                 self.record_helper_call(call)
 
     def definition_at(self, node: Node) -> int | None:

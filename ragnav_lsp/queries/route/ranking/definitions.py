@@ -104,7 +104,4 @@ _recent: LruCache[Outline] = LruCache(_CACHED_DEFINITIONS, lambda outline: len(o
 
 def outline_of(view: View, path: str, with_tests: bool) -> Outline:
     key = view.snapshot.keys[path] + bytes([with_tests])
-    if (outline := _recent.get(key)) is None:
-        outline = Outline(view.facts(path), with_tests)
-        _recent.put(key, outline)
-    return outline
+    return _recent.get_or_make(key, lambda: Outline(view.facts(path), with_tests))

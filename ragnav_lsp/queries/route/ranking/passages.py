@@ -132,10 +132,7 @@ _recent: LruCache[FilePassages] = LruCache(_CACHED_TEXT_BYTES, lambda passages: 
 
 def passages_of(view: View, path: str) -> FilePassages:
     key = view.snapshot.keys[path]
-    if (passages := _recent.get(key)) is None:
-        passages = FilePassages(view.facts(path), view.text(path))
-        _recent.put(key, passages)
-    return passages
+    return _recent.get_or_make(key, lambda: FilePassages(view.facts(path), view.text(path)))
 
 
 def _definitions(facts: Facts) -> list[tuple[Listed, Def]]:
