@@ -223,6 +223,17 @@ def test_an_asynchronous_twin_is_a_stop_only_on_request():
     assert "AsyncStore.save" in [stop.symbol for stop in stops("how does async saving work", store)]
 
 
+def test_a_name_that_merely_starts_with_a_is_no_twin():
+    files = Fixture("#- disk.py\ndef mount(): ...\ndef amount(): ...\n")
+    assert stops("where is the amount", files)[0].symbol == "amount"
+
+
+def test_a_twin_in_an_example_is_no_stop():
+    twins = "def save(): ...\nasync def asave(): ...\n"
+    files = Fixture(f"#- store.py\n{twins}#- examples/demo.py\n{twins}")
+    assert {stop.id for stop in stops("how does async saving work", files)} == {"store.py"}
+
+
 def test_the_variants_for_two_platforms_are_one_stop():
     variants = "".join(
         f"#- bell_{system}.go\npackage bell\nfunc RingBell() {{}}\n"

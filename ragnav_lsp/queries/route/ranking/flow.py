@@ -214,8 +214,8 @@ class Flow:
             return question.wants_tests or not file.facts.marks_as_test(position)
         if file.is_test_at(position):
             return question.wants_tests
-        if step.passage in self._passages_in(file).async_twins:
-            return question.wants_async
+        if step.passage in self._passages_in(file).async_twins and not question.wants_async:
+            return False
         is_own = file.path in self._analysis.view.by_paths(own_code_among)
         return question.wants_side or (is_own and not file.language.host)
 

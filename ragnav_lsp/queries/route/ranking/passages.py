@@ -81,9 +81,9 @@ class FilePassages:
             main = max(group, key=lambda part: (part.is_code, part.code_lines))
             by_key[key] = Passage(main.listed, "\n".join(own), max(len(own), 1), main.is_code)
         self.passages = list(by_key.values())
-        words = {_name_words(*key) for key in by_key}
+        names = {_full_name(passage) for passage in self.passages}
         self.async_twins = {
-            passage for key, passage in by_key.items() if not words.isdisjoint(_if_sync(*key))
+            passage for passage in self.passages if not names.isdisjoint(_sync_names(passage))
         }
         """Those that repeat another passage for asynchronous callers, as `save_async` does."""
         self._by_line = [by_key[key] if key else None for key in keys]
@@ -112,13 +112,15 @@ class FilePassages:
         return [use for use in uses if self.around(use.position) is passage]
 
 
-def _name_words(container: str, name: str) -> str:
-    return f"{container}.{name}".lower().replace("_", "")
+def _full_name(passage: Passage) -> str:
+    return f"{passage.listed.container}.{passage.listed.name}".lower().replace("_", "")
 
 
-def _if_sync(container: str, name: str) -> set[str]:
-    own = _name_words(container, name)
-    return {own.replace("async", ""), own.replace(".a", ".")} - {own}
+def _sync_names(passage: Passage) -> set[str]:
+    """What its synchronous twin may be called. `amount` is no twin of `mount`."""
+    own = _full_name(passage)
+    without_prefix = own.replace(".a", ".") if "async " in passage.text else own
+    return {own.replace("async", ""), without_prefix} - {own}
 
 
 @functools.cache
