@@ -145,13 +145,6 @@ def test_the_introduction_of_a_readme(readme):
     assert introduction(readme) == "Kiln fires pots."
 
 
-def test_a_site_of_documentation_is_no_main_package(repo):
-    repo.write({**SHOP, "dev-docs/package.json": "{}", "dev-docs/site.js": "let a = 1;\n" * 50})
-    with Navigator(repo.root) as navigator:
-        packages = {package.path: package.main for package in navigator.overview().packages}
-    assert packages["dev-docs"] is False
-
-
 def test_a_type_does_not_describe_the_root(repo):
     comment = "// Config is the top of the configuration. " + "It holds many settings. " * 6
     source = f"package app\n\n{comment}\ntype Config struct{{}}\n"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -25,8 +24,6 @@ _MAX_MAIN_PACKAGES = 14
 _MIN_WEIGHT = 0.01
 _MIN_NAME_LENGTH = 3
 _MIN_COMMENT_LENGTH = 120
-_DOCS_SITE = re.compile(r"[-_]docs?(?:/|$)")
-"""A folder such as `dev-docs`, whose code only builds the documentation."""
 
 
 class _Commented(NamedTuple):
@@ -68,13 +65,10 @@ class Summaries:
             + inbound[folder] / max(inbound.total(), 1)
             for folder, paths in self._members.items()
         }
-        in_order = sorted(weights, key=lambda folder: (-weights[folder], folder))
-        main = [
-            folder
-            for folder in in_order
-            if weights[folder] >= _MIN_WEIGHT and not _DOCS_SITE.search(folder[len(self._top) :])
+        return [
+            self._package(folder, rank < _MAX_MAIN_PACKAGES and weights[folder] >= _MIN_WEIGHT)
+            for rank, folder in enumerate(sorted(weights, key=lambda each: (-weights[each], each)))
         ]
-        return [self._package(folder, folder in main[:_MAX_MAIN_PACKAGES]) for folder in in_order]
 
     def _package(self, folder: str, is_main: bool) -> Package:
         paths, view = self._members[folder], self._analysis.view
