@@ -192,7 +192,13 @@ scenario("lenses open our views, and a hover has the decisions", async () => {
   await ui.openFile("tax.py");
   await ui.click(lens(DECISION), () => ui.tab(), "Records on shop/tax.py");
   await ui.openFile("till.py", 6, 23);
-  await until(() => ui.page.locator(".wordHighlight, .wordHighlightStrong").count(), 2);
+  await until(async () => {
+    // VS Code asks for highlights when the cursor moves, and never again while it rests.
+    await ui.page.keyboard.press("ArrowRight");
+    await ui.page.keyboard.press("ArrowLeft");
+    const highlights = () => ui.page.locator(".wordHighlight, .wordHighlightStrong").count();
+    await until(highlights, 2, 5000);
+  }, undefined);
   await until(() => ui.hover(), /def.rate\(\).*The tax rate\..*Decisions that apply:.*The tax rate is whole/s);
   await ui.page.keyboard.press("Escape");
 });
